@@ -1,0 +1,1 @@
+"""An immutable Analysis, its history, and everything derived from it."""

@@ -1,0 +1,173 @@
+"""From an Analysis to its clusters. The window, the command and the estimator all come here."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+from tpc_gui.analysis.cache import Checkpoints, Stage
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core import guided, paper
+from tpc_gui.core.answers import Answer, Closure, Pair
+from tpc_gui.core.clustering import Clustering, Predictor
+from tpc_gui.core.features import Features
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.spectrum import Kernel, Spectrum, compute_spectrum, default_kernel
+from tpc_gui.data.encoding import Encoder, encode
+
+EIGENPAIRS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """All that it takes to assign new rows."""
+
+    encoder: Encoder
+    predictor: Predictor
+
+
+class Pipeline:
+    """Each stage is cached under a key of its inputs, and may be asked for from any thread."""
+
+    def __init__(self) -> None:
+        self._encoded: Stage[tuple[Encoder, Features]] = Stage()
+        self._spectrum: Stage[Spectrum] = Stage()
+        self._checkpoints: Stage[Checkpoints] = Stage()
+        self._clustering: Stage[Clustering] = Stage()
+
+    def features(self, analysis: Analysis, progress: Progress = silent) -> Features:
+        return self._encode(analysis, progress)[1]
+
+    def spectrum(self, analysis: Analysis, progress: Progress = silent) -> Spectrum:
+        settings = analysis.settings
+
+        def compute() -> Spectrum:
+            features = self.features(analysis, progress)
+            name = settings.kernel or default_kernel(features)
+            kernel = Kernel(name, settings.neighbours, settings.width)
+            return compute_spectrum(features, kernel, _eigenpairs(analysis), settings.seed, progress)
+
+        return self._spectrum.get(spectrum_key(analysis), compute, progress)
+
+    def restore_spectrum(self, analysis: Analysis, spectrum: Spectrum) -> None:
+        """Take a saved spectrum in place of computing it."""
+        self._spectrum.get(spectrum_key(analysis), lambda: spectrum, silent)
+
+    def question(self, analysis: Analysis, progress: Progress = silent) -> Pair | None:
+        """The pair to ask a person next, or None when nothing is left to ask."""
+        if analysis.plan:
+            closure = Closure(analysis.answers)
+            for pair in analysis.plan.pairs:
+                if pair not in closure.asked and closure.implied(*pair) is None:
+                    return pair
+        if analysis.settings.method == "guided":
+            return guided.next_question(self._guided_state(analysis, progress))
+        closure = Closure(analysis.answers)
+        return next(paper.unanswered(self.design(analysis, progress), closure), None)
+
+    def design(
+        self, analysis: Analysis, progress: Progress = silent, budget: int | None = None
+    ) -> paper.Design:
+        """The paper's sample and its pairs Σ."""
+        settings = analysis.settings
+        return paper.design(
+            self.features(analysis, progress),
+            self.spectrum(analysis, progress),
+            s=settings.s,
+            m=settings.m,
+            pair_fraction=settings.pair_fraction,
+            budget=budget,
+            seed=settings.seed,
+        )
+
+    def clustering(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
+        settings = analysis.settings
+
+        def compute() -> Clustering:
+            if settings.method == "guided":
+                state = self._guided_state(analysis, progress)
+                return guided.cluster(state, settings.clusters, progress)
+            return paper.cluster(
+                self.features(analysis, progress),
+                self.spectrum(analysis, progress),
+                analysis.answers,
+                s=settings.s,
+                clusters=settings.clusters,
+                progress=progress,
+            )
+
+        return self._clustering.get(clustering_key(analysis), compute, progress)
+
+    def model(self, analysis: Analysis, progress: Progress = silent) -> Model:
+        encoder, _ = self._encode(analysis, progress)
+        return Model(encoder, self.clustering(analysis, progress).predictor)
+
+    def ask(
+        self,
+        analysis: Analysis,
+        oracle: Callable[[int, int], Answer],
+        budget: int | None,
+        progress: Progress = silent,
+    ) -> Analysis:
+        """Put up to `budget` questions to an oracle; with no budget, all of the paper's Σ."""
+        if analysis.settings.method == "paper":
+            return self._ask_paper(analysis, oracle, budget, progress)
+        for asked in range(budget or 0):
+            progress("Answering", asked / (budget or 1))
+            pair = guided.next_question(self._guided_state(analysis, progress))
+            if pair is None:
+                break
+            analysis = analysis.answered(oracle(*pair))
+        return analysis
+
+    def _ask_paper(
+        self,
+        analysis: Analysis,
+        oracle: Callable[[int, int], Answer],
+        budget: int | None,
+        progress: Progress,
+    ) -> Analysis:
+        design = self.design(analysis, progress, budget)
+        closure = Closure(analysis.answers)
+        answers: list[Answer] = []
+        # Σ in full has redundant pairs, and they are what lets the solver outvote wrong answers.
+        for pair in paper.unanswered(design, closure, skip_implied=budget is not None):
+            if len(answers) == budget:
+                break
+            progress("Answering", len(answers) / (budget or len(design.pairs)))
+            answers.append(oracle(*pair))
+            closure.add(answers[-1])
+        return analysis.answered(*answers)
+
+    def _encode(self, analysis: Analysis, progress: Progress) -> tuple[Encoder, Features]:
+        dataset = analysis.dataset
+        return self._encoded.get(dataset, lambda: encode(dataset, progress), progress)
+
+    def _guided_state(self, analysis: Analysis, progress: Progress) -> guided.State:
+        settings = analysis.settings
+
+        def begin() -> Checkpoints:
+            start = guided.start(
+                self.features(analysis, progress),
+                self.spectrum(analysis, progress),
+                learn_kernel=settings.kernel is None,
+                s=settings.s,
+                seed=settings.seed,
+                progress=progress,
+            )
+            return Checkpoints(start)
+
+        key = (spectrum_key(analysis), settings.s)
+        return self._checkpoints.get(key, begin, progress).after(analysis.answers, progress)
+
+
+def spectrum_key(analysis: Analysis) -> Hashable:
+    settings = analysis.settings
+    kernel = (settings.kernel, settings.neighbours, settings.width)
+    return (analysis.dataset, kernel, _eigenpairs(analysis), settings.seed)
+
+
+def clustering_key(analysis: Analysis) -> Hashable:
+    return (analysis.dataset, analysis.settings, analysis.answers)
+
+
+def _eigenpairs(analysis: Analysis) -> int:
+    return max(EIGENPAIRS, analysis.settings.s or 0)

@@ -1,0 +1,35 @@
+"""Everything needed to read the same data again. Plain values, so that a project can keep it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["table", "similarity", "distance", "edges"]
+ColumnType = Literal["number", "category", "text", "date", "image"]
+Role = Literal["feature", "id", "truth", "ignored"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, folder or sample and the user's choices about it. None means "work it out"."""
+
+    path: str | None = None
+    sample: str | None = None
+    noise: float | None = None
+    """For a generated sample."""
+    kind: Kind | None = None
+    part: str | None = None
+    """The sheet or variable."""
+    encoding: str | None = None
+    separator: str | None = None
+    """A space stands for any run of white space."""
+    decimal: str | None = None
+    day_first: bool | None = None
+    skip_rows: int | None = None
+    """Lines above the table."""
+    header: bool | None = None
+    types: dict[str, ColumnType] = field(default_factory=dict)
+    roles: dict[str, Role] = field(default_factory=dict)
+    attachments: tuple[str, ...] = ()
+    """Files that describe the same items: tables joined by id, or arrays in row order."""
+    text_model: str | None = None
+    """A sentence-embedding model's name or folder; None for TF-IDF."""

@@ -1,0 +1,1 @@
+"""The project file, the exports and the report."""
