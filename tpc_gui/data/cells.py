@@ -1,0 +1,103 @@
+"""A column's cells as they stood in the file, kept for showing and for export.
+
+The text of a million rows of numbers is three times the size of the numbers, and is seldom looked
+at. So past a small budget it waits in a temporary file.
+"""
+
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+KEPT_IN_MEMORY = 32 * 2**20
+PIECE_ROWS = 2**17
+
+Piece = Callable[[], pa.Array]
+
+
+class Store:
+    """Holds the pieces of one table's columns."""
+
+    def __init__(self) -> None:
+        self._room = KEPT_IN_MEMORY
+        self._file: IO[bytes] | None = None
+        self._lock = threading.Lock()
+
+    def keep(self, array: pa.Array) -> Piece:
+        self._room -= array.nbytes
+        if self._room >= 0 or pa.types.is_dictionary(array.type):
+            return lambda: array
+        if self._file is None:
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as its pieces
+            weakref.finalize(self, self._file.close)
+        file, batch = self._file, pa.record_batch([array], names=[""])
+        schema = batch.schema
+        with self._lock:
+            start = file.seek(0, 2)
+            size = file.write(batch.serialize())
+
+        def fetch() -> pa.Array:
+            with self._lock:
+                file.seek(start)
+                data = file.read(size)
+            return pa.ipc.read_record_batch(data, schema).column(0)
+
+        return fetch
+
+
+class Cells:
+    """One column of any Arrow type, in pieces."""
+
+    def __init__(self, *arrays: pa.Array, store: Store | None = None) -> None:
+        self._store = store
+        self._pieces: list[Piece] = []
+        self._bounds = [0]
+        self.type: pa.DataType = pa.string()
+        for array in arrays:
+            self.append(array)
+
+    def append(self, array: pa.Array) -> None:
+        self.type = array.type
+        for start in range(0, len(array), PIECE_ROWS):
+            piece = array.slice(start, PIECE_ROWS)
+            self._pieces.append(self._store.keep(piece) if self._store else _held(piece))
+            self._bounds.append(self._bounds[-1] + len(piece))
+
+    def __len__(self) -> int:
+        return self._bounds[-1]
+
+    def __iter__(self) -> Iterator[pa.Array]:
+        return (fetch() for fetch in self._pieces)
+
+    def take(self, rows: np.ndarray) -> pa.Array:
+        """These rows as text. Row −1 is an empty cell."""
+        owners = np.searchsorted(self._bounds, rows, side="right") - 1
+        order = np.argsort(owners, kind="stable")
+        parts = [pa.array([], pa.string())]
+        for group in np.split(order, np.flatnonzero(np.diff(owners[order])) + 1):
+            if len(group) and (owner := owners[group[0]]) >= 0:
+                parts.append(as_text(self._pieces[owner]().take(rows[group] - self._bounds[owner])))
+            else:
+                parts.append(pa.repeat("", len(group)))
+        return pa.concat_arrays(parts).take(np.argsort(order, kind="stable"))
+
+
+def _held(array: pa.Array) -> Piece:
+    return lambda: array
+
+
+def as_text(array: pa.Array) -> pa.Array:
+    """Any Arrow array as strings, with "" for an empty cell."""
+    if pa.types.is_dictionary(array.type):
+        array = array.dictionary_decode()
+    if pa.types.is_nested(array.type) or "binary" in str(array.type):
+        array = pa.array([None if cell is None else str(cell) for cell in array.to_pylist()])
+    text = array.cast(pa.string())
+    if pa.types.is_timestamp(array.type):
+        text = pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$| 00:00:00$", "")
+    return text.fill_null("")

@@ -1,0 +1,178 @@
+"""What was read: typed columns with roles, and perhaps vectors or a similarity."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.data.cells import Cells, as_text
+from tpc_gui.data.source import ColumnType, Role, Source
+
+Matrix = np.ndarray | sparse.csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    """Unique, and never blank."""
+    header: str
+    """As typed, so perhaps blank or repeated. Exports write this."""
+    type: ColumnType
+    role: Role
+    values: np.ndarray
+    """Numbers or epoch seconds (NaN is missing), or else codes into `levels` (−1 is missing)."""
+    levels: pa.Array | None = None
+    """The distinct strings. For images, absolute paths."""
+    missing: int = 0
+    original: Cells | None = None
+    """The cells in the file; None where `values` and `levels` say it all."""
+
+    def cells(self, rows: np.ndarray | slice) -> list[str]:
+        """As typed, with "" for an empty cell."""
+        if isinstance(rows, slice):
+            rows = np.arange(*rows.indices(len(self.values)))
+        return self._text(np.asarray(rows, dtype=np.int64)).to_pylist()
+
+    def typed(self, start: int, stop: int) -> pa.Array:
+        """A range of `cells` as an Arrow string array."""
+        return self._text(np.arange(start, min(stop, len(self.values))))
+
+    def _text(self, rows: np.ndarray) -> pa.Array:
+        if self.original is not None:
+            return self.original.take(rows)
+        values = self.values[rows]
+        if self.levels is not None:
+            return as_text(self.levels.take(pa.array(values, mask=values < 0)))
+        array = pa.array(values, from_pandas=True)
+        if self.type == "date":
+            array = array.cast(pa.int64(), safe=False).cast(pa.timestamp("s"))
+        return as_text(array)
+
+    @cached_property
+    def keys(self) -> pa.Array | None:
+        """Every cell without its padding, if the cells tell all the rows apart."""
+        if self.missing:
+            return None
+        keys = pc.utf8_trim_whitespace(self.typed(0, len(self.values)))
+        return keys if pc.count_distinct(keys).as_py() == len(keys) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    n: int
+    columns: tuple[Column, ...]
+    source: Source
+    """What the user chose: loading it gives this dataset again."""
+    understood: Source
+    """The same with every guess filled in; None where a choice does not apply to the format."""
+    parts: tuple[str, ...] = ()
+    """The sheets or variables on offer."""
+    vectors: Matrix | None = None
+    """Wide or sparse features with no Column each: word counts, the user's own embeddings."""
+    similarity: Matrix | None = None
+    picture_shape: tuple[int, int] | None = None
+    """Set when the number feature columns, or else the vectors, are the pixels of a picture."""
+    notes: tuple[str, ...] = ()
+    """What was understood and done, in plain sentences."""
+    pixel_columns: tuple[str, ...] = ()
+    """The columns found to form a square picture, whatever their roles are now."""
+
+    def column(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise InputError(f"{self.name} has no column “{name}”. Check the spelling.")
+        return self._by_name[name]
+
+    @cached_property
+    def features(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role == "feature")
+
+    @property
+    def classes(self) -> np.ndarray | None:
+        """The code of each row's true class, −1 where it is unknown."""
+        return self._truth[0]
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self._truth[1]
+
+    def ids(self, rows: np.ndarray | Sequence[int] | slice) -> list[str]:
+        """The id column's cells if it is unique and complete, else row numbers from 1."""
+        if isinstance(rows, slice):
+            rows = np.arange(*rows.indices(self.n))
+        rows = np.asarray(rows, dtype=np.int64)
+        keys = self._keys()
+        return (as_text(pa.array(rows + 1)) if keys is None else keys.take(rows)).to_pylist()
+
+    def positions(self, ids: Sequence[str]) -> np.ndarray:
+        """The row that bears each id, −1 for an unknown one."""
+        keys = self._keys()
+        if keys is None:
+            keys = as_text(pa.array(np.arange(1, self.n + 1)))
+        wanted = pc.utf8_trim_whitespace(pa.array(ids, pa.string()))
+        return pc.index_in(wanted, value_set=keys).fill_null(-1).to_numpy().astype(np.int64)
+
+    def pixels(self, row: int) -> np.ndarray:
+        """One row as a grey uint8 picture, when `picture_shape` is set."""
+        assert self.picture_shape is not None
+        if self.pixel_columns:
+            values = np.array([self.column(name).values[row] for name in self.pixel_columns])
+        else:
+            assert self.vectors is not None
+            values = sparse.csr_array(self.vectors[[row]].astype(float)).toarray()
+        values = np.nan_to_num(values.astype(float)).reshape(self.picture_shape)
+        values -= min(values.min(), 0)
+        return np.round(values * (255 / (values.max() or 1))).astype(np.uint8)
+
+    def with_role(self, name: str, role: Role) -> "Dataset":
+        """A column that was the id or the true class is ignored once another takes its place."""
+        changes: dict[str, Role] = {}
+        if role in ("id", "truth"):
+            changes = {column.name: "ignored" for column in self.columns if column.role == role}
+        changes[self.column(name).name] = role
+        columns = tuple(
+            replace(column, role=changes[column.name]) if column.name in changes else column
+            for column in self.columns
+        )
+        shape = self.picture_shape
+        if self.pixel_columns:
+            numbers = [c.name for c in columns if c.role == "feature" and c.type == "number"]
+            side = math.isqrt(len(numbers))
+            shape = (side, side) if tuple(numbers) == self.pixel_columns else None
+        return replace(
+            self,
+            columns=columns,
+            picture_shape=shape,
+            source=replace(self.source, roles=self.source.roles | changes),
+            understood=replace(self.understood, roles=self.understood.roles | changes),
+        )
+
+    def holder(self, role: Role) -> Column | None:
+        """The id column or the true class, if there is one."""
+        return next((column for column in self.columns if column.role == role), None)
+
+    def _keys(self) -> pa.Array | None:
+        column = self.holder("id")
+        return None if column is None else column.keys
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def _truth(self) -> tuple[np.ndarray | None, tuple[str, ...]]:
+        column = self.holder("truth")
+        if column is None:
+            return None, ()
+        coded = column.levels is not None
+        known = np.flatnonzero(column.values >= 0 if coded else ~np.isnan(column.values))
+        _, first, codes = np.unique(column.values[known], return_index=True, return_inverse=True)
+        classes = np.full(self.n, -1, dtype=np.int32)
+        classes[known] = codes
+        return classes, tuple(name.strip() for name in column.cells(known[first]))
