@@ -1,0 +1,77 @@
+"""Each column's distribution, on which the two rows of a question are shown."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.data.dataset import Column, Dataset
+
+BARS = 24
+SAMPLED_ROWS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    counts: np.ndarray
+    """Rows in each bar, of a sample if there are many."""
+    edges: np.ndarray | None = None
+    """For numbers and dates, the bars' limits. The outer bars also hold the outliers."""
+    shares: np.ndarray | None = None
+    """For categories, each level's share of the rows."""
+    bars: np.ndarray | None = None
+    """For categories, each level's bar: the commonest first, the rarest together in the last."""
+
+    @property
+    def histogram(self) -> np.ndarray:
+        return self.counts / max(self.counts.max(), 1)
+
+    def place(self, value: float) -> float:
+        """Where an entry of the column's `values` lies on the histogram, from 0 to 1, or NaN."""
+        if self.edges is not None:
+            low, high = self.edges[0], self.edges[-1]
+            return float(np.clip((value - low) / (high - low), 0, 1))
+        if self.bars is None or value < 0:
+            return math.nan
+        return (int(self.bars[int(value)]) + 0.5) / len(self.counts)
+
+
+def profiles(dataset: Dataset, progress: Progress = silent) -> dict[str, Profile]:
+    """A profile for each number, date and category column, but for the id and the true class."""
+    size = min(dataset.n, SAMPLED_ROWS)
+    rows = np.sort(np.random.default_rng(0).choice(dataset.n, size, replace=False))
+    found = {}
+    for index, column in enumerate(dataset.columns):
+        progress("Summarising the columns", index / len(dataset.columns))
+        if column.role in ("id", "truth"):
+            continue
+        if column.type in ("number", "date"):
+            found[column.name] = _of_numbers(column.values[rows].astype(float))
+        elif column.type == "category":
+            found[column.name] = _of_categories(column)
+    return found
+
+
+def _of_numbers(values: np.ndarray) -> Profile:
+    values = values[np.isfinite(values)]
+    distinct = np.unique(values) if len(values) else np.zeros(1)
+    low, high = distinct[0], distinct[-1]
+    step = np.diff(distinct).min() if len(distinct) > 1 else max(1.0, abs(low))
+    bars = BARS
+    if high - low < BARS * step:  # Counts and scores get a bar for each value, with no false gaps.
+        bars = round((high - low) / step) + 1
+        low, high = low - step / 2, high + step / 2
+    else:
+        # A far outlier would squeeze all other rows into one bar.
+        inner_low, inner_high = np.quantile(values, [0.01, 0.99])
+        if reach := (inner_high - inner_low) / 4:
+            low, high = max(low, inner_low - reach), min(high, inner_high + reach)
+    edges = np.linspace(low, high, bars + 1)
+    return Profile(np.histogram(values.clip(low, high), edges)[0], edges=edges)
+
+
+def _of_categories(column: Column) -> Profile:
+    counts = np.bincount(column.values[column.values >= 0], minlength=1)
+    bars = np.argsort(np.argsort(-counts, kind="stable")).clip(max=BARS - 1)
+    return Profile(np.bincount(bars, counts), shares=counts / max(counts.sum(), 1), bars=bars)

@@ -1,0 +1,76 @@
+"""Which rows can stand for a cluster, which are in doubt, and which clusters lie close."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from tpc_gui.core.answers import Answer, Closure
+from tpc_gui.core.clustering import Clustering
+
+ROWS_FOR_LIKENESS = 500
+
+
+class Members:
+    """The rows of a clustering, seen through the answers that it agrees with."""
+
+    def __init__(self, answers: Sequence[Answer], clustering: Clustering) -> None:
+        self._clustering = clustering
+        labels = clustering.labels
+        upheld = [x for x in answers if x.same == bool(labels[x.a] == labels[x.b])]
+        self.closure = Closure(upheld)
+        links = Counter(row for answer in upheld if answer.same for row in answer.pair)
+        rows = dict.fromkeys(row for x in answers if x.same is not None for row in x.pair)
+        chain_sizes = Counter(map(self.closure.chain, rows))
+
+        def firmness(row: int) -> tuple[float, ...]:
+            return chain_sizes[self.closure.chain(row)], links[row], clustering.confidence[row]
+
+        self._answered: dict[int, list[int]] = {}
+        for row in sorted(rows, key=firmness, reverse=True):
+            self._answered.setdefault(int(labels[row]), []).append(row)
+
+    def rows(self, cluster: int) -> np.ndarray:
+        return np.flatnonzero(self._clustering.labels == cluster)
+
+    def answered(self, cluster: int) -> list[int]:
+        """The members that answers mention: the longest chain of "same" first, from its hub."""
+        return self._answered.get(cluster, [])
+
+    def firm(self, cluster: int, count: int = 1, without: np.ndarray | None = None) -> list[int]:
+        """The members most likely to stay: answered rows, or else the most typical.
+
+        `without` is a mask of rows to pass over.
+        """
+        answered = [row for row in self.answered(cluster) if without is None or not without[row]]
+        if answered:
+            return answered[:count]
+        rows = self.rows(cluster)
+        rows = rows if without is None else rows[~without[rows]]
+        return most_typical(self._clustering, rows, count).tolist()
+
+    def nearest(self, cluster: int, among: Iterable[int]) -> list[int]:
+        """Other clusters, starting with the one that this cluster's rows lean towards most."""
+        rows = self.rows(cluster)
+        leaning = self._clustering.factor[rows[:: len(rows) // ROWS_FOR_LIKENESS + 1]]
+        likeness = np.square(leaning.clip(min=0)).sum(axis=0)
+        return sorted((c for c in among if c != cluster), key=lambda c: -likeness[c])
+
+
+def most_typical(clustering: Clustering, rows: np.ndarray, count: int) -> np.ndarray:
+    return rows[_smallest(-_typicality(clustering, rows), count)]
+
+
+def most_doubtful(clustering: Clustering, rows: np.ndarray, count: int) -> np.ndarray:
+    return rows[_smallest(_typicality(clustering, rows), count)]
+
+
+def _typicality(clustering: Clustering, rows: np.ndarray) -> np.ndarray:
+    # Confidence saturates, so ties go to the row whose own entry of F is nearest the ideal 1.
+    own = clustering.factor[rows, clustering.labels[rows]]
+    return clustering.confidence[rows].astype(float) - 1e-3 * np.abs(own - 1)
+
+
+def _smallest(values: np.ndarray, count: int) -> np.ndarray:
+    few = np.argpartition(values, count)[:count] if count < len(values) else np.arange(len(values))
+    return few[np.lexsort((few, values[few]))]

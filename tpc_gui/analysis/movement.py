@@ -1,0 +1,25 @@
+"""How one clustering differs from the one before, whatever their numbering."""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+
+def moved(before: np.ndarray, after: np.ndarray) -> float:
+    """The share of rows that changed cluster, once the clusters are matched as well as can be."""
+    shared = _shared_rows(before, after)
+    return 1 - float(shared[linear_sum_assignment(shared, maximize=True)].sum()) / len(after)
+
+
+def match(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """For each cluster of `after`, the cluster of `before` that it continues, or −1."""
+    shared = _shared_rows(before, after)
+    new, old = linear_sum_assignment(shared, maximize=True)
+    matches = np.full(len(shared), -1)
+    matches[new] = np.where(shared[new, old] > 0, old, -1)
+    return matches
+
+
+def _shared_rows(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    shape = int(after.max()) + 1, int(before.max()) + 1
+    cells = after.astype(np.intp) * shape[1] + before
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)

@@ -1,0 +1,55 @@
+"""Finding and ordering rows. The work is done in Arrow and NumPy, which release the GIL."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.data.dataset import Column, Dataset
+
+CHUNK = 25_000
+DIGITS = 12
+
+
+def search(dataset: Dataset, text: str, progress: Progress = silent) -> np.ndarray:
+    """The rows in which some cell, as typed, holds the text in upper or lower case."""
+    if not text:
+        return np.arange(dataset.n)
+    found = np.zeros(dataset.n, bool)
+    # Spelling out every number is the slow part, and a word cannot be among them.
+    could_be_number = any(map(str.isdigit, text))
+    for index, column in enumerate(dataset.columns):
+        if column.type == "number" and not could_be_number:
+            continue
+        for start, stop in _chunks(dataset.n):
+            progress("Searching", (index + start / dataset.n) / len(dataset.columns))
+            hits = pc.match_substring(column.typed(start, stop), text, ignore_case=True)
+            found[start:stop] |= hits.fill_null(False).to_numpy(zero_copy_only=False)
+    return np.flatnonzero(found)
+
+
+def sort_order(column: Column, progress: Progress = silent) -> np.ndarray:
+    """The rows by ascending value, missing cells last. Text ignores case, and "a2" precedes "a10"."""
+    progress("Sorting", 0.0)
+    if column.levels is None:
+        return np.argsort(column.values, kind="stable")
+    keys = []
+    for start, stop in _chunks(len(column.levels)):
+        progress("Sorting", 0.7 * start / len(column.levels))
+        keys.append(_sort_keys(column.levels[start:stop]))
+    ranks = pc.rank(pa.concat_arrays(keys), tiebreaker="dense").to_numpy() if keys else []
+    progress("Sorting", 0.9)
+    last = len(column.levels) + 1  # Where the code −1 of a missing cell points.
+    return np.argsort(np.append(ranks, last)[column.values], kind="stable")
+
+
+def _sort_keys(texts: pa.Array) -> pa.Array:
+    """Lower case, with each run of digits padded to one length."""
+    padded = pc.replace_substring_regex(pc.utf8_lower(texts), r"\d+", "0" * DIGITS + r"\0")
+    return pc.replace_substring_regex(padded, rf"0*(\d{{{DIGITS},}})", r"\1")
+
+
+def _chunks(count: int) -> Iterator[tuple[int, int]]:
+    return ((start, min(start + CHUNK, count)) for start in range(0, count, CHUNK))
