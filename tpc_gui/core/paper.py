@@ -1,0 +1,196 @@
+"""The paper's method: complete the sample's label matrix Ẑ, then extend it to Z′ = FFᵀ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from tpc_gui.core import extension, grouping
+from tpc_gui.core.answers import Answer, Pair
+from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.completion import Completion, complete, indicator, renumbered, tally
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Features
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.sampling import Design, design, shuffled_landmarks, unanswered, usable_s
+from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.suggestion import suggest
+
+__all__ = ["Design", "cluster", "design", "unanswered"]
+
+DOUBLE_PRECISION_ROWS = 20_000
+STAND_IN_ROWS = 300
+FEWEST_ROWS_PER_CLUSTER = 3
+KERNEL_WORDS = {
+    "graph": "the nearest-neighbour graph",
+    "gaussian": "the Gaussian kernel",
+    "cosine": "the cosine kernel",
+    "linear": "the linear kernel",
+    "precomputed": "your own similarity",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Answered:
+    """The answers other than "not sure", as arrays of places in the sample."""
+
+    sample: np.ndarray
+    """The rows that they mention, in order of first mention."""
+    first: np.ndarray
+    second: np.ndarray
+    same: np.ndarray
+    positions: np.ndarray
+    """Where each stands among all the answers."""
+
+    @classmethod
+    def of(cls, answers: Sequence[Answer]) -> "Answered":
+        sure = ((a.a, a.b, a.same, at) for at, a in enumerate(answers) if a.same is not None)
+        table = np.fromiter(sure, dtype=(np.intp, 4))
+        rows = table[:, :2].ravel()
+        places = renumbered(rows)
+        sample = np.empty(places.max(initial=-1) + 1, dtype=np.intp)
+        sample[places] = rows
+        return cls(sample, places[0::2], places[1::2], table[:, 2] == 1, table[:, 3])
+
+    def broken_by(self, groups: np.ndarray) -> np.ndarray:
+        return (groups[self.first] == groups[self.second]) != self.same
+
+
+def cluster(
+    features: Features,
+    spectrum: Spectrum,
+    answers: Sequence[Answer],
+    *,
+    s: int | None,
+    clusters: int | None,
+    progress: Progress = silent,
+) -> Clustering:
+    """Cluster every row. The sample is the rows that the answers mention."""
+    if s is not None:
+        s = usable_s(features, spectrum, s)
+    if clusters is not None and not 1 <= clusters <= features.n:
+        raise InputError(
+            f"{features.n:,} rows cannot form {clusters:,} clusters. "
+            f"Set the number of clusters from 1 to {features.n:,}, or leave it unset."
+        )
+    progress("Completing the answers", 0.0)
+    answered = Answered.of(answers)
+    m = len(answered.sample)
+    completion = complete(m, answered.first, answered.second, answered.same, progress)
+    error_rate = float(answered.broken_by(completion.groups).mean()) if m else 0.0
+    if not m:
+        clusters = clusters or max(1, suggest(spectrum).groups)
+
+    rows = np.concatenate([answered.sample, _stand_ins(features, spectrum, answered, clusters)])
+    vectors = spectrum.at(features, rows).astype(float)
+    votes = tally(len(rows), answered.first, answered.second, answered.same)
+    groups = np.concatenate([completion.groups, np.arange(m, len(rows))])
+    twins = features.twins[rows]
+    groups = grouping.join_twins(groups, twins, votes)
+    directions = grouping.directions_of(spectrum, vectors)
+    labels = grouping.join_open(groups, directions, votes, _answer_weight(error_rate), progress)
+    found = labels.max() + 1
+    if clusters is not None:
+        labels = grouping.merge_to(clusters, labels, directions, votes, progress)
+        labels = grouping.split_to(clusters, labels, directions, (groups, twins), progress)
+    labels = renumbered(labels)
+
+    targets = indicator(labels).toarray()
+    basis = spectrum.vectors[:, :s].astype(float, copy=False)
+    gram = basis.T @ basis
+    s = s or extension.choose_s(vectors, gram, targets, progress)
+    fit = extension.fit(vectors[:, :s], gram[:s, :s], targets)
+    precision = np.float64 if features.n <= DOUBLE_PRECISION_ROWS else np.float32
+    factor = spectrum.times(features, fit.coefficients, progress).astype(precision, copy=False)
+    calibration = extension.calibrate(fit.held_out, labels)
+    all_labels, confidence = extension.assign(factor, calibration, progress)
+
+    sure = _sample_confidence(labels, votes, error_rate, fit.held_out, calibration)
+    _impose(all_labels, labels, rows, features.twins)
+    _impose(confidence, sure, rows, features.twins)
+    firsts = np.sort(np.unique(twins, return_index=True)[1])
+    points = None if features.points is None else features.points[rows[firsts]]
+    return Clustering(
+        labels=all_labels,
+        confidence=confidence,
+        factor=factor,
+        sample=answered.sample,
+        s=s,
+        predictor=extension.Extension(
+            spectrum, fit.coefficients, calibration, points, labels[firsts], sure[firsts]
+        ),
+        completion=_describe(completion),
+        kernel=KERNEL_WORDS[spectrum.kernel.name],
+        overruled=tuple(answered.positions[answered.broken_by(labels)].tolist()),
+        error_rate=error_rate,
+        open_pairs=_open_pairs(answered, labels),
+        provisional=bool(not m or labels.max() >= found),
+    )
+
+
+def _stand_ins(
+    features: Features, spectrum: Spectrum, answered: Answered, clusters: int | None
+) -> np.ndarray:
+    """Unanswered rows to group by likeness, when the sample is too small for the count wanted."""
+    wanted = FEWEST_ROWS_PER_CLUSTER * (clusters or 0)
+    sampled = np.unique(features.twins[answered.sample])
+    if len(sampled) >= wanted:
+        return np.zeros(0, dtype=np.intp)
+    places, distinct = shuffled_landmarks(features, spectrum, np.random.default_rng(0))
+    rows = spectrum.landmarks[places[:distinct]]
+    return rows[~np.isin(features.twins[rows], sampled)][: max(STAND_IN_ROWS, wanted)]
+
+
+def _answer_weight(error_rate: float) -> float:
+    """An answer's log-odds of being right. Nothing outweighs it while all the answers agree."""
+    return float(np.log(1 / min(error_rate, 0.25) - 1)) if error_rate else 1e3
+
+
+def _sample_confidence(
+    labels: np.ndarray,
+    votes: sparse.csr_array,
+    error_rate: float,
+    held_out: np.ndarray,
+    calibration: np.ndarray,
+) -> np.ndarray:
+    """What the fit says of each sampled row without it, updated by the answers on that row."""
+    m, count = held_out.shape
+    own = (np.arange(m), labels)
+    best, chance = extension.assign(held_out, calibration, silent)
+    log_odds = np.repeat(np.log((1 - chance) / max(1, count - 1))[:, None], count + 1, axis=1)
+    log_odds[np.arange(m), best] = np.log(chance)
+    # The last column stands for a cluster that the sample has missed.
+    log_odds[:, -1] = np.log((1 - chance) / (m + 1))
+    # Even answers that agree may hide a slip that no other answer checks.
+    weight = _answer_weight(max(error_rate, 0.01))
+    log_odds[:, :-1] += weight * (votes @ indicator(labels)).toarray()
+    return softmax(log_odds, axis=1)[own]
+
+
+def _impose(values: np.ndarray, sampled: np.ndarray, rows: np.ndarray, twins: np.ndarray) -> None:
+    """Sampled rows keep their own value, whatever F says, and their twins follow the first."""
+    kinds, firsts = np.unique(twins[rows], return_index=True)
+    values[kinds] = sampled[firsts]
+    values[:] = values[twins]
+    values[rows] = sampled
+
+
+def _open_pairs(answered: Answered, labels: np.ndarray) -> tuple[Pair, ...]:
+    compared = np.eye(labels.max() + 1, dtype=bool)
+    compared[labels[answered.first[~answered.same]], labels[answered.second[~answered.same]]] = True
+    return tuple((a, b) for a, b in np.argwhere(np.triu(~(compared | compared.T))).tolist())
+
+
+def _describe(completion: Completion) -> str:
+    if not len(completion.groups):
+        return "There are no answers yet, so the clusters are a guess from the data."
+    if not completion.consistent:
+        return "The answers contradict each other, so the nuclear-norm solver completed Ẑ."
+    if completion.determined:
+        return "The answers agree, and they determine Ẑ."
+    return (
+        "The answers agree but leave part of Ẑ open, so rows that they do not settle were placed "
+        "by likeness."
+    )

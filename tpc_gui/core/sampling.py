@@ -1,0 +1,158 @@
+"""The paper's questions: a uniform sample of m rows, and a uniform set Σ of pairs among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tpc_gui.core.answers import Closure, Pair, ordered
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Features
+from tpc_gui.core.grouping import directions_of
+from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.suggestion import suggest
+
+DEFAULT_ROWS = 150
+ROWS_PER_VECTOR = 4
+DEFAULT_PARTNERS = 200
+"""Pairs that each sampled row is in. Most are implied by the time they come up."""
+FEWEST_PARTNERS = 40
+MOST_ROWS = 20_000
+MOST_PAIRS = 2_000_000
+PAIRS_AT_ONCE = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    sample: np.ndarray
+    pairs: np.ndarray
+    """Σ, as k × 2 row positions, in the order to ask them."""
+    s: int
+    """The s that was set, or else the spectrum's suggestion, until answers choose a better one."""
+
+
+def design(
+    features: Features,
+    spectrum: Spectrum,
+    *,
+    s: int | None,
+    m: int | None,
+    pair_fraction: float | None,
+    budget: int | None,
+    seed: int,
+) -> Design:
+    """Draw the sample and Σ. What is None gets a default that suits the rest."""
+    available = min(len(spectrum.landmarks), MOST_ROWS)
+    if m is not None and not 2 <= m <= available:
+        raise InputError(
+            f"The sample (m) cannot be {m:,} when the data has {features.n:,} rows. "
+            f"Set m from 2 to {available:,}, or leave it unset."
+        )
+    if pair_fraction is not None and not 0 < pair_fraction <= 1:
+        raise InputError(
+            f"The share of pairs to ask (pair fraction) cannot be {pair_fraction:g}. "
+            "Set it above 0 and at most 1."
+        )
+    s_used = usable_s(features, spectrum, s) if s is not None else suggest(spectrum).s
+    rng = np.random.default_rng([seed, 1])
+    places, distinct = shuffled_landmarks(features, spectrum, rng)
+    if m is None:
+        m = min(distinct, MOST_ROWS, _default_m(s and s_used, pair_fraction, budget))
+    if pair_fraction is None:
+        pair_fraction = min(1, DEFAULT_PARTNERS / max(1, m - 1))
+    places = places[:m]
+    sample = spectrum.landmarks[places]
+
+    later, earlier = _uniform_pairs(m, pair_fraction, rng)
+    differ = features.twins[sample[later]] != features.twins[sample[earlier]]
+    directions = directions_of(spectrum, spectrum.vectors[places])
+    pairs = _nearest_first(later[differ], earlier[differ], directions)
+    return Design(sample, sample[pairs], s_used)
+
+
+def unanswered(design: Design, closure: Closure, skip_implied: bool = True) -> Iterator[Pair]:
+    """The pairs of Σ still to ask. Answers added to `closure` along the way are taken in."""
+    for start in range(0, len(design.pairs), PAIRS_AT_ONCE):
+        pairs = design.pairs[start : start + PAIRS_AT_ONCE]
+        if skip_implied:
+            pairs = _not_implied(pairs, closure)
+        for a, b in zip(*pairs.T.tolist(), strict=True):
+            implied = skip_implied and closure.implied(a, b) is not None
+            if not implied and ordered(a, b) not in closure.asked:
+                yield a, b
+
+
+def usable_s(features: Features, spectrum: Spectrum, s: int) -> int:
+    """s, or as many eigenvectors as the kernel has."""
+    if not 1 <= s <= features.n:
+        raise InputError(
+            f"The number of eigenvectors (s) cannot be {s:,} with {features.n:,} rows. "
+            f"Set s from 1 to {features.n:,}, or leave it unset."
+        )
+    return min(s, len(spectrum.values))
+
+
+def shuffled_landmarks(
+    features: Features, spectrum: Spectrum, rng: np.random.Generator
+) -> tuple[np.ndarray, int]:
+    """Places among the landmarks in random order, repeats of a row last; and how many are not."""
+    places = rng.permutation(len(spectrum.landmarks))
+    firsts = np.unique(features.twins[spectrum.landmarks[places]], return_index=True)[1]
+    repeated = np.ones(len(places), dtype=bool)
+    repeated[firsts] = False
+    return places[np.argsort(repeated, kind="stable")], len(firsts)
+
+
+def _default_m(s: int | None, pair_fraction: float | None, budget: int | None) -> int:
+    # A row takes at least one answer, so a budget runs out before its sample does.
+    m = max(DEFAULT_ROWS, ROWS_PER_VECTOR * (s or 0), (budget or 0) + 1)
+    if pair_fraction is None:
+        return m
+    most = (2 * MOST_PAIRS / pair_fraction) ** 0.5
+    return int(min(max(m, FEWEST_PARTNERS / pair_fraction), most))
+
+
+def _uniform_pairs(
+    m: int, fraction: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair's later and earlier place in the sample, sorted by the later."""
+    total = m * (m - 1) // 2
+    count = min(total, max(1, round(fraction * total)))
+    if count > MOST_PAIRS:
+        raise InputError(
+            f"A share of {fraction:g} of the pairs among {m:,} rows is {count:,} pairs, and the "
+            f"limit is {MOST_PAIRS:,}. Lower m or the pair fraction."
+        )
+    # Drawing each row's number of pairs first needs no list of all m²/2 of them.
+    counts = np.arange(m)
+    if count < total:
+        counts = rng.multivariate_hypergeometric(counts, count)
+    earlier = [
+        np.arange(row) if partners == row else rng.choice(row, partners, replace=False)
+        for row, partners in enumerate(counts)
+    ]
+    return np.repeat(np.arange(m), counts), np.concatenate(earlier)
+
+
+def _nearest_first(later: np.ndarray, earlier: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """Order Σ row by row, each against the earlier rows that are most like it first.
+
+    One early "same" then implies the rest of a row's pairs, and whoever stops early has still
+    answered for a uniform sample, only a smaller one.
+    """
+    runs = np.split(earlier, np.searchsorted(later, np.arange(1, len(directions))))
+    partners = [
+        run[np.argsort(-directions[run] @ directions[row], kind="stable")]
+        for row, run in enumerate(runs)
+    ]
+    return np.column_stack([later, np.concatenate(partners)])
+
+
+def _not_implied(pairs: np.ndarray, closure: Closure) -> np.ndarray:
+    """Looks up each two chains once, not each pair: late in a session nearly all are implied."""
+    rows, places = np.unique(pairs, return_inverse=True)
+    chains, codes = np.unique([closure.chain(row) for row in rows.tolist()], return_inverse=True)
+    links, which = np.unique(codes[places] @ [len(chains), 1], return_inverse=True)
+    ends = chains[np.array(np.divmod(links, len(chains)))].tolist()
+    still_open = np.array([closure.implied(a, b) is None for a, b in zip(*ends, strict=True)])
+    return pairs[still_open[which]]

@@ -1,0 +1,94 @@
+"""A result against the true classes, over all pairs, without forming anything n × n."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import entr
+
+from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.completion import indicator
+
+ROWS_AT_ONCE = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """None where a score is not defined. A pair counts as "same" when it shares a cluster."""
+
+    ari: float | None
+    nmi: float | None
+    pair_error: float | None
+    precision: float | None
+    recall: float | None
+    z_error: float | None
+    """‖Z′ − Z‖_F."""
+    confusion: np.ndarray
+    """The rows of each class (down) in each cluster (across)."""
+
+
+def score(classes: np.ndarray, clustering: Clustering) -> Scores:
+    """Rows of unknown class (−1) are left out."""
+    known = classes >= 0
+    shape = (int(classes.max(initial=-1)) + 1, clustering.count)
+    cells = classes[known].astype(np.int64) * shape[1] + clustering.labels[known]
+    confusion = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    by_class, by_cluster = confusion.sum(axis=1), confusion.sum(axis=0)
+
+    # Python's integers, because a product of two pair counts overflows 64 bits.
+    both, true, found, total = map(_pairs, (confusion, by_class, by_cluster, confusion.sum()))
+    entropies = _entropy(by_class) + _entropy(by_cluster)
+    return Scores(
+        ari=_ratio(2 * (both * total - true * found), (true + found) * total - 2 * true * found),
+        nmi=_ratio(2 * max(0.0, entropies - _entropy(confusion)), entropies),
+        pair_error=_ratio(true + found - 2 * both, total),
+        precision=_ratio(both, found),
+        recall=_ratio(both, true),
+        z_error=z_error(classes, clustering.factor) if known.any() else None,
+        confusion=confusion,
+    )
+
+
+def z_error(classes: np.ndarray, factor: np.ndarray) -> float:
+    """‖FFᵀ − GGᵀ‖_F over the rows of known class.
+
+    F is split into its class means and the rest, which are orthogonal. Expanding the square
+    directly would subtract numbers near n² and lose an error below about 1e-8 n.
+    """
+    sizes = np.bincount(classes[classes >= 0])
+    parts = [slice(at, at + ROWS_AT_ONCE) for at in range(0, len(classes), ROWS_AT_ONCE)]
+    sums = np.zeros((len(sizes), factor.shape[1]))
+    for part in parts:
+        known = classes[part] >= 0
+        partial = indicator(classes[part][known]).T @ factor[part][known]
+        sums[: len(partial)] += partial
+    means = sums / sizes.clip(min=1)[:, None]
+    scatter = np.zeros((factor.shape[1], factor.shape[1]))
+    for part in parts:
+        known = classes[part] >= 0
+        rest = factor[part][known] - means[classes[part][known]]
+        scatter += rest.T @ rest
+
+    scaled = means * np.sqrt(sizes)[:, None]
+    across = 2 * ((scaled @ scatter) * scaled).sum() + (scatter**2).sum()
+    return float(np.sqrt(max(0.0, across + _between_classes(scaled, sizes))))
+
+
+def _between_classes(scaled: np.ndarray, sizes: np.ndarray) -> float:
+    """‖scaled · scaledᵀ − diag(sizes)‖_F²."""
+    if len(sizes) <= 1000:
+        return float(((scaled @ scaled.T - np.diag(sizes)) ** 2).sum())
+    # With a class for nearly every row, that matrix would be n × n.
+    crossed = sizes @ (scaled**2).sum(axis=1)
+    return float(((scaled.T @ scaled) ** 2).sum() - 2 * crossed + sizes @ sizes)
+
+
+def _pairs(counts: np.ndarray) -> int:
+    return int((counts * (counts - 1) // 2).sum())
+
+
+def _entropy(counts: np.ndarray) -> float:
+    return float(entr(counts / max(1, counts.sum())).sum())
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
