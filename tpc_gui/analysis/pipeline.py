@@ -33,6 +33,9 @@ class Pipeline:
         self._checkpoints: Stage[Checkpoints] = Stage()
         self._clustering: Stage[Clustering] = Stage()
 
+    def encoder(self, analysis: Analysis, progress: Progress = silent) -> Encoder:
+        return self._encode(analysis, progress)[0]
+
     def features(self, analysis: Analysis, progress: Progress = silent) -> Features:
         return self._encode(analysis, progress)[1]
 
@@ -97,8 +100,8 @@ class Pipeline:
         return self._clustering.get(clustering_key(analysis), compute, progress)
 
     def model(self, analysis: Analysis, progress: Progress = silent) -> Model:
-        encoder, _ = self._encode(analysis, progress)
-        return Model(encoder, self.clustering(analysis, progress).predictor)
+        predictor = self.clustering(analysis, progress).predictor
+        return Model(self.encoder(analysis, progress), predictor)
 
     def ask(
         self,
