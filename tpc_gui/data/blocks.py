@@ -1,22 +1,25 @@
 """Points are made of blocks side by side, one for each kind of column. This is what they share."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
+from tpc_gui.core.parallel import in_parallel, slices
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.dataset import Column, Dataset
 
-T = TypeVar("T")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 STEP = "Preparing the columns"
-THREADS = 2
 SAMPLE_ROWS = 20_000
 SAMPLE_CELLS = 20_000_000
 CHUNK_CELLS = 250_000
+RICH_VARIANCE = 3.0
+"""A text or a picture says more than one number does, so it counts as this many columns."""
 
 Rows = slice | np.ndarray
 Reader = Callable[[Rows], np.ndarray]
@@ -47,6 +50,23 @@ def side_by_side(readers: Sequence[Reader]) -> Reader:
     return lambda rows: np.hstack([read(rows) for read in readers], dtype=np.float32)
 
 
+def levels_of(column: Column) -> pa.Array:
+    assert column.levels is not None
+    return column.levels.cast(pa.large_string())
+
+
+def by_level(column: Column, places: np.ndarray) -> Reader:
+    """`places` has a row for each level and then one of zeros, the mean, for missing cells."""
+    return lambda rows: places[column.values[rows]]
+
+
+def sample_levels(column: Column, most: int) -> np.ndarray:
+    """The distinct levels of a sample of the rows."""
+    levels = np.unique(column.values[sample_rows(len(column.values))])
+    levels = levels[levels >= 0]
+    return np.sort(np.random.default_rng(0).permutation(levels)[:most])
+
+
 def sample_rows(n: int, width: int = 1) -> np.ndarray:
     """The rows that statistics are taken from: all of them, or a fixed uniform sample."""
     size = min(SAMPLE_ROWS, max(1000, SAMPLE_CELLS // max(width, 1)))
@@ -57,20 +77,18 @@ def sample_rows(n: int, width: int = 1) -> np.ndarray:
 
 def chunks(n: int, width: int) -> list[slice]:
     """Runs of rows small enough to stay in the processor's cache."""
-    size = max(16, CHUNK_CELLS // max(width, 1))
-    return [slice(start, min(start + size, n)) for start in range(0, n, size)]
+    return slices(n, max(16, CHUNK_CELLS // max(width, 1)))
 
 
 def in_threads(
-    work: Callable[[T], None], items: Sequence[T], progress: Progress, step: str = STEP
-) -> None:
-    """Do `work` on each item. Progress is reported, and so cancelled, in the calling thread."""
-    pool = ThreadPoolExecutor(THREADS)
-    try:
-        for done, _ in enumerate(pool.map(work, items), 1):
-            progress(step, done / len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress, step: str = STEP
+) -> list[Result]:
+    """`work` on each item. Progress is reported, and so cancelled, in the calling thread."""
+    results = []
+    for result in in_parallel(work, items):
+        results.append(result)
+        progress(step, len(results) / len(items))
+    return results
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

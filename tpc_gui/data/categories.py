@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import Fitted, Reader
+from tpc_gui.data.blocks import Fitted, Reader, levels_of
 from tpc_gui.data.dataset import Column, Dataset
 
 MOST_DIMENSIONS = 32
@@ -29,11 +29,6 @@ class Category:
         found = pc.index_in(levels_of(column), pa.array(self.levels, pa.large_string()))
         known = np.append(found.fill_null(-1).to_numpy(), -1)
         return lambda rows: self.places[known[column.values[rows]]]
-
-
-def levels_of(column: Column) -> pa.Array:
-    assert column.levels is not None
-    return column.levels.cast(pa.large_string())
 
 
 def fit_category(dataset: Dataset, column: Column, progress: Progress) -> Fitted | None:

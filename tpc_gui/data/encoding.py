@@ -1,59 +1,160 @@
 """From a Dataset to Features: each feature column gets a fair share of the distance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
+from scipy import sparse
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data.blocks import Block, Fitted, chunks, in_threads
+from tpc_gui.data.blocks import RICH_VARIANCE, Block, Fitted, chunks, counted, in_threads, listed
 from tpc_gui.data.categories import fit_category
-from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.images import fit_images
+from tpc_gui.data.limits import require_memory
+from tpc_gui.data.links import smoothed
 from tpc_gui.data.projection import narrowed
 from tpc_gui.data.scaling import fit_numbers
 from tpc_gui.data.source import ColumnType
+from tpc_gui.data.texts import fit_text
 from tpc_gui.data.twins import find_twins
+from tpc_gui.data.vectors import fit_vectors
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
+    """How the fitted rows became points, so that new rows can become points in the same way."""
+
     types: dict[str, ColumnType]
+    """The columns that new rows must have."""
     notes: tuple[str, ...]
+    """What was done about scale, missing cells and unreadable images, in plain sentences."""
     blocks: tuple[Block, ...]
+    items: int | None
+    """The number of fitted rows, if they came with a similarity."""
 
     def transform(self, dataset: Dataset, progress: Progress = silent) -> Features:
+        self._check_similarity(dataset)
+        present = {column.name for column in dataset.columns}
+        if absent := [name for name in self.types if name not in present]:
+            others = [column.name for column in dataset.features if column.name not in self.types]
+            cure = f"If renamed to {listed(others)}, restore the names." if others else "Add them."
+            raise InputError(
+                f"{dataset.name} lacks {counted(len(absent), 'column')} that the clusters were "
+                f"learned from: {listed(absent, 20)}. {cure}"
+            )
+        columns = tuple(_as_type(dataset, name, kind) for name, kind in self.types.items())
+        similarity = dataset.similarity if self.items else None
+        dataset = replace(dataset, columns=columns, similarity=similarity)
         parts = [Fitted(block, block.reader(dataset, progress)) for block in self.blocks]
         return _features(dataset, parts, progress)
+
+    def _check_similarity(self, dataset: Dataset) -> None:
+        given = dataset.similarity
+        if self.items and (given is None or given.shape[1] != self.items):
+            raise InputError(
+                f"The clusters were learned from a similarity or network of {self.items:,} items, "
+                f"so each row of {dataset.name} needs its similarity to every one of them. Add "
+                "the new items to the original data and open that."
+            )
 
 
 def encode(dataset: Dataset, progress: Progress = silent) -> tuple[Encoder, Features]:
     if dataset.n < 2:
-        raise InputError(f"{dataset.name} needs at least 2 rows.")
+        raise InputError(
+            f"{dataset.name} has {counted(dataset.n, 'row')}, and clustering needs at least 2. "
+            "Check that it is the right file and that it was read correctly."
+        )
     notes: list[str] = []
-    columns = dataset.features
-    table = [
-        fit_numbers(dataset, [c for c in columns if c.type == kind], notes, progress)
-        for kind in ("number", "date")
-    ]
-    table += [fit_category(dataset, c, progress) for c in columns if c.type == "category"]
-    parts = narrowed(dataset, [part for part in table if part], notes, progress)
+    parts, used = _fit_columns(dataset, notes, progress)
+    # The user's own array counts as much as all the columns together.
+    parts += fit_vectors(dataset, max(RICH_VARIANCE, len(used)), notes, progress)
+    if not parts and dataset.similarity is None:
+        _require_content(dataset)
+        notes.append("All the rows are identical, so they form one group.")
+    if parts and sparse.issparse(dataset.similarity):
+        notes.append("Each item's features are blended with those of the items it is linked to.")
     encoder = Encoder(
-        {c.name: c.type for c in columns}, tuple(notes), tuple(p.block for p in parts)
+        {column.name: column.type for column in used},
+        tuple(notes),
+        tuple(part.block for part in parts),
+        None if dataset.similarity is None else dataset.n,
     )
     return encoder, _features(dataset, parts, progress)
 
 
+def _fit_columns(
+    dataset: Dataset, notes: list[str], progress: Progress
+) -> tuple[list[Fitted], list[Column]]:
+    """The blocks of the feature columns, and the columns that went into them."""
+
+    def of(kind: ColumnType) -> list[Column]:
+        return [column for column in dataset.features if column.type == kind]
+
+    plain = [fit_numbers(dataset, of(kind), notes, progress) for kind in ("number", "date")]
+    plain += [fit_category(dataset, column, progress) for column in of("category")]
+    rich = [fit_text(dataset, column, notes, progress) for column in of("text")]
+    rich += [fit_images(dataset, column, notes, progress) for column in of("image")]
+    names = {origin for part in plain + rich if part for origin in part.block.origins}
+    used = [column for column in dataset.features if column.name in names]
+    if any(column.type == "category" for column in used):
+        notes.append("Each category column counts as one column, however many levels it has.")
+    if gappy := [column.name for column in used if column.missing and column.levels is not None]:
+        notes.append(f"Missing cells in {listed(gappy)} count as the column's average.")
+    if idle := [column.name for column in dataset.features if column.name not in names]:
+        notes.append(f"Left out for being empty or the same in every row: {listed(idle)}.")
+    parts = narrowed(dataset, [part for part in plain if part], notes, progress)
+    return parts + [part for part in rich if part], used
+
+
+def _require_content(dataset: Dataset) -> None:
+    """Rows that are all alike are one group. Rows about which nothing is known are a mistake."""
+    if dataset.vectors is None and all(column.missing == dataset.n for column in dataset.features):
+        raise InputError(
+            f"{dataset.name} has nothing to compare the rows by: every column is empty, ignored, "
+            "the id or the true class. Make at least one filled column a feature."
+        )
+
+
 def _features(dataset: Dataset, parts: list[Fitted], progress: Progress) -> Features:
-    origins = tuple(origin for part in parts for origin in part.block.origins)
-    points = np.empty((dataset.n, len(origins)), np.float32)
+    similarity = dataset.similarity
+    if similarity is not None and not parts:
+        return Features(None, similarity, find_twins(None, similarity, progress))
+    origins = tuple(origin for part in parts for origin in part.block.origins) or ("",)
+    require_memory(4 * dataset.n * len(origins), dataset.name, "Use fewer rows or feature columns.")
+    points = np.zeros((dataset.n, len(origins)), np.float32)
 
     def fill(rows: slice) -> None:
         np.concatenate([part.read(rows) for part in parts], axis=1, out=points[rows])
 
-    if not parts:
-        return Features(None, dataset.similarity, find_twins(None, dataset.similarity, progress))
-    in_threads(fill, chunks(*points.shape), progress)
-    return Features(
-        points, dataset.similarity, find_twins(points, dataset.similarity, progress), origins
+    if parts:
+        read_width = max(len(origins), len(dataset.features), _stored_width(dataset))
+        in_threads(fill, chunks(dataset.n, read_width), progress)
+    if sparse.issparse(similarity):
+        points = smoothed(points, similarity, progress)
+    return Features(points, similarity, find_twins(points, similarity, progress), origins)
+
+
+def _stored_width(dataset: Dataset) -> int:
+    return 0 if dataset.vectors is None else dataset.vectors.size // max(dataset.n, 1)
+
+
+def _as_type(dataset: Dataset, name: str, kind: ColumnType) -> Column:
+    """A few new rows may look like another type: a category of digits, a column left empty."""
+    column = dataset.column(name)
+    coded = kind not in ("number", "date")
+    if column.type == kind or (coded and column.levels is not None):
+        return replace(column, role="feature")
+    if coded:
+        cells = pc.utf8_trim_whitespace(column.typed(0, dataset.n)).dictionary_encode()
+        codes = np.where(np.isnan(column.values), -1, cells.indices.to_numpy())
+        return replace(column, role="feature", type=kind, values=codes, levels=cells.dictionary)
+    if column.missing == dataset.n:
+        empty = np.full(dataset.n, np.nan)
+        return replace(column, role="feature", type=kind, values=empty, levels=None)
+    raise InputError(
+        f"The column “{name}” of {dataset.name} was read as {column.type}, but the clusters were "
+        f"learned with a {kind} there. Correct or empty the cells that are not {kind}s."
     )

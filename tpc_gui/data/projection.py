@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.blocks import Block, Fitted, Reader, chunks, sample_rows, side_by_side
-from tpc_gui.data.dataset import Dataset
-
-Matrix = np.ndarray | sparse.csr_array
+from tpc_gui.data.dataset import Dataset, Matrix
 
 STEP = "Finding the main directions"
 WIDEST = 300
@@ -31,6 +28,8 @@ class Projection:
     """A unit column for each component."""
     centre: np.ndarray
     gain: float
+    by_direction: bool
+    """Whether every row is brought to one length, so that only its direction counts."""
 
     @property
     def width(self) -> int:
@@ -38,14 +37,19 @@ class Projection:
 
     def apply(self, values: Matrix) -> np.ndarray:
         if isinstance(values, np.ndarray):
-            product = _snapped(values.astype(np.float64), VALUE_GRID) @ self.axes
-        else:
-            product = values @ self.axes
-        return ((product - self.centre) * self.gain).astype(np.float32)
+            values = _snapped(values.astype(np.float64), VALUE_GRID)
+        scores = values @ self.axes - self.centre
+        if self.by_direction:
+            scores /= np.linalg.norm(scores, axis=1, keepdims=True).clip(min=1e-6)
+        return (scores * self.gain).astype(np.float32)
 
 
 def fit_projection(
-    sample: Matrix, count: int, progress: Progress, variance: float | None = None
+    sample: Matrix,
+    count: int,
+    progress: Progress,
+    variance: float | None = None,
+    by_direction: bool = False,
 ) -> Projection:
     """Up to `count` components, scaled to a total `variance` if one is given.
 
@@ -75,8 +79,9 @@ def fit_projection(
     floor = max(1e-6 * variances[-1], 1e-10 * float(mean @ mean))
     top = np.flatnonzero(variances > floor)[::-1][:count]
     axes = _snapped(basis @ rotation[:, top], AXIS_GRID).astype(np.float32, order="C")
-    gain = np.sqrt(variance / variances[top].sum()) if variance and len(top) else 1.0
-    return Projection(axes, mean @ axes, float(gain))
+    found = 1.0 if by_direction else variances[top].sum()
+    gain = np.sqrt(variance / found) if variance and len(top) else 1.0
+    return Projection(axes, mean @ axes, float(gain), by_direction)
 
 
 def _snapped(values: np.ndarray, grid: float) -> np.ndarray:

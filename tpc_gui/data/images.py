@@ -1,0 +1,165 @@
+"""An image column: thumbnails for people, and features for the method."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data import appearance
+from tpc_gui.data.blocks import (
+    RICH_VARIANCE,
+    Fitted,
+    Reader,
+    by_level,
+    chunks,
+    counted,
+    in_threads,
+    levels_of,
+    listed,
+)
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.disk_cache import remembered
+from tpc_gui.data.limits import MAX_IMAGE_PIXELS, require_memory
+from tpc_gui.data.projection import COMPONENTS, Projection, fit_projection
+
+STEP = "Reading the images"
+FORMATS = ("BMP", "GIF", "JPEG", "PNG", "PPM", "TIFF", "WEBP", "AVIF")
+SUFFIXES = frozenset([".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"])
+MINIATURE = (appearance.SIDE, appearance.SIDE, 3)
+BATCH_IMAGES = 200
+SAMPLE_IMAGES = 5000
+
+# Pillow's own limit is lower, and only warns.
+Image.MAX_IMAGE_PIXELS = MAX_IMAGE_PIXELS
+
+
+def thumbnail(path: str, size: int) -> np.ndarray | None:
+    """The upright picture in RGB, at most `size` on its longer side; None if it is unreadable."""
+    try:
+        if not Path(path).is_file():
+            return None
+        with Image.open(path, formats=FORMATS) as file:
+            if file.width * file.height > MAX_IMAGE_PIXELS:
+                return None
+            file.draft(None, (2 * size, 2 * size))  # JPEG can decode straight to a smaller size.
+            ImageOps.exif_transpose(file, in_place=True)
+            picture = _eight_bit(file)
+            picture.thumbnail((size, size))
+            if picture.mode == "RGBA":
+                picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+            return np.array(picture.convert("RGB"))
+    except Exception:  # Pillow's decoders raise errors of many kinds on damaged files.
+        return None
+
+
+def _eight_bit(picture: Image.Image) -> Image.Image:
+    if picture.mode.startswith(("I", "F")):
+        # Scans and microscope images: a plain conversion would turn all above 255 white.
+        values = np.nan_to_num(np.asarray(picture, np.float32), posinf=0, neginf=0)
+        values -= values.min()
+        return Image.fromarray((values * (255 / (values.max() or 1))).round().astype(np.uint8))
+    return picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    name: str
+    projection: Projection
+
+    @property
+    def origins(self) -> tuple[str, ...]:
+        return (self.name,) * self.projection.width
+
+    def reader(self, dataset: Dataset, progress: Progress) -> Reader:
+        column = dataset.column(self.name)
+        return by_level(column, self.places(*_miniatures(column, progress), progress))
+
+    def places(
+        self, miniatures: np.ndarray, readable: np.ndarray, progress: Progress
+    ) -> np.ndarray:
+        places = np.zeros((len(miniatures) + 1, self.projection.width), np.float32)
+
+        def place(rows: slice) -> None:
+            described = self.projection.apply(appearance.describe(miniatures[rows]))
+            places[rows] = np.where(readable[rows, None], described, 0)
+
+        in_threads(place, chunks(len(miniatures), int(np.prod(MINIATURE))), progress)
+        return places
+
+
+def fit_images(
+    dataset: Dataset, column: Column, notes: list[str], progress: Progress
+) -> Fitted | None:
+    """None if nothing tells the pictures apart."""
+    miniatures, readable = _miniatures(column, progress)
+    names = [Path(path).name for path in levels_of(column).filter(~readable).to_pylist()]
+    if names and not readable.any() and len(dataset.features) == 1 and dataset.vectors is None:
+        raise InputError(
+            f"None of the images of {dataset.name} could be read, such as {listed(names[:1])}. "
+            "Check that the files are there, and save them as JPEG or PNG."
+        )
+    if names:
+        notes.append(
+            f"{counted(len(names), 'image')} could not be read (missing, damaged or over "
+            f"{MAX_IMAGE_PIXELS // 10**6} megapixels) and count as an average picture: "
+            f"{listed(names, 50)}."
+        )
+    usable = np.flatnonzero(readable)
+    if len(usable) < 2:
+        return None
+    sample = np.random.default_rng(0).permutation(usable)[:SAMPLE_IMAGES]
+    described = []
+    for rows in chunks(len(sample), int(np.prod(MINIATURE))):
+        progress(STEP, 1.0)
+        described.append(appearance.describe(miniatures[sample[rows]]))
+    projection = fit_projection(np.vstack(described), COMPONENTS, progress, RICH_VARIANCE)
+    if not projection.width:
+        return None
+    notes.append(f"The images in “{column.name}” are compared by layout, edges and colours.")
+    block = Pictures(column.name, projection)
+    return Fitted(block, by_level(column, block.places(miniatures, readable, progress)))
+
+
+def _miniatures(column: Column, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Each level's picture squeezed into a small square, and whether it could be read."""
+    levels = levels_of(column)
+    require_memory(
+        len(levels) * int(np.prod(MINIATURE)),
+        f"Comparing {len(levels):,} images",
+        "Cluster a part of them, then label the rest with “tpc apply”.",
+    )
+    miniatures = np.zeros((len(levels), *MINIATURE), np.uint8)
+    readable = np.zeros(len(levels), bool)
+
+    def decode(positions: list[int]) -> list[bytes]:
+        def report(step: str, done: float) -> None:
+            progress(step, (start + done * len(paths)) / len(levels))
+
+        return in_threads(_miniature, [paths[position] for position in positions], report, STEP)
+
+    for start in range(0, len(levels), BATCH_IMAGES):
+        progress(STEP, start / len(levels))
+        paths = levels[start : start + BATCH_IMAGES].to_pylist()
+        for level, data in enumerate(remembered([_version(p) for p in paths], decode), start):
+            if data:
+                miniatures[level].flat, readable[level] = np.frombuffer(data, np.uint8), True
+    return miniatures, readable
+
+
+def _miniature(path: str) -> bytes:
+    picture = thumbnail(path, 4 * appearance.SIDE)
+    if picture is None:
+        return b""
+    return Image.fromarray(picture).resize(MINIATURE[:2], Image.Resampling.BICUBIC).tobytes()
+
+
+def _version(path: str) -> str:
+    """Changes whenever the file does, without the cost of reading it."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return path
+    return f"{MINIATURE} {path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

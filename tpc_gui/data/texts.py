@@ -1,0 +1,144 @@
+"""A text column, as TF-IDF or as sentence embeddings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.blocks import RICH_VARIANCE, Fitted, Reader, by_level, levels_of, sample_levels
+from tpc_gui.data.counts import SparseReduction, fit_sparse
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.projection import Projection, fit_projection
+from tpc_gui.data.sentence_model import SentenceModel
+
+STEP = "Reading the texts"
+MOST_CHARACTERS = 20_000
+BATCH_CHARACTERS = 100_000
+SAMPLE_CHARACTERS = 2_000_000
+SAMPLE_TEXTS = 20_000
+EMBEDDING_COMPONENTS = 100
+
+# Runs of letters match "refund" with "refunded" and with "refnud", and need no spaces in Chinese.
+_LETTER_RUNS = HashingVectorizer(
+    analyzer="char_wb", ngram_range=(3, 5), norm=None, alternate_sign=False, dtype=np.float32
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    name: str
+    reduction: SparseReduction
+
+    @property
+    def origins(self) -> tuple[str, ...]:
+        return (self.name,) * self.reduction.projection.width
+
+    def reader(self, dataset: Dataset, progress: Progress) -> Reader:
+        column = dataset.column(self.name)
+        texts = levels_of(column)
+        places = np.zeros((len(texts) + 1, len(self.origins)), np.float32)
+        for rows, batch in _batches(texts, progress):
+            places[rows] = self.reduction.apply(_count(batch))
+        return by_level(column, places)
+
+
+@dataclass(frozen=True, eq=False)
+class Sentences:
+    name: str
+    model: str
+    projection: Projection
+
+    @property
+    def origins(self) -> tuple[str, ...]:
+        return (self.name,) * self.projection.width
+
+    def reader(self, dataset: Dataset, progress: Progress) -> Reader:
+        column, model = dataset.column(self.name), SentenceModel(self.model)
+        if model.width != len(self.projection.axes):
+            raise InputError(
+                f"{self.model} is no longer the model that the clusters were learned with. Put "
+                "that one back, or open the project and let it learn again."
+            )
+        texts = levels_of(column)
+        places = np.zeros((len(texts) + 1, len(self.origins)), np.float32)
+        for rows, batch in _batches(texts, progress):
+            places[rows] = self.projection.apply(_embed(model, batch, rows, len(texts), progress))
+        return by_level(column, places)
+
+
+def fit_text(
+    dataset: Dataset, column: Column, notes: list[str], progress: Progress
+) -> Fitted | None:
+    """None if nothing tells the texts apart."""
+    sample = levels_of(column).take(sample_levels(column, SAMPLE_TEXTS))
+    if len(sample) < 2:
+        return None
+    model = dataset.source.text_model
+    block = (
+        _fit_words(column.name, sample, progress)
+        if model is None
+        else _fit_sentences(column.name, sample, model, progress)
+    )
+    if block is None:
+        return None
+    how = f"meaning, with the model {model}" if model else "their words (TF-IDF)"
+    notes.append(f"The texts in “{column.name}” are compared by {how}.")
+    return Fitted(block, block.reader(dataset, progress))
+
+
+def _fit_words(name: str, sample: pa.Array, progress: Progress) -> Words | None:
+    every = -(-int(_lengths(sample).sum()) // SAMPLE_CHARACTERS) or 1
+    counts = [_count(batch) for _, batch in _batches(sample[::every], progress)]
+    reduction = fit_sparse(sparse.vstack(counts, format="csr"), RICH_VARIANCE, progress)
+    return Words(name, reduction) if reduction else None
+
+
+def _fit_sentences(name: str, sample: pa.Array, model: str, progress: Progress) -> Sentences | None:
+    loaded = SentenceModel(model)
+    embeddings = np.vstack(
+        [
+            _embed(loaded, batch, rows, len(sample), progress)
+            for rows, batch in _batches(sample, progress)
+        ],
+        dtype=np.float32,
+    )
+    projection = fit_projection(embeddings, EMBEDDING_COMPONENTS, progress, RICH_VARIANCE, True)
+    return Sentences(name, model, projection) if projection.width else None
+
+
+def _embed(
+    model: SentenceModel, batch: list[str], rows: slice, total: int, progress: Progress
+) -> np.ndarray:
+    return model.embed(
+        batch, lambda _, done: progress(STEP, (rows.start + done * len(batch)) / total)
+    )
+
+
+def _count(texts: list[str]) -> sparse.csr_array:
+    """How often each run of letters occurs in each text. Each distinct word is cut up once."""
+    words = CountVectorizer(token_pattern=r"\w+|[^\w\s]", dtype=np.float32)
+    # The added text keeps the vocabulary from being empty.
+    occurrences = words.fit_transform([*texts, "."])[:-1]
+    return sparse.csr_array(
+        occurrences @ _LETTER_RUNS.transform(words.get_feature_names_out().tolist())
+    )
+
+
+def _lengths(texts: pa.Array) -> np.ndarray:
+    return pc.binary_length(texts).to_numpy().clip(1, MOST_CHARACTERS)
+
+
+def _batches(texts: pa.Array, progress: Progress) -> Iterator[tuple[slice, list[str]]]:
+    """Runs of texts with about the same number of characters, each text cut to its beginning."""
+    batch_of = np.cumsum(_lengths(texts) + 20) // BATCH_CHARACTERS
+    starts = np.flatnonzero(np.diff(batch_of, prepend=-1)).tolist()
+    for start, stop in zip(starts, [*starts[1:], len(texts)], strict=False):
+        progress(STEP, start / len(texts))
+        beginnings = pc.utf8_slice_codeunits(texts[start:stop], 0, MOST_CHARACTERS)
+        yield slice(start, stop), beginnings.to_pylist()

@@ -1,0 +1,106 @@
+"""A dataset's `vectors`: embeddings, pixels or word counts with no column of their own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.blocks import Fitted, Reader, Rows, sample_rows
+from tpc_gui.data.counts import SparseReduction, fit_sparse
+from tpc_gui.data.dataset import Dataset, Matrix
+from tpc_gui.data.projection import WIDEST, narrowed
+from tpc_gui.data.scaling import Scaling, fit_scaling
+
+
+@dataclass(frozen=True, eq=False)
+class DenseVectors:
+    width: int
+    kept: np.ndarray
+    scaling: Scaling
+
+    @property
+    def origins(self) -> tuple[str, ...]:
+        return ("",) * len(self.kept)
+
+    def reader(self, dataset: Dataset, progress: Progress) -> Reader:
+        vectors = _vectors(dataset, self.width)
+
+        def read(rows: Rows) -> np.ndarray:
+            return self.scaling.apply(_dense(vectors[rows])[:, self.kept].astype(np.float64))
+
+        return read
+
+
+@dataclass(frozen=True, eq=False)
+class SparseVectors:
+    width: int
+    reduction: SparseReduction
+
+    @property
+    def origins(self) -> tuple[str, ...]:
+        return ("",) * self.reduction.projection.width
+
+    def reader(self, dataset: Dataset, progress: Progress) -> Reader:
+        vectors = _vectors(dataset, self.width)
+        return lambda rows: self.reduction.apply(sparse.csr_array(vectors[rows]))
+
+
+def fit_vectors(
+    dataset: Dataset, variance: float, notes: list[str], progress: Progress
+) -> list[Fitted]:
+    """The vectors, if any vary, with a total `variance` so that their width does not matter."""
+    vectors = dataset.vectors
+    if vectors is None or not vectors.shape[1]:
+        return []
+    n, width = vectors.shape
+    block: DenseVectors | SparseVectors
+    if sparse.issparse(vectors) and width > WIDEST:
+        # Sparse entries cost several times what dense cells do.
+        sample = vectors[sample_rows(n, 10 * vectors.size // n)]
+        reduction = fit_sparse(sample, variance, progress)
+        if reduction is None:
+            return []
+        weighted = "weighted by TF-IDF and " if reduction.weighting.counts else ""
+        notes.append(
+            f"The {width:,} sparse features are {weighted}reduced to their "
+            f"{reduction.projection.width} main directions."
+        )
+        block = SparseVectors(width, reduction)
+        return [Fitted(block, block.reader(dataset, progress))]
+    sample = _dense(vectors[sample_rows(n, width)])
+    kept, scaling, shared = fit_scaling(list(sample.T), True, progress)
+    if not len(kept):
+        return []
+    how = "keep one common scale" if shared else "are each scaled to the same spread"
+    notes.append(f"The {width:,} features of the array {how}.")
+    if not np.isfinite(sample).all():
+        notes.append("Missing values in the array count as their feature's median.")
+    spread = scaling.spread * np.sqrt(len(kept) / variance)
+    block = DenseVectors(width, kept, Scaling(scaling.centre, spread, scaling.median))
+    return narrowed(dataset, [Fitted(block, block.reader(dataset, progress))], notes, progress)
+
+
+def _vectors(dataset: Dataset, width: int) -> Matrix:
+    vectors = dataset.vectors
+    if vectors is None:
+        raise InputError(
+            f"{dataset.name} has no array of features, and the clusters were learned from one "
+            f"with {width:,} columns. Give the new rows in the same form."
+        )
+    if vectors.shape[1] == width:
+        return vectors
+    if isinstance(vectors, np.ndarray) or dataset.source.path is None:
+        raise InputError(
+            f"{dataset.name} has {vectors.shape[1]:,} features, and the clusters were learned "
+            f"from {width:,}. Give the new rows the same features."
+        )
+    # A sparse file such as LIBSVM ends at the last feature that its own rows happen to use.
+    vectors = vectors.copy()
+    vectors.resize((dataset.n, width))
+    return vectors
+
+
+def _dense(values: Matrix) -> np.ndarray:
+    return values if isinstance(values, np.ndarray) else values.toarray()
