@@ -137,7 +137,7 @@ def _chosen(
     if moving.sum() > MOST_ROWS:
         raise InputError(
             f"{moving.sum():,} rows are selected, and at most {MOST_ROWS} can be corrected at "
-            "once. Correct a few typical ones, and rows like them will follow; or merge the clusters."
+            "once. Correct a few typical ones and rows like them will follow, or merge clusters."
         )
     if twins is None:
         return np.flatnonzero(moving).tolist(), moving

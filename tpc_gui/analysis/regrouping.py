@@ -15,7 +15,7 @@ VOTES = 3
 
 
 class Regrouping:
-    """Takes the rows of the mask `moving` to the cluster `target`; with None, just out of theirs."""
+    """Takes the rows of the mask `moving` to cluster `target`; with None, just out of theirs."""
 
     def __init__(
         self, analysis: Analysis, clustering: Clustering, moving: np.ndarray, target: int | None

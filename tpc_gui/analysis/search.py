@@ -31,7 +31,7 @@ def search(dataset: Dataset, text: str, progress: Progress = silent) -> np.ndarr
 
 
 def sort_order(column: Column, progress: Progress = silent) -> np.ndarray:
-    """The rows by ascending value, missing cells last. Text ignores case, and "a2" precedes "a10"."""
+    """The rows in ascending order, missing cells last. Case is ignored, and a2 precedes a10."""
     progress("Sorting", 0.0)
     if column.levels is None:
         return np.argsort(column.values, kind="stable")

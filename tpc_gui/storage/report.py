@@ -1,0 +1,170 @@
+"""report.html: one page with no script and no outside file, to read, print or send on."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tpc_gui import __version__
+from tpc_gui.analysis.check import check_result
+from tpc_gui.analysis.descriptions import describe
+from tpc_gui.analysis.diagnostics import diagnose
+from tpc_gui.analysis.embedding import quick_map
+from tpc_gui.analysis.matrices import matrix_views
+from tpc_gui.analysis.names import cluster_names
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.bundled import RESOURCES
+from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.scores import Scores
+from tpc_gui.core.suggestion import suggest
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.palette import colour
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAP_POINTS = 4_000
+MATRIX_CELLS = 100
+LISTED_COLUMNS = 30
+EXAMPLES = 2
+EXAMPLE_LENGTH = 160
+ORIGINS = {
+    "person": "given by hand",
+    "simulated": "simulated from the true classes",
+    "imported": "imported",
+    "correction": "from corrections",
+}
+
+
+def render_report(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    progress: Progress = silent,
+    points: np.ndarray | None = None,
+) -> str:
+    """`points` is the map to show; without it, a quick projection is made."""
+    import jinja2
+
+    dataset = analysis.dataset
+    clustering = pipeline.clustering(analysis, progress)
+    diagnostics = diagnose(pipeline, analysis, progress)
+    names = cluster_names(analysis, clustering)
+    clusters = [
+        {
+            "name": name,
+            "colour": colour(index),
+            "size": description.size,
+            "traits": description.traits,
+            "examples": _examples(dataset, description.typical[:EXAMPLES]),
+            "typical": dataset.ids(description.typical[:5]),
+            "doubtful": dataset.ids(description.doubtful[:5]),
+        }
+        for index, (name, description) in enumerate(
+            zip(names, describe(dataset, clustering, progress), strict=True)
+        )
+    ]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(RESOURCES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"number": "{:,}".format, "percent": _percent}
+    return environment.get_template("report.html").render(
+        version=__version__,
+        dataset=dataset,
+        answers=len(analysis.answers),
+        confidence=float(clustering.confidence.mean()),
+        provisional=clustering.provisional,
+        diagnostics=diagnostics,
+        check=check_result(analysis),
+        clusters=clusters,
+        projected=points is None,
+        figures=_figures(pipeline, analysis, clustering, diagnostics.scores, points, progress),
+        settings=_settings(analysis, clustering),
+        notes=(
+            *dataset.notes,
+            *pipeline.encoder(analysis, progress).notes,
+            *pipeline.spectrum(analysis, progress).notes,
+        ),
+    )
+
+
+def _figures(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    clustering: Clustering,
+    scores: Scores | None,
+    points: np.ndarray | None,
+    progress: Progress,
+) -> dict[str, str]:
+    from tpc_gui.storage import figures
+
+    drawn: dict[str, str] = {}
+
+    def add(key: str, figure: "Figure") -> None:
+        progress("Drawing the figures", len(drawn) / 5)
+        drawn[key] = figures.inline_svg(figure)
+
+    spectrum = pipeline.spectrum(analysis, progress)
+    if points is None:
+        points = quick_map(pipeline.features(analysis, progress), spectrum, progress)
+    names = cluster_names(analysis, clustering)
+    legend = {name: colour(index) for index, name in enumerate(names)}
+    rgb = np.array([list(bytes.fromhex(code[1:])) for code in legend.values()], np.uint8)
+    add("map", figures.map_figure(points, rgb[clustering.labels], legend, MAP_POINTS))
+    add("spectrum", figures.spectrum_figure(spectrum.values, clustering.s, suggest(spectrum).gaps))
+    views = matrix_views(analysis, clustering, progress)
+    add("extended", figures.matrix_figure(views["extended"], most=MATRIX_CELLS))
+    if scores is not None and scores.confusion.any():
+        classes = analysis.dataset.class_names
+        add("confusion", figures.confusion_figure(scores.confusion, classes, names))
+    return drawn
+
+
+def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
+    settings, dataset = analysis.settings, analysis.dataset
+    verdicts = Counter(answer.same for answer in analysis.answers)
+    origins = Counter(answer.origin for answer in analysis.answers)
+    used = [column.name for column in dataset.features]
+    more = f" and {len(used) - LISTED_COLUMNS:,} more" if len(used) > LISTED_COLUMNS else ""
+    truth = dataset.holder("truth")
+    uniform = settings.method == "paper"
+    lines = {
+        "Method": "The paper's, on uniform pairs" if uniform else "Guided questions",
+        "Kernel": clustering.kernel + (" (set by hand)" if settings.kernel else ""),
+        "Neighbours in the graph": settings.kernel in (None, "graph")
+        and dataset.similarity is None
+        and settings.neighbours,
+        "Gaussian width": settings.kernel == "gaussian" and f"{settings.width:g}",
+        "Eigenvectors, s": f"{clustering.s} ({'set by hand' if settings.s else 'automatic'})",
+        "Sample asked for, m": uniform and settings.m,
+        "Fraction of its pairs": uniform and settings.pair_fraction,
+        "Number of clusters": f"fixed at {settings.clusters}" if settings.clusters else "not fixed",
+        "Seed": str(settings.seed),
+        "Answers": f"{verdicts[True]:,} same, {verdicts[False]:,} different, "
+        f"{verdicts[None]:,} not sure",
+        "Their source": ", ".join(f"{n:,} {ORIGINS[origin]}" for origin, n in origins.items()),
+        "Completion": clustering.completion,
+        "Columns used": ", ".join(used[:LISTED_COLUMNS]) + more,
+        "Text model": dataset.source.text_model,
+        "True class": truth and f"{truth.name} (never used as a feature)",
+    }
+    return {label: str(text) for label, text in lines.items() if text}
+
+
+def _examples(dataset: Dataset, rows: np.ndarray) -> list[str]:
+    """The start of the rows' texts, if they have any."""
+    column = next((column for column in dataset.features if column.type == "text"), None)
+    texts = dict.fromkeys(filter(None, column.cells(rows))) if column else ()
+    return [text[:EXAMPLE_LENGTH] + "…" * (len(text) > EXAMPLE_LENGTH) for text in texts]
+
+
+def _percent(share: float) -> str:
+    """Never rounded to a false 0% or 100%."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
