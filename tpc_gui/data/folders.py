@@ -113,8 +113,8 @@ def _read_texts(
         total += len(texts[-1])
         if total > MAX_FOLDER_TEXT_BYTES:
             raise InputError(
-                f"The folder {folder} holds more than {size(MAX_FOLDER_TEXT_BYTES)} of text, which is "
-                f"the limit. About {position:,} of these files would fit."
+                f"The folder {folder} holds more than {size(MAX_FOLDER_TEXT_BYTES)} of text, "
+                f"which is the limit. About {position:,} of these files would fit."
             )
     require_memory(2 * total, f"The text in {folder}", "Choose a folder with fewer files.")
     if unreadable:

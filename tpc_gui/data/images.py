@@ -27,7 +27,22 @@ from tpc_gui.data.projection import COMPONENTS, Projection, fit_projection
 
 STEP = "Reading the images"
 FORMATS = ("BMP", "GIF", "JPEG", "PNG", "PPM", "TIFF", "WEBP", "AVIF")
-SUFFIXES = frozenset([".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"])
+SUFFIXES = frozenset(
+    [
+        ".avif",
+        ".bmp",
+        ".gif",
+        ".jpeg",
+        ".jpg",
+        ".pbm",
+        ".pgm",
+        ".png",
+        ".ppm",
+        ".tif",
+        ".tiff",
+        ".webp",
+    ]
+)
 MINIATURE = (appearance.SIDE, appearance.SIDE, 3)
 BATCH_IMAGES = 200
 SAMPLE_IMAGES = 5000

@@ -150,8 +150,8 @@ class SentenceModel:
         for start in range(0, len(texts), BATCH_TEXTS):
             tick()
             batch = texts[start : start + BATCH_TEXTS]
-            data = b"".join(remembered([self._identity + text for text in batch], compute))
-            embeddings[start : start + len(batch)].flat = np.frombuffer(data, np.float16)
+            found = remembered([self._identity + text for text in batch], compute)
+            embeddings[start : start + len(batch)] = [np.frombuffer(b, np.float16) for b in found]
         return embeddings
 
     def _compute(self, texts: list[str], tick: Callable[[], None]) -> list[bytes]:

@@ -1,0 +1,56 @@
+# The PyInstaller recipe. Run it through build_bundle.py.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+PACKAGING = Path(SPECPATH)
+ROOT = PACKAGING.parent
+sys.path[:0] = [str(PACKAGING), str(ROOT)]
+
+from notices import notices
+from tpc_gui import __version__
+
+analysis = Analysis(
+    [PACKAGING / "launch.py"],
+    pathex=[ROOT],
+    datas=[
+        (ROOT / "resources", "tpc_gui/resources"),
+        *collect_data_files("sklearn.datasets", includes=["data/digits*", "descr/digits*"]),
+        *collect_data_files("chardet"),
+    ],
+    # Pages, readers and a project's saved results are imported by name, as is much of these two.
+    hiddenimports=[
+        module
+        for package in ("tpc_gui", "chardet", "huggingface_hub")
+        for module in collect_submodules(package, lambda name: "__main__" not in name)
+    ],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    excludes=["tkinter", "readline", "hf_xet", "setuptools", "pip"],
+)
+# A newer system's graphics drivers need that system's own C++ runtime.
+analysis.binaries = [
+    entry for entry in analysis.binaries if entry[0] not in ("libstdc++.so.6", "libgcc_s.so.1")
+]
+
+notices_file = Path(workpath, "THIRD-PARTY-NOTICES.txt")
+notices_file.write_text(notices(source for _, source, _ in analysis.binaries), encoding="utf-8")
+analysis.datas.append((notices_file.name, str(notices_file), "DATA"))
+
+modules = PYZ(analysis.pure)
+icon = None if sys.platform == "linux" else str(ROOT / "resources" / "icon.png")
+programs = [
+    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in [("tpc-gui", False), ("tpc", True)]
+]
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="tpc-gui")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="tpc-gui.app",
+        icon=icon,
+        version=__version__,
+        # Otherwise taken from the last program, which is the command.
+        info_plist={"CFBundleExecutable": "tpc-gui", "LSBackgroundOnly": False},
+    )
