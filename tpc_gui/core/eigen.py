@@ -4,23 +4,22 @@ A single-vector method such as ARPACK's silently misses copies of a repeated eig
 are what the number of groups is read from. So every solver here is direct or works on a block.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core.parallel import in_parallel, slices
+from tpc_gui.core.parallel import in_parallel, run_all, slices, steady
 from tpc_gui.core.progress import Progress, silent
 
-DIRECT_UP_TO = 1_000
+DIRECT_UP_TO = 800
 """A direct solve cannot be cancelled, so it is kept to sizes that take a moment."""
 MAX_PRODUCTS = 1_500
-MAX_DEGREE = 40
-MAX_GAIN = 1e4
+MAX_DEGREE = 80
+FIRST_GAIN, LATER_GAIN = 2e4, 2e5
 """How far a filter may favour one direction over another before float32 loses the weaker."""
 SLAB = 32
-KRYLOV_DEPTH = 5
+"""Columns filtered together: few enough to stay in the processor's cache."""
 MAX_RESTARTS = 12
 STEP = "Computing the spectrum"
 
@@ -45,81 +44,131 @@ def of_graph(
     rng: np.random.Generator,
     progress: Progress = silent,
 ) -> Eigenpairs:
-    """Of a sparse matrix with eigenvalues in [−1, 1], leaving out the `known` eigenvectors."""
+    """Of a sparse matrix with eigenvalues in [−1, 1], less the orthonormal eigenvectors `known`.
+
+    Chebyshev-filtered subspace iteration: each round applies a polynomial that is small on
+    [−1, cut] and grows fast above it, then takes the best eigenpairs that the block holds.
+    """
     n, free = matrix.shape[0], matrix.shape[0] - known.shape[1]
     count = min(count, free)
-    width = SLAB * int(np.ceil((1.2 * count + 8) / SLAB))
+    width = SLAB * int(np.ceil((1.15 * count + 10) / SLAB))
     if count == 0:
-        return Eigenpairs(np.empty(0), np.empty((n, 0)))
-    if n <= DIRECT_UP_TO or free <= 2 * width:
+        return Eigenpairs(np.empty(0), np.empty((n, 0), np.float32))
+    if n <= DIRECT_UP_TO:
         return direct((matrix - 3 * (known @ known.T)).toarray(), count)
+    width = min(width, free)
     matrix, known = matrix.astype(np.float32), known.astype(np.float32)
-    block = rng.random((n, width), np.float32) - 0.5
-    cut, products = 0.3, 0
+    block = np.empty((n, width), np.float32)
+    for rows in slices(n, 50_000):
+        progress(STEP, 0.0)
+        block[rows] = rng.random(block[rows].shape, np.float32) - 0.5
+    # A block that holds much of the spectrum needs eigenvalues that a filter would wipe out.
+    cut = 0.3 if free > 4 * width else -0.9
+    degree, products = _degree(FIRST_GAIN, 1, cut), 0
     while True:
-        report = partial(progress, STEP, products / (products + 30))
-        degree = int(
-            np.clip(np.arccosh(MAX_GAIN) / np.arccosh((3 - cut) / (1 + cut)), 1, MAX_DEGREE)
-        )
-        block = _filtered(matrix, block, cut, degree)
-        report()
-        block -= known @ (known.T @ block)
-        block = _orthonormal(block)
-        values, block, residuals = _ritz(block, matrix @ block)
+        report = steady(progress, products / (products + 25))
+        _filter(block, matrix, known, cut, degree, report)
+        values, residuals = _rotate_to_ritz_vectors(block, matrix, report)
         products += degree
-        converged = residuals[:count].max() <= 0.01 * np.sqrt(max(1 - values[count - 1], 1e-6))
-        if converged or products >= MAX_PRODUCTS:
-            return Eigenpairs(values[:count], block[:, :count], bool(converged))
-        cut = float(np.clip(values[-1], -0.9, 1 - 1e-6))
+        # An eigenvalue's error is about the square of its residual, over the gap to the rest.
+        depth = max(1 - values[count - 1], 1e-4)
+        excess = residuals[:count].max() / min(0.1 * depth, 4e-3)
+        if excess <= 1 or products >= MAX_PRODUCTS:
+            return Eigenpairs(values[:count], block[:, :count], bool(excess <= 1))
+        # The cut stays below the last value wanted, even if that is repeated past the block's end.
+        cut = float(max(min(values[-1], 1 - 1.02 * depth), -0.9))
+        degree = min(_degree(LATER_GAIN, 1, cut), _degree(1.5 * excess, 1 - depth, cut))
 
 
-def _filtered(matrix: sparse.csr_array, block: np.ndarray, cut: float, degree: int) -> np.ndarray:
-    identity = sparse.eye_array(matrix.shape[0], dtype=np.float32, format="csr")
+def _degree(gain: float, value: float, cut: float) -> int:
+    """The degree at which the filter multiplies this eigenvalue's vector by `gain`."""
+    growth = np.arccosh(max((2 * value + 1 - cut) / (1 + cut), 1 + 1e-9))
+    return int(min(np.ceil(np.arccosh(gain) / growth), MAX_DEGREE))
+
+
+def _filter(
+    block: np.ndarray,
+    matrix: sparse.csr_array,
+    known: sparse.csr_array,
+    cut: float,
+    degree: int,
+    progress: Progress,
+) -> None:
+    """Replace the block by T(M) times it, with M the matrix mapped from [−1, cut] to [−1, 1]."""
+    identity = sparse.eye_array(len(block), dtype=np.float32, format="csr")
     doubled = (matrix - (cut - 1) / 2 * identity) * (4 / (cut + 1))
+    slabs = slices(block.shape[1], SLAB)
+    terms: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
-    def chebyshev(columns: slice) -> np.ndarray:
-        previous = np.ascontiguousarray(block[:, columns])
-        current = doubled @ previous / 2
-        for _ in range(degree - 1):
+    def advance(piece: tuple[slice, slice]) -> None:
+        columns, degrees = piece
+        if degrees.start == 0:
+            first = np.ascontiguousarray(block[:, columns])
+            terms[columns.start] = first, doubled @ first / 2
+        previous, current = terms.pop(columns.start)
+        for _ in range(max(degrees.start, 1), degrees.stop):
             previous, current = current, np.subtract(doubled @ current, previous, out=previous)
-        return current
+        if degrees.stop < degree:
+            terms[columns.start] = previous, current
+        else:
+            block[:, columns] = current - known @ (known.T @ current)
 
-    return np.hstack(list(in_parallel(chebyshev, slices(block.shape[1], SLAB))))
-
-
-def _orthonormal(block: np.ndarray) -> np.ndarray:
-    precise = block.astype(np.float64)
-    values, vectors = np.linalg.eigh(precise.T @ precise)
-    return (precise @ (vectors / np.sqrt(np.maximum(values, 1e-15 * values[-1])))).astype(
-        block.dtype
-    )
+    # A few degrees at a time, so that even a very large graph can be cancelled.
+    for degrees in slices(degree, 4_000_000 // doubled.nnz):
+        run_all(advance, [(columns, degrees) for columns in slabs], progress, STEP)
 
 
-def _ritz(basis: np.ndarray, image: np.ndarray, count: int | None = None) -> tuple[np.ndarray, ...]:
-    values, rotation, _ = direct(basis.T @ image, count or basis.shape[1])
-    rotation = rotation.astype(basis.dtype)
-    vectors = basis @ rotation
-    residuals = np.linalg.norm(image @ rotation - vectors * values.astype(basis.dtype), axis=0)
-    return values, vectors, residuals
+def _rotate_to_ritz_vectors(
+    block: np.ndarray, matrix: sparse.csr_array, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Replace the block by the best eigenvectors in its span. Gives their values and residuals."""
+    width, strips = block.shape[1], slices(len(block), 2_000)
+
+    def inner_products(rows: slice) -> np.ndarray:
+        both = np.hstack([block[rows], matrix[rows] @ block], dtype=np.float64)
+        return both.T @ both
+
+    gram = np.zeros((2 * width, 2 * width))
+    for part in in_parallel(inner_products, strips):
+        progress(STEP, 0.0)
+        gram += part
+    lengths = np.sqrt(gram.diagonal()[:width])
+    spreads, axes, _ = direct(gram[:width, :width] / np.outer(lengths, lengths), width)
+    whitening = axes / np.sqrt(np.maximum(spreads, 1e-14)) / lengths[:, None]
+    values, turn, _ = direct(whitening.T @ gram[:width, width:] @ whitening, width)
+    rotation = whitening @ turn
+    images = (rotation * (gram[width:, width:] @ rotation)).sum(axis=0)
+    single = rotation.astype(np.float32)
+
+    def rotate(rows: slice) -> None:
+        block[rows] = block[rows] @ single
+
+    run_all(rotate, strips, progress, STEP)
+    return values, np.sqrt(abs(images - values**2))
 
 
 def of_kernel(
     matrix: np.ndarray, count: int, rng: np.random.Generator, progress: Progress = silent
 ) -> Eigenpairs:
     """Of any dense symmetric matrix, in float64, by a restarted block Krylov method."""
-    n, width = len(matrix), count + 10
-    if n <= max(DIRECT_UP_TO, KRYLOV_DEPTH * width):
+    n, width = len(matrix), count + 20
+    if n <= max(DIRECT_UP_TO, 2 * width):
         return direct(matrix, count)
-    vectors = np.linalg.qr(rng.standard_normal((n, width)))[0]
-    for _ in range(MAX_RESTARTS):
-        basis, image = vectors, product(matrix, vectors, progress)
-        for _ in range(KRYLOV_DEPTH - 1):
-            block = image[:, -width:]
-            for _ in range(2):
-                block = np.linalg.qr(block - basis @ (basis.T @ block))[0]
-            basis = np.hstack([basis, block])
-            image = np.hstack([image, product(matrix, block, progress)])
-        values, vectors, residuals = _ritz(basis, image, width)
+    depth = max(2, DIRECT_UP_TO // width)
+    vectors = _beyond(np.empty((n, 0)), rng.standard_normal((n, width)))
+    images = product(matrix, vectors, steady(progress, 0))
+    for restart in range(MAX_RESTARTS):
+        report = steady(progress, restart / (restart + 2))
+        basis, newest = vectors, images
+        for _ in range(depth - 1):
+            block = _beyond(basis, newest)
+            newest = product(matrix, block, report)
+            basis, images = np.hstack([basis, block]), np.hstack([images, newest])
+        values, turn, _ = direct(product(basis.T, images, report), width)
+        vectors, images = product(basis, turn, report), product(images, turn, report)
+        residuals = np.linalg.norm(images - vectors * values, axis=0)
+        # Eigenvectors that stand clear of the rest are cheap to get to full precision, and exact
+        # recovery needs that. Those in the bulk are neither.
         clear = values > 2 * abs(values[-1])
         allowed = np.where(clear, 0, 0.01 * abs(values)) + 1e-11 * abs(values).max()
         if converged := bool((residuals <= allowed)[:count].all()):
@@ -127,10 +176,24 @@ def of_kernel(
     return Eigenpairs(values[:count], vectors[:, :count], converged)
 
 
+def _beyond(basis: np.ndarray, block: np.ndarray) -> np.ndarray:
+    """Orthonormal columns for what the block adds to an orthonormal basis. There may be none."""
+    noise = 1e-13 * np.linalg.norm(block, axis=0).max(initial=0)
+    for floor in (noise, 0.5):
+        block = block - product(basis, product(basis.T, block))
+        lengths = np.linalg.norm(block, axis=0)
+        block = block[:, lengths > floor] / lengths[lengths > floor]
+        spreads, axes, _ = direct(block.T @ block, block.shape[1])
+        block = product(block, axes[:, spreads > 1e-12] / np.sqrt(spreads[spreads > 1e-12]))
+    return block
+
+
 def product(matrix: np.ndarray, block: np.ndarray, progress: Progress = silent) -> np.ndarray:
-    """matrix @ block in strips, so that a float32 matrix is never copied whole."""
+    """matrix @ block in float64, by strips, so that a float32 matrix is never copied whole."""
     result = np.empty((len(matrix), block.shape[1]))
-    for rows in slices(len(matrix), 4_000_000 // matrix.shape[1]):
-        progress(STEP, rows.start / len(matrix))
+
+    def multiply(rows: slice) -> None:
         result[rows] = matrix[rows] @ block
+
+    run_all(multiply, slices(len(matrix), 2_000_000 // max(len(block), 500)), progress, STEP)
     return result

@@ -1,26 +1,16 @@
-"""The spectrum of a weighted graph, and the nearest-neighbour graph of points."""
+"""The spectrum of a weighted graph."""
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
 from tpc_gui.core import eigen
-from tpc_gui.core.neighbours import Index
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 
-MANY_COMPONENTS = 20
-SMALL_COMPONENT = 10
-
-
-def neighbour_graph(index: Index, neighbours: int, progress: Progress = silent) -> sparse.csr_array:
-    """Links from each of the index's points to its nearest others, averaged with their reverses."""
-    n = len(index.points)
-    found, squares = index.nearest(index.points, min(neighbours + 1, n), progress)
-    weights = np.exp(-4.0 * squares / np.maximum(squares[:, -1:], np.finfo(np.float32).tiny))
-    rows = np.broadcast_to(np.arange(n, dtype=np.int32)[:, None], found.shape)
-    other = found != rows
-    graph = sparse.csr_array((weights[other], (rows[other], found[other])), (n, n), np.float64)
-    return (graph + graph.T) / 2
+MANY_COMPONENTS = 30
+FRAGMENT = 0.02
+"""Among many components, one below this share of the largest gets no vector of its own."""
 
 
 def graph_eigenpairs(
@@ -34,24 +24,47 @@ def graph_eigenpairs(
     n = graph.shape[0]
     degrees = graph.sum(axis=1)
     isolated = degrees == 0
-    degrees[isolated] = 1
+    degrees[isolated] = degrees.max() or 1
     components = _components(graph, isolated)
-    indicators, notes = _indicators(components, isolated, count)
+    sizes = np.bincount(components)
+    shown = min(len(sizes), count)
+    if len(sizes) > MANY_COMPONENTS:
+        # Fragments would crowd out the vectors that describe the large components.
+        shown = min(shown, int((sizes >= FRAGMENT * sizes[0]).sum()) + 1)
 
+    progress(eigen.STEP, 0.0)
     roots = np.sqrt(degrees)
     volumes = np.bincount(components, degrees)
     known = sparse.csr_array((roots / np.sqrt(volumes)[components], (np.arange(n), components)))
     scale = sparse.diags_array(1 / roots)
     # Linked rows are put close together in memory, which speeds up every product.
     order = csgraph.reverse_cuthill_mckee(graph, symmetric_mode=True)
-    matrix = sparse.csr_array(scale @ graph @ scale)[order][:, order]
-    rest = eigen.of_graph(matrix, known[order], count - indicators.shape[1], rng, progress)
+    progress(eigen.STEP, 0.0)
+    matrix = sparse.csr_array(scale @ graph @ scale)[order]
+    progress(eigen.STEP, 0.0)
+    rest = eigen.of_graph(matrix[:, order], known[order], count - shown, rng, progress)
 
-    values = np.concatenate([np.ones(indicators.shape[1]), np.minimum(rest.values, 1)])
-    vectors = np.empty((n, len(values)), rest.vectors.dtype)
-    vectors[:, : indicators.shape[1]] = indicators
-    vectors[order, indicators.shape[1] :] = rest.vectors / roots[order, None].astype(vectors.dtype)
+    values = np.concatenate([np.ones(shown), np.clip(rest.values, -1, 1)])
+    vectors = np.zeros((n, len(values)), rest.vectors.dtype)
+    for part in slices(n, 20_000):
+        progress(eigen.STEP, 1.0)
+        rows = order[part]
+        vectors[rows, np.minimum(components[rows], shown - 1)] = 1
+        vectors[rows, shown:] = rest.vectors[part] * (roots.max() / roots[rows, None])
+    notes = component_notes(len(sizes) + max(isolated.sum() - 1, 0), isolated.sum())
+    if shown < len(sizes):
+        notes.append("The smallest components share one eigenvector.")
     return eigen.Eigenpairs(values, vectors, rest.converged), notes
+
+
+def component_notes(components: int, isolated: int) -> list[str]:
+    if components == 1:
+        return []
+    notes = [f"The rows fall into {components:,} components with no link between them."]
+    if isolated:
+        rows = "1 row is" if isolated == 1 else f"{isolated:,} rows are"
+        notes.append(f"{rows} isolated, with no link to any other.")
+    return notes
 
 
 def _components(graph: sparse.csr_array, isolated: np.ndarray) -> np.ndarray:
@@ -60,18 +73,3 @@ def _components(graph: sparse.csr_array, isolated: np.ndarray) -> np.ndarray:
     labels[isolated] = -1
     _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     return np.argsort(np.argsort(-sizes, kind="stable"))[labels]
-
-
-def _indicators(
-    components: np.ndarray, isolated: np.ndarray, count: int
-) -> tuple[np.ndarray, list[str]]:
-    sizes = np.bincount(components)
-    shown = len(sizes)
-    if shown > MANY_COMPONENTS and sizes[0] >= SMALL_COMPONENT:
-        # Fragments would crowd out the vectors that describe the main component.
-        shown = int((sizes >= SMALL_COMPONENT).sum()) + 1
-    shown = min(shown, len(sizes), count)
-    notes = []
-    if len(sizes) > 1:
-        notes.append(f"The rows fall into {len(sizes):,} components with no link between them.")
-    return np.minimum(components, shown - 1)[:, None] == np.arange(shown), notes

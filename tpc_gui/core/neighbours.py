@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core.parallel import in_parallel, slices
+from tpc_gui.core.parallel import run_all, slices, steady
 from tpc_gui.core.progress import Progress, silent
 
 EXACT_UP_TO = 4_000
@@ -14,6 +14,8 @@ LISTINGS = 10
 LLOYD_ROUNDS = 3
 TILE = 250_000
 """Distances worked on at a time: few enough to stay in the processor's cache."""
+FEW = 25
+"""Up to this many neighbours, repeated argmax is quicker than a partition."""
 STEP = "Finding neighbours"
 
 
@@ -30,13 +32,13 @@ class Index:
         self, queries: np.ndarray, count: int, progress: Progress = silent
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each query, the positions of its nearest points and their squared distances."""
-        cells = _closest(queries, self.centres, 1)[:, 0]
+        cells = _closest_in_parallel(queries, self.centres, 1, progress)[:, 0]
         order = np.argsort(cells, kind="stable")
-        bounds = np.searchsorted(cells[order], np.arange(len(self.centres) + 1))
+        visited, starts = np.unique(cells[order], return_index=True)
         pieces = [
-            (cell, order[bounds[cell] : bounds[cell + 1]][part])
-            for cell in range(len(self.centres))
-            for part in slices(bounds[cell + 1] - bounds[cell], 500)
+            (cell, rows[part])
+            for cell, rows in zip(visited, np.split(order, starts)[1:], strict=True)
+            for part in slices(len(rows), min(500, 20_000 // count))
         ]
         found = np.empty((len(queries), count), np.int32)
         squares = np.empty((len(queries), count), np.float32)
@@ -53,8 +55,7 @@ class Index:
             found[rows] = np.take_along_axis(near, ranks, axis=1)
             squares[rows] = np.take_along_axis(exact, ranks, axis=1)
 
-        for done, _ in enumerate(in_parallel(search, pieces)):
-            progress(STEP, done / len(pieces))
+        run_all(search, pieces, progress, STEP)
         return found, squares
 
 
@@ -68,14 +69,13 @@ def build_index(
         return Index(points, centre, sparse.csr_array(np.ones((1, n), bool)))
     centres = points[rng.choice(n, int(2 * np.sqrt(n)), replace=False)]
     for _ in range(LLOYD_ROUNDS):
-        progress(STEP, 0.0)
-        members = _incidence(_closest(points, centres, 1), len(centres)).T
+        members = _incidence(_closest_in_parallel(points, centres, 1, progress), len(centres)).T
         sizes = members.sum(axis=1)
         centres = ((members @ points)[sizes > 0] / sizes[sizes > 0, None]).astype(points.dtype)
-    progress(STEP, 0.0)
-    around = _incidence(_closest(points, centres, LISTINGS), len(centres)).T
+    listings = _closest_in_parallel(points, centres, min(LISTINGS, len(centres)), progress)
+    around = _incidence(listings, len(centres)).T
     # A remote cell would otherwise list too few points to answer a query.
-    own = _incidence(_closest(centres, points, most), n)
+    own = _incidence(_closest_in_parallel(centres, points, most, progress), n)
     return Index(points, centres, sparse.csr_array(around + own))
 
 
@@ -85,20 +85,32 @@ def _incidence(columns: np.ndarray, width: int) -> sparse.csr_array:
     return sparse.csr_array(entries, shape=(len(columns), width))
 
 
-def _closest(
-    queries: np.ndarray, points: np.ndarray, count: int, origin: np.ndarray | None = None
+def _closest_in_parallel(
+    queries: np.ndarray, points: np.ndarray, count: int, progress: Progress
 ) -> np.ndarray:
-    """By brute force, in the precision of `origin`."""
-    # ‖p‖² − 2 q·p loses its digits far from the origin, so move the origin among the points.
-    origin = points.mean(axis=0) if origin is None else origin
+    origin = points.mean(axis=0)
+    closest = np.empty((len(queries), count), np.int32)
+
+    def search(rows: slice) -> None:
+        closest[rows] = _closest(queries[rows], points, count, origin)
+
+    run_all(search, slices(len(queries), 8 * TILE // len(points)), steady(progress, 0), STEP)
+    return closest
+
+
+def _closest(queries: np.ndarray, points: np.ndarray, count: int, origin: np.ndarray) -> np.ndarray:
+    """By brute force, in the precision of `origin`, and in no particular order."""
+    # q·p − ‖p‖²/2 loses its digits far from the origin, so the origin is moved among the points.
     points = points - origin
     halves = np.einsum("ij,ij->i", points, points) / 2
     closest = np.empty((len(queries), count), np.int32)
-    for part in slices(len(queries), TILE // len(points)):
+    for part in slices(len(queries), max(TILE // len(points), 32)):
         scores = (queries[part] - origin) @ points.T
         scores -= halves
+        if count > FEW:
+            closest[part] = np.argpartition(scores, -count, axis=1)[:, -count:]
+            continue
         rows = np.arange(len(scores))
-        # For a few neighbours, repeated argmax is quicker than a partition.
         for rank in range(count):
             closest[part, rank] = best = scores.argmax(axis=1)
             scores[rows, best] = -np.inf

@@ -1,17 +1,25 @@
 """A kernel's top eigenvectors, U_s, at the fitted rows and at new ones."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import sparse
 
-from tpc_gui.core import kernels
+from tpc_gui.core import eigen, kernels, precomputed
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
-from tpc_gui.core.parallel import slices
+from tpc_gui.core.kernels import Averaging, Matrix, Placer, Solution
+from tpc_gui.core.parallel import one_blas_thread, run_all, slices
 from tpc_gui.core.progress import Progress, silent
 
 KERNELS = ("graph", "gaussian", "cosine", "linear", "precomputed")
 LANDMARKS = 20_000
+MAX_EIGENPAIRS = 500
+MAX_NEIGHBOURS = 200
+WIDTHS = (0.01, 100.0)
+PLACED_AT_ONCE = 100_000
+PLACING = "Placing the rows"
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,29 @@ class Kernel:
     neighbours: int = 10
     width: float = 1.0
     """The Gaussian kernel has γ = 1 / (width² × the median squared distance)."""
+
+
+class _Placement:
+    """The fitted rows' nearest landmarks, found on first use. A cancelled search resumes."""
+
+    def __init__(self) -> None:
+        self._found: dict[int, sparse.csr_array] = {}
+        self._searching = threading.Lock()
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Placement, ()  # A copy starts empty.
+
+    def loadings(
+        self, placer: Averaging, points: np.ndarray, rows: slice, progress: Progress
+    ) -> sparse.csr_array:
+        while not self._searching.acquire(timeout=0.05):
+            progress(PLACING, 0.0)
+        try:
+            if rows.start not in self._found:
+                self._found[rows.start] = placer.loadings(points[rows], progress)
+            return self._found[rows.start]
+        finally:
+            self._searching.release()
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,64 +65,190 @@ class Spectrum:
     vectors: np.ndarray
     """A row for each landmark and a unit column for each value."""
     notes: tuple[str, ...]
-    placer: kernels.Placer
+    exhausted: bool
+    """Whether there are fewer values than were asked for, because no more exist."""
+    placer: Placer
     basis: np.ndarray
+    offset: np.ndarray
+    """Any row's vectors are `placer.loadings(row) @ basis + offset`."""
+    _placement: _Placement = field(default_factory=_Placement, init=False, repr=False)
 
     def at(self, features: Features, rows: np.ndarray) -> np.ndarray:
         """The vectors at any fitted rows."""
         if len(self.landmarks) == features.n:
             return self.vectors[rows]
-        return self.placer.loadings(features.points[rows]) @ self.basis
+        distinct, copies = np.unique(features.twins[rows], return_inverse=True)
+        data = _input(features, self.kernel)[distinct]
+        return self._place(data, self.basis, self.offset)[copies]
 
+    def embed(self, new: Features) -> np.ndarray:
+        """The vectors at new rows. A fitted row gets its own vectors back."""
+        data = _input(new, self.kernel)
+        if self.kernel.name == "precomputed" and data.shape[1] != len(self.landmarks):
+            raise InputError(
+                f"The similarity of the new rows has {data.shape[1]:,} columns. Give one column "
+                f"for each of the {len(self.landmarks):,} rows that were clustered, in their order."
+            )
+        return self._place(data, self.basis, self.offset)
+
+    @one_blas_thread
     def times(
         self, features: Features, coefficients: np.ndarray, progress: Progress = silent
     ) -> np.ndarray:
         """The leading vectors at all fitted rows, times a matrix with a row for each vector."""
-        s = len(coefficients)
-        if len(self.landmarks) == features.n:
-            return self.vectors[:, :s] @ coefficients
-        weights = (self.basis[:, :s] @ coefficients).astype(np.float32)
-        parts = slices(features.n, 20_000)
-        return np.concatenate([self.placer.loadings(features.points[p]) @ weights for p in parts])
+        s, n = len(coefficients), features.n
+        if len(self.landmarks) == n:
+            parts = run_all(
+                lambda rows: self.vectors[rows, :s] @ coefficients,
+                slices(n, 20_000),
+                progress,
+                PLACING,
+            )
+            result = np.concatenate(parts)
+        else:
+            result = self._times_beyond_landmarks(features, coefficients, progress)
+        # A product's rounding depends on a row's position, and identical rows must never part.
+        later = np.flatnonzero(features.twins != np.arange(n))
+        for part in slices(len(later), 50_000):
+            result[later[part]] = result[features.twins[later[part]]]
+        return result
 
-    def embed(self, new: Features) -> np.ndarray:
-        """The vectors at new rows. A fitted row gets its own vectors back."""
-        return self.placer.loadings(_input(new, self.kernel)) @ self.basis
+    def _times_beyond_landmarks(
+        self, features: Features, coefficients: np.ndarray, progress: Progress
+    ) -> np.ndarray:
+        s, n, points = len(coefficients), features.n, _input(features, self.kernel)
+        basis = (self.basis[:, :s] @ coefficients).astype(np.float32)
+        offset = self.offset[:s] @ coefficients
+        result = np.empty((n, *basis.shape[1:]), np.float32)
+        for rows in slices(n, PLACED_AT_ONCE):
+
+            def report(step: str = "", done: float = 0.0, share: float = rows.start / n) -> None:
+                progress(PLACING, share)
+
+            report()
+            if isinstance(self.placer, Averaging):
+                result[rows] = self._placement.loadings(self.placer, points, rows, report) @ basis
+            else:
+                result[rows] = self._place(points[rows], basis, offset, report)
+        return result
+
+    def _place(
+        self, data: Matrix, basis: np.ndarray, offset: np.ndarray, progress: Progress = silent
+    ) -> np.ndarray:
+        result = np.empty((data.shape[0], *basis.shape[1:]), basis.dtype)
+
+        def place(rows: slice) -> None:
+            result[rows] = self.placer.loadings(data[rows]) @ basis + offset
+
+        if isinstance(self.placer, Averaging):
+            # The search is parallel itself, and quicker the more rows it has at once.
+            for rows in slices(len(result), PLACED_AT_ONCE):
+                place(rows)
+        else:
+            size = 20_000 if sparse.issparse(data) else 500
+            run_all(place, slices(len(result), size), progress, PLACING)
+        return result
 
 
 def default_kernel(features: Features) -> str:
     return "graph" if features.similarity is None else "precomputed"
 
 
+def usable_kernels(features: Features) -> tuple[str, ...]:
+    return tuple(name for name in KERNELS if _data(features, name) is not None)
+
+
+@one_blas_thread
 def compute_spectrum(
     features: Features, kernel: Kernel, count: int, seed: int, progress: Progress = silent
 ) -> Spectrum:
     """The top `count` eigenpairs, or as many as there are."""
+    _check(features, kernel, count)
     rng = np.random.default_rng(seed)
-    data = _input(features, kernel)
-    landmarks = np.arange(features.n)
+    data, landmarks = _input(features, kernel), np.arange(features.n)
     if kernel.name != "precomputed" and features.n > LANDMARKS:
         landmarks = np.sort(rng.choice(features.n, LANDMARKS, replace=False))
         data = data[landmarks]
-    if kernel.name == "precomputed":
-        solution = kernels.precomputed(data, count, rng, progress)
-    elif kernel.name == "graph":
-        twins = features.twins[landmarks]
-        solution = kernels.graph(data, twins, kernel.neighbours, count, rng, progress)
-    elif kernel.name == "gaussian":
-        solution = kernels.gaussian(data, kernel.width, count, rng, progress)
-    else:
-        solution = kernels.linear(data, kernel.name == "cosine", count, progress)
-    (values, vectors, _), placer, basis, normalised, notes = solution
-    peaks = vectors[abs(vectors).argmax(axis=0), np.arange(len(values))]
-    scale = np.sign(peaks) / np.linalg.norm(vectors, axis=0)
+    pairs, normalised, placer, basis, offset, notes = _solve(data, kernel, count, rng, progress)
+
+    vectors = pairs.vectors
+    _, first, copies = np.unique(features.twins[landmarks], return_index=True, return_inverse=True)
+    vectors = vectors[first[copies]]
+    progress(eigen.STEP, 1.0)
+    # An eigenvector's sign is arbitrary: make its largest entry positive.
+    signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1)
+    scale = signs / np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
+    vectors *= scale.astype(vectors.dtype)
+    if not pairs.converged:
+        notes.append(
+            "The eigensolver did not converge, so the later eigenvectors are approximate. "
+            "This happens when many eigenvalues are nearly equal, as in a long thin chain of rows."
+        )
+    if len(landmarks) < features.n:
+        notes.append(
+            f"The spectrum is that of {len(landmarks):,} landmark rows, drawn at random. "
+            f"The other {features.n - len(landmarks):,} are placed among them."
+        )
     return Spectrum(
-        kernel, values, normalised, landmarks, vectors * scale, tuple(notes), placer, basis * scale
+        kernel=kernel,
+        values=pairs.values,
+        normalised=normalised,
+        landmarks=landmarks,
+        vectors=vectors,
+        notes=tuple(notes),
+        exhausted=len(pairs.values) < count,
+        placer=placer,
+        basis=basis * scale.astype(basis.dtype),
+        offset=offset * scale,
     )
 
 
-def _input(features: Features, kernel: Kernel) -> kernels.Matrix:
-    data = features.similarity if kernel.name == "precomputed" else features.points
-    if data is None:
-        raise InputError(f"The {kernel.name} kernel does not apply to this data.")
-    return data
+def _solve(
+    data: Matrix, kernel: Kernel, count: int, rng: np.random.Generator, progress: Progress
+) -> Solution:
+    match kernel.name:
+        case "precomputed":
+            return precomputed.solve(data, count, rng, progress)
+        case "graph":
+            return kernels.graph(data, kernel.neighbours, count, rng, progress)
+        case "gaussian":
+            return kernels.gaussian(data, kernel.width, count, rng, progress)
+    return kernels.linear(data, kernel.name == "cosine", count, progress)
+
+
+def _check(features: Features, kernel: Kernel, count: int) -> None:
+    if kernel.name not in KERNELS:
+        raise InputError(f"There is no kernel “{kernel.name}”. Choose from {', '.join(KERNELS)}.")
+    if not features.n:
+        raise InputError("There are no rows to cluster. Open data with at least two.")
+    if not 1 <= min(count, features.n) <= MAX_EIGENPAIRS:
+        raise InputError(
+            f"The number of eigenvectors, s, is {count:,}. Set it from 1 to {MAX_EIGENPAIRS}."
+        )
+    if not 1 <= kernel.neighbours <= MAX_NEIGHBOURS:
+        raise InputError(
+            f"The number of neighbours is {kernel.neighbours:,}. Set it from 1 to {MAX_NEIGHBOURS}."
+        )
+    if not WIDTHS[0] <= kernel.width <= WIDTHS[1]:
+        raise InputError(
+            f"The kernel's width is {kernel.width:g}. Set it from {WIDTHS[0]:g} to {WIDTHS[1]:g}."
+        )
+
+
+def _data(features: Features, name: str) -> Matrix | None:
+    return features.similarity if name == "precomputed" else features.points
+
+
+def _input(features: Features, kernel: Kernel) -> Matrix:
+    data = _data(features, kernel.name)
+    if data is not None:
+        return data
+    if kernel.name == "precomputed":
+        raise InputError(
+            "The precomputed kernel needs a similarity, distances or a network, and this data is "
+            "a table. Choose another kernel, or read the file as one of those."
+        )
+    raise InputError(
+        f"The {kernel.name} kernel needs feature columns, and this data has only a similarity. "
+        "Choose the precomputed kernel, or attach a table that describes the items."
+    )
