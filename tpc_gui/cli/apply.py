@@ -1,0 +1,29 @@
+"""`tpc apply`: clusters for new rows, from a saved project."""
+
+from argparse import Namespace
+
+from tpc_gui.analysis.names import export_names
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.cli.console import progress_bar, tell
+from tpc_gui.storage.apply import apply_model
+from tpc_gui.storage.files import refuse_inputs
+from tpc_gui.storage.saved import SavedProject
+
+
+def main(options: Namespace) -> None:
+    refuse_inputs(options.out, options.project, options.data)
+    notes: tuple[str, ...] = ()
+    with progress_bar() as progress:
+        with SavedProject(options.project) as project:
+            like = project.locate(must_exist=False)
+            if saved := project.model(progress):
+                model, names = saved
+            else:
+                pipeline = Pipeline()
+                restored = project.restore(pipeline, progress)
+                analysis, notes = restored.analysis, restored.notes
+                model = pipeline.model(analysis, progress)
+                names = export_names(analysis, pipeline.clustering(analysis, progress))
+        rows = apply_model(model, names, options.data, options.out, progress, like)
+    tell(notes)
+    print(f"Assigned {rows:,} {'row' if rows == 1 else 'rows'}. Wrote {options.out}")

@@ -1,0 +1,38 @@
+"""`tpc inspect`: how a file is read."""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+
+from tpc_gui.cli.console import progress_bar
+from tpc_gui.cli.reading import is_project, read
+from tpc_gui.data.source import Source
+
+READING = ("kind", "part", "encoding", "separator", "decimal", "day_first", "skip_rows", "header")
+
+
+def main(options: Namespace) -> None:
+    source = Source(str(options.data))
+    if is_project(options.data):
+        from tpc_gui.storage.saved import SavedProject  # Brings in all the mathematics.
+
+        with SavedProject(options.data) as project:
+            source = project.locate()
+    with progress_bar() as progress:
+        dataset = read(source, options, progress)
+    understood = asdict(dataset.understood)
+    description = {
+        "name": dataset.name,
+        "rows": dataset.n,
+        "missing": sum(int(column.missing) for column in dataset.columns),
+        "columns": [
+            {"name": c.name, "type": c.type, "role": c.role, "missing": int(c.missing)}
+            for c in dataset.columns
+        ],
+        "vectors": None if dataset.vectors is None else int(dataset.vectors.shape[1]),
+        "similarity": dataset.similarity is not None,
+        "parts": dataset.parts,
+        "read_as": {key: understood[key] for key in READING if understood[key] is not None},
+        "notes": dataset.notes,
+    }
+    print(json.dumps(description, indent=2))

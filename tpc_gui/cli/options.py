@@ -1,0 +1,97 @@
+"""The command line, checked before anything is read. Imports nothing heavy."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn, get_args
+
+from tpc_gui import __version__
+from tpc_gui.core.errors import InputError
+from tpc_gui.data.source import Kind
+
+KERNEL_CHOICES = ("auto", "graph", "gaussian", "cosine", "linear", "precomputed")
+DEFAULT_BUDGET = 100
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See “{self.prog} --help”.")
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    """An option that was not given is None, so that a project's own setting can stand."""
+    parser = _Parser(
+        prog="tpc",
+        description="Cluster from pairwise answers, without a window. For the window, run tpc-gui.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"tpc {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+
+    _add_reading(command("inspect", "Print as JSON how a file is read."))
+    run = command("run", "Cluster a file, and write the results to a folder.")
+    _add_reading(run)
+    _add_running(run)
+    apply = command("apply", "Assign new rows to the clusters of a saved project.")
+    apply.add_argument("project", type=_path, metavar="PROJECT.tpc", help="a saved project")
+    apply.add_argument("data", type=_path, metavar="DATA", help="the new rows")
+    apply.add_argument("--out", type=_path, required=True, metavar="CSV", help="the file to write")
+    return parser.parse_args(argv)
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", type=_path, metavar="DATA", help="a file, a folder or a project")
+    add = parser.add_argument_group("how to read DATA (COLUMN is a name, or a number from 1)")
+    add.add_argument("--id", metavar="COLUMN", help="the column that names the rows")
+    add.add_argument(
+        "--ignore", metavar="COLUMN", nargs="+", action="extend", help="columns to leave out"
+    )
+    add.add_argument("--as", dest="kind", choices=get_args(Kind), help="what the file holds")
+
+
+def _add_running(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=_path, required=True, metavar="DIR", help="for the results")
+
+    add = parser.add_argument_group("answers").add_argument
+    add("--answers", type=_path, metavar="FILE", help="a table with the columns a, b and answer")
+    add("--truth", metavar="COLUMN", help="true classes, to simulate answers and score the result")
+    add("--budget", type=_whole(0), metavar="N", help=f"answers to simulate ({DEFAULT_BUDGET})")
+    add("--wrong", type=_CHANCE, metavar="P", help="the chance that each of them is wrong (0)")
+
+    add = parser.add_argument_group("method").add_argument
+    add("--method", choices=("guided", "paper"), help="how the pairs are chosen (guided)")
+    add("--m", type=_whole(2), metavar="N", help="paper: the rows in the sample")
+    add("--pair-fraction", type=_SHARE, metavar="F", help="paper: the share of its pairs to ask")
+    add("--s", type=_whole(1), metavar="N", help="the number of eigenvectors (suggested)")
+    add("--kernel", choices=KERNEL_CHOICES, help="how the rows are compared (auto)")
+    add("--seed", type=_SEED, metavar="N", help="the same seed gives the same result (0)")
+
+
+def _number(kind: type, allowed: Callable[[Any], bool], wanted: str) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            if allowed(value := kind(text)):
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"“{text}” is not {wanted}")
+
+    return convert
+
+
+def _whole(least: int) -> Callable[[str], int]:
+    return _number(int, lambda value: value >= least, f"a whole number of at least {least}")
+
+
+def _path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(text)
+
+
+_CHANCE = _number(float, lambda value: 0 <= value <= 1, "a chance from 0 to 1, such as 0.1")
+_SHARE = _number(float, lambda value: 0 < value <= 1, "a share above 0 and at most 1, such as 0.1")
+_SEED = _number(int, lambda value: 0 <= value < 2**32, f"a whole number from 0 to {2**32 - 1}")

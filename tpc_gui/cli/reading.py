@@ -1,0 +1,47 @@
+"""DATA and the options on how to read it, as a Dataset."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.load import find_column, load
+from tpc_gui.data.source import Role, Source
+from tpc_gui.storage.files import PROJECT_SUFFIX
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX
+
+
+def read(source: Source, options: Namespace, progress: Progress) -> Dataset:
+    dataset = load(replace(source, kind=options.kind or source.kind), progress)
+    wanted: list[tuple[str, str | None, Role]] = [
+        ("--id", options.id, "id"),
+        ("--truth", getattr(options, "truth", None), "truth"),
+        *(("--ignore", text, "ignored") for text in options.ignore or ()),
+    ]
+    claimed: dict[str, str] = {}
+    for flag, text, role in wanted:
+        if text is None:
+            continue
+        column = find_column(dataset, text)
+        if claimed.setdefault(column.name, flag) != flag:
+            raise InputError(
+                f"The column “{column.name}” of {dataset.name} is given to both "
+                f"{claimed[column.name]} and {flag}. Give it to one of them."
+            )
+        if role == "id" and column.keys is None:
+            raise InputError(
+                f"The column “{column.name}” of {dataset.name} has empty or repeated cells, so it "
+                "cannot name the rows. Choose another --id, or pass this one to --ignore."
+            )
+        if role == "truth" and column.missing == dataset.n:
+            raise InputError(
+                f"The column “{column.name}” of {dataset.name} is empty. Give --truth a column "
+                "that holds the true classes."
+            )
+        dataset = dataset.with_role(column.name, role)
+    return dataset

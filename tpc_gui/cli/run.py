@@ -1,0 +1,153 @@
+"""`tpc run`: from a file to the exported results."""
+
+import filecmp
+import json
+from argparse import Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tpc_gui.analysis.oracle import simulated_oracle
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.cli.console import progress_bar, tell
+from tpc_gui.cli.options import DEFAULT_BUDGET
+from tpc_gui.cli.reading import is_project, read
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.source import Source
+from tpc_gui.storage.answer_files import read_answers, write_answers
+from tpc_gui.storage.exports import PROJECT_FILE, RESULT_FILES, export_all, prepare_folder
+from tpc_gui.storage.files import refuse_inputs, same_file
+from tpc_gui.storage.saved import SavedProject
+
+SETTINGS = ("method", "m", "pair_fraction", "s", "kernel", "seed")
+LINES_SHOWN = 5
+
+
+def main(options: Namespace) -> None:
+    if options.truth is None and (options.budget is not None or options.wrong is not None):
+        raise InputError(
+            "--budget and --wrong are for answers simulated from the true classes. Name their "
+            "column with --truth."
+        )
+    pipeline, notes = Pipeline(), list[str]()
+    with progress_bar() as progress:
+        analysis = _open(pipeline, options, notes, progress)
+        if options.answers:
+            analysis = _import(analysis, options.answers, notes)
+        simulating = _is_simulating(analysis, options)
+        prepare_folder(options.out, analysis)
+        if simulating:
+            analysis = _simulate(pipeline, analysis, options, progress)
+        if options.answers:
+            _protect(options.answers, options.out, analysis)
+        paths = export_all(pipeline, analysis, options.out, progress, read_from=options.data)
+    notes += _closing_notes(analysis, paths[-1])
+    tell([*analysis.dataset.notes, *pipeline.encoder(analysis).notes, *notes])
+    print(_outcome(json.loads((options.out / "report.json").read_bytes())))
+    print(f"Wrote {', '.join(path.name for path in paths)} in {options.out}")
+
+
+def _open(pipeline: Pipeline, options: Namespace, notes: list[str], progress: Progress) -> Analysis:
+    if is_project(options.data):
+        with SavedProject(options.data) as project:
+            restored = project.match(read(project.locate(), options, progress), progress)
+            analysis = _with_options(restored.analysis, options)
+            project.prime(pipeline, analysis, progress)
+        notes += restored.notes
+        return analysis
+    dataset = read(Source(str(options.data)), options, progress)
+    if options.truth is None and (guess := dataset.holder("truth")):
+        dataset = dataset.with_role(guess.name, "ignored")
+        notes.append(f"“{guess.name}” was left out. To score against it, pass it to --truth.")
+    return _with_options(Analysis(dataset), options)
+
+
+def _with_options(analysis: Analysis, options: Namespace) -> Analysis:
+    given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
+    if given.get("kernel") == "auto":
+        given["kernel"] = None
+    analysis = analysis.with_settings(**given)
+    if analysis.settings.method != "paper" and given.keys() & {"m", "pair_fraction"}:
+        raise InputError(
+            "--m and --pair-fraction belong to the paper's method. Add --method paper."
+        )
+    dataset = analysis.dataset
+    for name in ("s", "m"):
+        if given.get(name, 0) > dataset.n:
+            raise InputError(
+                f"--{name} is {given[name]:,}, but {dataset.name} has {dataset.n:,} rows. Lower it."
+            )
+    return analysis
+
+
+def _import(analysis: Analysis, path: Path, notes: list[str]) -> Analysis:
+    imported = read_answers(analysis, path)
+    if imported.errors:
+        raise InputError("\n".join(_first(imported.errors)))
+    notes += _first(imported.problems)
+    return analysis.answered(*imported.answers)
+
+
+def _first(lines: tuple[str, ...]) -> list[str]:
+    more = [f"And {len(lines) - LINES_SHOWN:,} more lines."] if len(lines) > LINES_SHOWN else []
+    return [*lines[:LINES_SHOWN], *more]
+
+
+def _is_simulating(analysis: Analysis, options: Namespace) -> bool:
+    """Beside answers that were given, true classes only score, unless there is a budget too."""
+    if options.truth is None:
+        return False
+    if options.budget is not None or not (options.answers or analysis.answers):
+        return True
+    if options.wrong:
+        raise InputError(
+            "--wrong is for simulated answers, and beside given answers none are simulated "
+            "unless you say how many. Add --budget, or leave --wrong out."
+        )
+    return False
+
+
+def _simulate(
+    pipeline: Pipeline, analysis: Analysis, options: Namespace, progress: Progress
+) -> Analysis:
+    settings, classes, budget = analysis.settings, analysis.dataset.classes, options.budget
+    assert classes is not None
+    whole_design = settings.method == "paper" and (settings.m or settings.pair_fraction)
+    if budget is None and not whole_design:
+        budget = DEFAULT_BUDGET
+    oracle = simulated_oracle(classes, options.wrong or 0.0, settings.seed)
+    return pipeline.ask(analysis, oracle, budget, progress)
+
+
+def _protect(answers: Path, folder: Path, analysis: Analysis) -> None:
+    """The answers file may be among the results only if it would be written just as it is."""
+    if same_file(answers, folder / "answers.csv"):
+        with TemporaryDirectory() as scratch:
+            write_answers(analysis, rewritten := Path(scratch, "answers.csv"))
+            if filecmp.cmp(answers, rewritten, shallow=False):
+                return
+    for name in RESULT_FILES:
+        refuse_inputs(folder / name, answers)
+
+
+def _closing_notes(analysis: Analysis, project: Path) -> list[str]:
+    notes = []
+    if not analysis.answers:
+        notes.append(
+            "There are no answers, so these clusters are provisional: a guess from the data alone. "
+            f"Give --answers or --truth, or answer some questions with “tpc-gui {project}”."
+        )
+    if project.name != PROJECT_FILE:
+        notes.append(
+            f"{project.with_name(PROJECT_FILE)} is in use or holds other work, so it was left as "
+            f"it is. This run's project is {project.name}."
+        )
+    return notes
+
+
+def _outcome(report: dict) -> str:
+    counts = ", ".join(f"{key}: {report[key]:,}" for key in ("n", "answers", "clusters"))
+    score = "" if report.get("ari") is None else f", ARI: {report['ari']:.3f}"
+    verdict = report["findings"][0]
+    return f"{counts}{score}\n{verdict['headline']} {verdict['advice']}".strip()

@@ -1,0 +1,200 @@
+"""The method as a scikit-learn estimator, on the same pipeline as the window."""
+
+from collections.abc import Callable, Iterable
+from numbers import Integral, Real
+from typing import Any, Self, get_args
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis, Method, Settings
+from tpc_gui.core.answers import Answer
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.spectrum import KERNELS
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.load import from_memory
+
+Oracle = Callable[[int, int], bool | None]
+
+
+class PairwiseClustering(ClusterMixin, BaseEstimator):
+    """Cluster rows from answers to "are these two in the same group?".
+
+    Parameters
+    ----------
+    method : "guided" or "paper"
+        "guided" chooses each question from the answers so far. "paper" asks about pairs drawn
+        uniformly within a uniform sample of rows.
+    budget : int
+        The most questions to put to the oracle. Unused by "paper" when `pair_fraction` is set.
+    m : int or None
+        For "paper", the number of rows in the sample.
+    pair_fraction : float in (0, 1] or None
+        For "paper", the share of the sample's pairs to ask about.
+    s : int or None
+        The number of eigenvectors; None leaves it to the method.
+    kernel : "auto", "graph", "gaussian", "cosine", "linear" or "precomputed"
+        With "precomputed", `X` holds similarities: n × n in `fit`, and from each new row to the n
+        fitted rows in `predict`.
+    random_state : int, RandomState or None
+        The seed.
+
+    Attributes
+    ----------
+    labels_ : array of shape (n,)
+        Each row's cluster, numbered from 0 with no gaps.
+    confidence_ : array of shape (n,)
+        Each row's chance of being rightly placed.
+    """
+
+    def __init__(
+        self,
+        method: str = "guided",
+        *,
+        budget: int = 100,
+        m: int | None = None,
+        pair_fraction: float | None = None,
+        s: int | None = None,
+        kernel: str = "auto",
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.method = method
+        self.budget = budget
+        self.m = m
+        self.pair_fraction = pair_fraction
+        self.s = s
+        self.kernel = kernel
+        self.random_state = random_state
+
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        oracle: Oracle | None = None,
+        answers: Iterable[tuple[int, int, bool | None]] | None = None,
+    ) -> Self:
+        """Take the `answers` as (i, j, same), then ask `oracle(i, j)` for more. `y` is ignored.
+
+        i and j are row positions, and an answer is True, False, or None for "not sure". With no
+        answers at all, the clusters are a guess from the data alone.
+        """
+        settings = self._settings()
+        if oracle is not None and not callable(oracle):
+            raise InputError(f"oracle must be a function of two row positions, not {oracle!r}.")
+        dataset = self._dataset(X, fitting=True)
+        given = () if answers is None else _checked_answers(answers, dataset.n)
+        pipeline, analysis = Pipeline(), Analysis(dataset, settings, given)
+        if oracle is not None:
+            whole_design = self.method == "paper" and self.pair_fraction is not None
+            analysis = pipeline.ask(
+                analysis,
+                lambda a, b: Answer(a, b, _verdict(oracle(int(a), int(b)), f"oracle({a}, {b})")),
+                None if whole_design else int(self.budget),
+            )
+        clustering = pipeline.clustering(analysis)
+        self.labels_ = clustering.labels
+        self.confidence_ = clustering.confidence
+        self._factor = clustering.factor
+        self._model = pipeline.model(analysis)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The cluster of each new row."""
+        check_is_fitted(self, "labels_")
+        if getattr(X, "shape", None) and not X.shape[0]:  # Dask and Spark have empty partitions.
+            return self.labels_[:0]
+        features = self._model.encoder.transform(self._dataset(X, fitting=False))
+        return self._model.predictor.predict(features)[0]
+
+    def z(self, rows: Any, columns: Any) -> np.ndarray:
+        """A block of the label matrix Z′, which is above ½ where two rows share a group.
+
+        `rows` and `columns` pick fitted rows as they would in NumPy: positions, a slice or a mask.
+        """
+        check_is_fitted(self, "labels_")
+        return self._factor[np.s_[rows, :]] @ self._factor[np.s_[columns, :]].T
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = True
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+    def _dataset(self, X: Any, fitting: bool) -> Dataset:
+        precomputed = self.kernel == "precomputed"
+        if not isinstance(X, pd.DataFrame):
+            X = validate_data(
+                self,
+                X,
+                reset=fitting,
+                accept_sparse="csr",
+                ensure_all_finite="allow-nan",
+                ensure_min_samples=2 if fitting else 1,
+            )
+            if hasattr(self, "feature_names_in_") and not precomputed:
+                X = pd.DataFrame(X, columns=self.feature_names_in_)
+        elif fitting:
+            validate_data(self, X, skip_check_array=True)
+        return from_memory(X, precomputed=precomputed)
+
+    def _settings(self) -> Settings:
+        for name, choices in (("method", get_args(Method)), ("kernel", ("auto", *KERNELS))):
+            if getattr(self, name) not in choices:
+                raise InputError(f"{name} must be one of {choices}, not {getattr(self, name)!r}.")
+        _whole("budget", self.budget, 0)
+        fraction = self.pair_fraction
+        if fraction is not None and not (isinstance(fraction, Real) and 0 < float(fraction) <= 1):
+            raise InputError(f"pair_fraction must be above 0 and at most 1, not {fraction!r}.")
+        seed = self.random_state
+        if seed is None or isinstance(seed, np.random.RandomState):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        return Settings(
+            method="paper" if self.method == "paper" else "guided",
+            kernel=None if self.kernel == "auto" else self.kernel,
+            s=None if self.s is None else _whole("s", self.s, 1),
+            m=None if self.m is None else _whole("m", self.m, 2),
+            pair_fraction=None if fraction is None else float(fraction),
+            seed=_whole("random_state", seed, 0, 2**32 - 1),
+        )
+
+
+def _whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        span = f"of at least {least}" if most == np.inf else f"from {least} to {most}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
+    return int(value)
+
+
+def _checked_answers(answers: Any, n: int) -> tuple[Answer, ...]:
+    checked = []
+    rows = answers.itertuples(index=False) if isinstance(answers, pd.DataFrame) else answers
+    for position, answer in enumerate(rows if np.iterable(rows) else [rows]):
+        place = f"answers[{position}]"
+        try:
+            a, b, same = answer
+        except (TypeError, ValueError):
+            raise InputError(f"{place} must be (i, j, same), not {answer!r}.") from None
+        a, b = (_whole(f"Each row of {place}", row, 0, n - 1) for row in (a, b))
+        if a == b:
+            raise InputError(f"{place} pairs row {a} with itself. Give two different rows.")
+        checked.append(Answer(a, b, _verdict(same, place)))
+    return tuple(checked)
+
+
+def _verdict(value: Any, place: str) -> bool | None:
+    # Not `bool(value)`, which would read the word "different" as True.
+    if value is None:
+        return None
+    if isinstance(value, np.bool_ | Integral) and value in (0, 1):
+        return bool(value)
+    raise InputError(f"{place} gave {value!r}. An answer is True, False, or None for “not sure”.")

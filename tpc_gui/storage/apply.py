@@ -1,0 +1,51 @@
+"""Clusters for new rows, a batch at a time, so that the file may be larger than memory."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tpc_gui.analysis.pipeline import Model
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.data.batches import batches
+from tpc_gui.data.source import Source
+from tpc_gui.storage import sheets
+from tpc_gui.storage.assignments import Assignments
+from tpc_gui.storage.files import refuse_data, refuse_inputs, require_suffix, written_whole
+from tpc_gui.storage.tables import paths_of
+
+STEP = "Assigning rows"
+
+
+def apply_model(
+    model: Model,
+    names: Sequence[str],
+    data_path: Path | str,
+    out_path: Path | str,
+    progress: Progress = silent,
+    like: Source | None = None,
+) -> int:
+    """Write the rows as they are in clusters.csv, and return how many there were.
+
+    `like` is the source that the model was fitted on: its reading options apply to the new file.
+    """
+    out_path = Path(out_path)
+    require_suffix(out_path, ".csv")
+    refuse_inputs(out_path, data_path, *(paths_of(like) if like else ()))
+    rows, done = 0, 0.0
+
+    def steady(step: str, share: float) -> None:
+        progress(STEP, done)
+
+    with written_whole(out_path) as temporary, temporary.open("wb") as file:
+        for batch, share in batches(str(data_path), model.encoder.types, like):
+            labels, confidence = model.predictor.predict(model.encoder.transform(batch, steady))
+            assignments = Assignments(batch, labels, confidence, names)
+            if not file.tell():
+                refuse_data(out_path, batch)
+                sheets.write_csv_header(file, assignments.headers)
+            assignments.append_csv(file, steady)
+            rows, done = rows + batch.n, share
+            progress(STEP, done)
+        if not rows:
+            raise InputError(f"{data_path} has no rows. Choose a file with rows to assign.")
+    return rows

@@ -1,0 +1,89 @@
+"""The input's rows as they were typed, each followed by its cluster and its confidence."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.storage import sheets
+
+STEP = "Writing the clusters"
+CHUNK_ROWS = 2**16
+CHUNK_CELLS = 2**22
+SHEET_CHUNK_CELLS = 2**17
+DECIMALS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Assignments:
+    dataset: Dataset
+    labels: np.ndarray
+    confidence: np.ndarray
+    names: Sequence[str]
+
+    @property
+    def headers(self) -> list[str]:
+        """The input keeps its own headers, so beside its `cluster` ours is `cluster_2`."""
+        typed = [column.header for column in self.dataset.columns]
+        taken = {header.strip().casefold() for header in typed}
+        suffixes = itertools.chain([""], (f"_{copy}" for copy in itertools.count(2)))
+        pairs = ([f"cluster{suffix}", f"confidence{suffix}"] for suffix in suffixes)
+        return typed + next(pair for pair in pairs if taken.isdisjoint(pair))
+
+    def write_csv(self, path: Path, progress: Progress) -> None:
+        with path.open("wb") as file:
+            sheets.write_csv_header(file, self.headers)
+            self.append_csv(file, progress)
+
+    def append_csv(self, file: BinaryIO, progress: Progress) -> None:
+        names = sheets.defused(pa.array(self.names, pa.string()))
+        for rows in self._chunks(CHUNK_CELLS):
+            columns = []
+            for column in self.dataset.columns:
+                progress(STEP, rows.start / self.dataset.n)
+                columns.append(_csv_cells(column, rows))
+            columns += [names.take(self.labels[rows]), pa.array(self._rounded(rows)).cast("string")]
+            sheets.write_csv_rows(file, columns)
+
+    def write_xlsx(self, path: Path, progress: Progress) -> None:
+        columns = self.dataset.columns
+        with sheets.worksheet(path, "Clusters", self.headers, progress) as sheet:
+            for rows in self._chunks(SHEET_CHUNK_CELLS):
+                cells = [column.cells(rows) for column in columns]
+                numbers = [c.values[rows].tolist() if _is_number(c) else None for c in columns]
+                outcomes = zip(self.labels[rows], self._rounded(rows), strict=True)
+                for offset, (label, confidence) in enumerate(outcomes):
+                    row = rows.start + offset + 1
+                    progress(STEP, row / self.dataset.n)
+                    for at, (texts, values) in enumerate(zip(cells, numbers, strict=True)):
+                        if values is None:
+                            sheet.text(row, at, texts[offset])
+                        else:
+                            sheet.number(row, at, texts[offset], values[offset])
+                    sheet.number(row, len(columns), self.names[label], label + 1)
+                    sheet.cells.write_number(row, len(columns) + 1, confidence)
+
+    def _chunks(self, cells: int) -> Iterator[slice]:
+        step = min(CHUNK_ROWS, cells // (len(self.dataset.columns) + 2))
+        n = self.dataset.n
+        return (slice(start, min(start + step, n)) for start in range(0, n, step))
+
+    def _rounded(self, rows: slice) -> np.ndarray:
+        return self.confidence[rows].astype(float).round(DECIMALS)
+
+
+def _is_number(column: Column) -> bool:
+    return column.type == "number" and column.role != "id"
+
+
+def _csv_cells(column: Column, rows: slice) -> pa.Array:
+    cells = column.typed(rows.start, rows.stop)
+    if column.type == "number" and not np.isnan(column.values[rows]).any():
+        return cells  # Each was read as a number, so none is a formula.
+    return sheets.defused(cells)

@@ -1,0 +1,179 @@
+"""The files that a user takes away. Each is written whole or not at all."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from tpc_gui.analysis.names import export_names
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.data.limits import size
+from tpc_gui.storage import sheets
+from tpc_gui.storage.answer_files import write_answer_rows
+from tpc_gui.storage.assignments import Assignments
+from tpc_gui.storage.files import (
+    refuse_data,
+    require_suffix,
+    same_file,
+    unwritable,
+    written_whole,
+)
+from tpc_gui.storage.ledger import Ledger
+from tpc_gui.storage.locks import AlreadyOpen, ProjectLock
+from tpc_gui.storage.project import settle, write_copy
+from tpc_gui.storage.report import render_report
+from tpc_gui.storage.saved import SavedProject
+from tpc_gui.storage.summary import write_summary
+
+RESULT_FILES = ("clusters.csv", "answers.csv", "z_factor.npy", "report.json", "report.html")
+PROJECT_FILE = "project.tpc"
+MAX_DENSE_ROWS = 30_000
+DENSE_BLOCK_CELLS = 2**19
+DENSE_DECIMALS = 4
+
+
+def export_all(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    folder: Path | str,
+    progress: Progress = silent,
+    read_from: Path | None = None,
+) -> list[Path]:
+    """The result files and then the project. None replaces an old one until all are complete.
+
+    `read_from` is a project that the analysis came from, and that must stay as it is.
+    """
+    folder = prepare_folder(Path(folder), analysis)
+    clustering = pipeline.clustering(analysis, progress)
+    with ExitStack() as stack:
+        project, lock = _place_for_project(folder, analysis, read_from)
+        stack.callback(lock.release)
+        paths = [*(folder / name for name in RESULT_FILES), project]
+
+        def staged(position: int) -> Path:
+            return stack.enter_context(written_whole(paths[position], analysis))
+
+        _assignments(pipeline, analysis, progress).write_csv(staged(0), progress)
+        write_answer_rows(analysis, staged(1))
+        np.save(staged(2), clustering.factor)
+        write_summary(pipeline, analysis, staged(3), progress)
+        staged(4).write_text(render_report(pipeline, analysis, progress), encoding="utf-8")
+        write_copy(pipeline, analysis, staged(5), project.resolve(), progress)
+        settle(project)
+    return paths
+
+
+def prepare_folder(folder: Path, analysis: Analysis) -> Path:
+    """Make the folder, and refuse one where a result would replace the data."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise InputError(f"{folder} is a file. Give a folder for the results.") from None
+    except OSError as error:
+        raise unwritable(folder, error) from error
+    for name in RESULT_FILES:
+        refuse_data(folder / name, analysis.dataset)
+    return folder
+
+
+def write_assignments(
+    pipeline: Pipeline, analysis: Analysis, path: Path | str, progress: Progress = silent
+) -> None:
+    path, dataset = Path(path), analysis.dataset
+    workbook = require_suffix(path, ".csv", ".xlsx") == ".xlsx"
+    if workbook:
+        sheets.require_sheet(path, dataset.n, len(dataset.columns) + 2)
+    with written_whole(path, analysis) as temporary:
+        assignments = _assignments(pipeline, analysis, progress)
+        (assignments.write_xlsx if workbook else assignments.write_csv)(temporary, progress)
+
+
+def write_report(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    path: Path | str,
+    progress: Progress = silent,
+    points: np.ndarray | None = None,
+) -> None:
+    """`points` is the map to show, if a finer one than the quick projection is at hand."""
+    with written_whole(path, analysis) as temporary:
+        temporary.write_text(render_report(pipeline, analysis, progress, points), encoding="utf-8")
+
+
+def dense_z_size(n_rows: int, suffix: str) -> int:
+    """In bytes: exact for .npy but for its header, and about right for .csv."""
+    return n_rows * n_rows * (4 if suffix.lower() == ".npy" else DENSE_DECIMALS + 3)
+
+
+def write_dense_z(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    rows: Sequence[int] | np.ndarray,
+    path: Path | str,
+    progress: Progress = silent,
+) -> None:
+    """Z′ among these rows, in their order. A CSV has their ids along both edges."""
+    path, rows = Path(path), np.asarray(rows, dtype=np.int64)
+    suffix = require_suffix(path, ".csv", ".npy")
+    if not 0 < len(rows) <= MAX_DENSE_ROWS:
+        raise InputError(
+            f"Z′ for {len(rows):,} rows would take {size(dense_z_size(len(rows), suffix))}. Select "
+            f"from 1 to {MAX_DENSE_ROWS:,} rows, or use z_factor.npy: it holds F, with Z′ = FFᵀ."
+        )
+    factor = pipeline.clustering(analysis, progress).factor[rows].astype(float)
+    with written_whole(path, analysis) as temporary, temporary.open("wb") as file:
+        if suffix == ".npy":
+            header = {"descr": "<f4", "fortran_order": False, "shape": (len(rows), len(rows))}
+            np.lib.format.write_array_header_1_0(file, header)
+            for _, block in _blocks(factor, progress):
+                file.write(block.astype("<f4").tobytes())
+            return
+        ids = analysis.dataset.ids(rows)
+        sheets.write_csv_header(file, ["id", *ids])
+        for part, block in _blocks(factor, progress):
+            labels = sheets.defused(pa.array(ids[part], pa.string()))
+            sheets.write_csv_matrix(file, labels, block.round(DENSE_DECIMALS) + 0.0)
+
+
+def _blocks(factor: np.ndarray, progress: Progress) -> Iterator[tuple[slice, np.ndarray]]:
+    step = max(1, DENSE_BLOCK_CELLS // len(factor))
+    for start in range(0, len(factor), step):
+        progress("Writing Z′", start / len(factor))
+        yield slice(start, start + step), factor[start : start + step] @ factor.T
+
+
+def _assignments(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Assignments:
+    clustering = pipeline.clustering(analysis, progress)
+    names = export_names(analysis, clustering)
+    return Assignments(analysis.dataset, clustering.labels, clustering.confidence, names)
+
+
+def _place_for_project(
+    folder: Path, analysis: Analysis, read_from: Path | None
+) -> tuple[Path, ProjectLock]:
+    """project.tpc, or else project-2.tpc and so on: the first whose replacing loses nothing."""
+    for copy in itertools.count(1):
+        path = folder / (PROJECT_FILE if copy == 1 else f"project-{copy}.tpc")
+        with suppress(AlreadyOpen):
+            lock = ProjectLock(path.resolve())
+            with lock.released_on_failure():
+                if not (read_from and same_file(path, read_from)) and _is_spare(path, analysis):
+                    return path, lock
+            lock.release()
+    raise AssertionError
+
+
+def _is_spare(path: Path, analysis: Analysis) -> bool:
+    if not path.exists():
+        return True
+    try:
+        with SavedProject(path) as old:
+            return old.tables.work() <= Ledger().recording(analysis, path).tables.work()
+    except InputError:  # Damaged, foreign or newer: there is no telling what it holds.
+        return False

@@ -1,0 +1,175 @@
+"""A batch of questions for someone else to answer in a spreadsheet."""
+
+import codecs
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core import paper
+from tpc_gui.core.answers import Answer, Closure, Pair, ordered
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.storage import sheets
+from tpc_gui.storage.files import require_suffix, written_whole
+from tpc_gui.storage.tables import WORDS
+
+COLUMNS = ("a", "b", "answer")
+MAX_QUESTIONS = 5_000
+SHOWN_COLUMNS = 60
+SHOWN_LINKS = 10
+PICTURE_PIXELS = 128
+
+
+def write_questions(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    count: int,
+    path: Path | str,
+    progress: Progress = silent,
+) -> int:
+    """Returns how many were written: fewer than `count` if no more are left to ask."""
+    path, dataset = Path(path), analysis.dataset
+    suffix = require_suffix(path, ".csv", ".xlsx")
+    if not 1 <= count <= MAX_QUESTIONS:
+        raise InputError(f"A batch holds from 1 to {MAX_QUESTIONS:,} questions, not {count:,}.")
+    pairs = np.array(choose_pairs(pipeline, analysis, count, progress))
+    if not len(pairs):
+        raise InputError("No questions are left to ask. Export the answers or the clusters.")
+    weights = pipeline.clustering(analysis, progress).column_weights
+    shown: list[tuple[str, list[str]]] = []
+    for name, cells in _views(dataset, pairs.ravel(), weights, progress):
+        shown += [(f"a: {name}", cells[::2]), (f"b: {name}", cells[1::2])]
+    with written_whole(path, analysis) as temporary:
+        if suffix == ".csv":
+            _write_csv(temporary, dataset, pairs, shown)
+        else:
+            _write_xlsx(temporary, dataset, pairs, shown, progress)
+    return len(pairs)
+
+
+def choose_pairs(
+    pipeline: Pipeline, analysis: Analysis, count: int, progress: Progress
+) -> list[Pair]:
+    """Planned pairs, then the method's own. None is repeated, answered or implied."""
+    closure = Closure(analysis.answers)
+    chosen: dict[Pair, Pair] = {}
+
+    def offer(pair: Pair) -> None:
+        progress("Choosing the questions", len(chosen) / count)
+        if ordered(*pair) not in closure.asked and closure.implied(*pair) is None:
+            chosen.setdefault(ordered(*pair), pair)
+
+    for pair in analysis.plan.pairs if analysis.plan else ():
+        offer(pair)
+    if analysis.settings.method == "paper":
+        candidates = paper.unanswered(pipeline.design(analysis, progress), closure)
+        while len(chosen) < count and (candidate := next(candidates, None)):
+            offer(candidate)
+    else:
+        # Each guided question depends on the last answer, so the present clusters stand in for it.
+        labels = pipeline.clustering(analysis, progress).labels
+        imagined = replace(analysis, plan=None)
+        while len(chosen) < count and (candidate := pipeline.question(imagined, progress)):
+            offer(candidate)
+            a, b = candidate
+            imagined = imagined.answered(Answer(a, b, bool(labels[a] == labels[b])))
+    return list(chosen.values())[:count]
+
+
+def _views(
+    dataset: Dataset, rows: np.ndarray, weights: dict[str, float], progress: Progress
+) -> list[tuple[str, list[str]]]:
+    """What a person needs to judge these rows, the most telling first. Never the true class."""
+
+    def rank(column: Column) -> tuple[bool, float]:
+        return column.type not in ("text", "image"), -weights.get(column.name, 0.0)
+
+    # With embeddings of the user's own, the texts or pictures are no features, yet say the most.
+    columns = [
+        column
+        for column in dataset.columns
+        if column.role == "feature" or (column.role == "ignored" and not rank(column)[0])
+    ]
+    views = []
+    for done, column in enumerate(sorted(columns, key=rank)[:SHOWN_COLUMNS]):
+        progress("Writing the questions", done / SHOWN_COLUMNS)
+        views.append((column.name, column.cells(rows)))
+    if dataset.similarity is not None:
+        links = []
+        for done, row in enumerate(rows):
+            progress("Writing the questions", done / len(rows))
+            links.append(", ".join(dataset.ids(_closest(dataset, row))))
+        views.append(("closest to", links))
+    return views
+
+
+def _closest(dataset: Dataset, row: int) -> np.ndarray:
+    assert dataset.similarity is not None
+    entries = sparse.csr_array(dataset.similarity[[row]])
+    others = entries.indices[np.argsort(-entries.data.astype(float), kind="stable")]
+    return others[others != row][:SHOWN_LINKS]
+
+
+def _write_csv(
+    path: Path, dataset: Dataset, pairs: np.ndarray, shown: list[tuple[str, list[str]]]
+) -> None:
+    columns = [sheets.escaped_ids(dataset.ids(rows)) for rows in pairs.T]
+    columns.append(pa.repeat("", len(pairs)))
+    columns += [sheets.defused(pa.array(cells, pa.string())) for _, cells in shown]
+    with path.open("wb") as file:
+        file.write(codecs.BOM_UTF8)  # Without it, Excel garbles every accent.
+        sheets.write_csv_header(file, [*COLUMNS, *(header for header, _ in shown)])
+        sheets.write_csv_rows(file, columns)
+
+
+def _write_xlsx(
+    path: Path,
+    dataset: Dataset,
+    pairs: np.ndarray,
+    shown: list[tuple[str, list[str]]],
+    progress: Progress,
+) -> None:
+    images = next((c for c in dataset.columns if c.type == "image" and c.role != "truth"), None)
+    pictured = ["a: picture", "b: picture"] if images or dataset.picture_shape else []
+    headers = [*COLUMNS, *pictured, *(header for header, _ in shown)]
+    first_shown = len(COLUMNS) + len(pictured)
+    ids = [dataset.ids(rows) for rows in pairs.T]
+    with sheets.worksheet(path, "Questions", headers, progress) as sheet:
+        choices = {"validate": "list", "source": list(WORDS.values()), "show_error": False}
+        sheet.cells.data_validation(1, 2, len(pairs), 2, choices)
+        if pictured:
+            sheet.cells.set_column_pixels(len(COLUMNS), first_shown - 1, PICTURE_PIXELS + 4)
+        for at, pair in enumerate(pairs):
+            progress("Writing the questions", at / len(pairs))
+            for side, row in enumerate(pair):
+                sheet.text(at + 1, side, sheets.doubled_apostrophe(ids[side][at]))
+                if pictured and (png := _picture(dataset, images, row)):
+                    sheet.cells.set_row_pixels(at + 1, PICTURE_PIXELS + 4)
+                    sheet.cells.insert_image(at + 1, len(COLUMNS) + side, "", {"image_data": png})
+            for column, (_, cells) in enumerate(shown, first_shown):
+                sheet.text(at + 1, column, cells[at][: sheets.MAX_CELL_CHARACTERS])
+
+
+def _picture(dataset: Dataset, images: Column | None, row: int) -> io.BytesIO | None:
+    from PIL import Image, ImageOps
+
+    from tpc_gui.data.images import thumbnail
+
+    pixels: np.ndarray | None = None
+    if images is None:
+        pixels = dataset.pixels(row)
+    elif images.levels is not None and images.values[row] >= 0:
+        pixels = thumbnail(images.levels[images.values[row]].as_py(), PICTURE_PIXELS)
+    if pixels is None:
+        return None
+    png = io.BytesIO()
+    size = (PICTURE_PIXELS, PICTURE_PIXELS)
+    ImageOps.contain(Image.fromarray(pixels), size, Image.Resampling.NEAREST).save(png, "PNG")
+    return png

@@ -1,0 +1,143 @@
+"""Reading a project. It takes no lock and changes nothing, so the project may be open elsewhere."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, cast
+from weakref import WeakKeyDictionary
+
+from tpc_gui.analysis.pipeline import Model, Pipeline, spectrum_key
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.load import load
+from tpc_gui.data.source import Source
+from tpc_gui.storage import results, tables
+from tpc_gui.storage.database import Database
+from tpc_gui.storage.files import same_file
+from tpc_gui.storage.ledger import Ledger, matched
+from tpc_gui.storage.tables import Tables
+
+
+class DataMoved(InputError):
+    """The data is not where the project left it. Restore again from a source with its new path."""
+
+
+@dataclass(frozen=True)
+class Restored:
+    analysis: Analysis
+    notes: tuple[str, ...]
+    """What has changed in the data, and which answers no longer match."""
+
+
+class SavedProject:
+    def __init__(self, path: Path | str) -> None:
+        self.path = require_file(path)
+        self._database = Database.open(self.path)
+        with self._database.closed_on_failure():
+            self._database.verify()
+            self._ledger = Ledger(tables.read(self._database))
+        # Undo can bring back an earlier reading of the data, with other answers unmatched.
+        self._ledger_of: WeakKeyDictionary[Dataset, Ledger] = WeakKeyDictionary()
+
+    @property
+    def tables(self) -> Tables:
+        return self._ledger.tables
+
+    @property
+    def source(self) -> Source:
+        return self.tables.source
+
+    def locate(self, source: Source | None = None, *, must_exist: bool = True) -> Source:
+        """The source, by default the saved one, with each of its files where it is now."""
+        relative = dict(
+            zip(tables.paths_of(self.source), self.tables.input("relative_paths"), strict=True)
+        )
+        source = source or self.source
+        found: list[str] = []
+        for path in tables.paths_of(source):
+            # The relative path comes first, so that a copied folder uses its own copy of the data.
+            places = [self.path.parent / relative[path]] if path in relative else []
+            places.append(Path(path))
+            if found:  # An attachment may have moved along with the data.
+                places.append(Path(found[0]).with_name(Path(path).name))
+            if (place := _first_present(places)) is None and must_exist:
+                raise DataMoved(
+                    f"{self.path.name} needs {path}, which is no longer there. Put it back, or "
+                    "open the project in the window and say where the data is now."
+                )
+            found.append(place or path)
+        return tables.with_paths(source, found)
+
+    def restore(
+        self, pipeline: Pipeline, progress: Progress = silent, source: Source | None = None
+    ) -> Restored:
+        """Read the data, as saved or as `source` says, and match the answers to its rows."""
+        restored = self.match(load(self.locate(source), progress), progress)
+        elsewhere = source is not None and source.path != self.source.path
+        if elsewhere and self.tables.answers and not restored.analysis.answers:
+            raise DataMoved(
+                f"{restored.analysis.dataset.name} has none of the rows that were answered, so it "
+                f"does not seem to be the data of {self.path.name}. Choose another file."
+            )
+        self.prime(pipeline, restored.analysis, progress)
+        return restored
+
+    def match(self, dataset: Dataset, progress: Progress = silent) -> Restored:
+        self._ledger_of[dataset], analysis, notes = matched(self.tables, dataset, progress)
+        return Restored(analysis, notes)
+
+    def prime(self, pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) -> None:
+        """Hand the pipeline the saved spectrum, if it is that of this data and these settings."""
+        inputs = spectrum_inputs(analysis)
+        data = results.saved_for(self._database, "spectrum", inputs)
+        # Data that can no longer be encoded must still open, so that the user can put it right.
+        with suppress(InputError):
+            if data and data == results.fingerprint(
+                pipeline.features(analysis, progress), progress
+            ):
+                spectrum = results.load(self._database, "spectrum", inputs, progress)
+                if isinstance(spectrum, Spectrum):
+                    pipeline.restore_spectrum(analysis, spectrum)
+                else:
+                    self._found_spoilt()
+
+    def model(self, progress: Progress = silent) -> tuple[Model, tuple[str, ...]] | None:
+        """The saved model and its clusters' names, unless the project has changed since."""
+        inputs = self.tables.digest()
+        model = results.load(self._database, "model", inputs, progress)
+        names = results.load(self._database, "names", self.tables.digest(with_names=True), progress)
+        return (model, names) if isinstance(model, Model) and names else None
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _found_spoilt(self) -> None:
+        """A reader leaves a spoilt cache as it is."""
+
+
+def require_file(path: Path | str) -> Path:
+    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it never raises
+        raise InputError(f"There is no project at {path}. Check the name and the folder.")
+    return Path(path).resolve()
+
+
+def spectrum_inputs(analysis: Analysis) -> str:
+    _, *settings = cast(tuple, spectrum_key(analysis))
+    return json.dumps(settings, default=lambda number: number.item())
+
+
+def _first_present(paths: list[Path]) -> str | None:
+    present = [os.path.abspath(path) for path in paths if os.path.exists(path)]  # noqa: PTH100, PTH110
+    # Through a link, both may be one file. Then the user's own name for it is kept.
+    return next((path for path in reversed(present) if same_file(path, present[0])), None)

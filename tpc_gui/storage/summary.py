@@ -1,0 +1,54 @@
+"""report.json: the result in figures, for scripts."""
+
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tpc_gui import __version__
+from tpc_gui.analysis.diagnostics import diagnose
+from tpc_gui.analysis.names import export_names
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.progress import Progress
+
+SCORES = ("ari", "nmi", "pair_error", "precision", "recall", "z_error")
+
+
+def write_summary(pipeline: Pipeline, analysis: Analysis, path: Path, progress: Progress) -> None:
+    clustering = pipeline.clustering(analysis, progress)
+    diagnostics = diagnose(pipeline, analysis, progress)
+    scores = diagnostics.scores
+    summary = {
+        "version": __version__,
+        "data": analysis.dataset.name,
+        "n": analysis.dataset.n,
+        "m": len(clustering.sample),
+        "s": clustering.s,
+        "answers": len(analysis.answers),
+        "simulated": sum(answer.origin == "simulated" for answer in analysis.answers),
+        "overruled": len(clustering.overruled),
+        "clusters": clustering.count,
+        "provisional": clustering.provisional,
+        **({name: getattr(scores, name) for name in SCORES} if scores else {}),
+        "cluster_names": export_names(analysis, clustering),
+        "cluster_sizes": np.bincount(clustering.labels).tolist(),
+        "kernel": clustering.kernel,
+        "completion": clustering.completion,
+        "settings": asdict(analysis.settings),
+        "findings": [asdict(finding) for finding in diagnostics.findings],
+        "diagnostics": {quantity.key: quantity.value for quantity in diagnostics.quantities},
+    }
+    path.write_text(json.dumps(_plain(summary), indent=2) + "\n", encoding="utf-8")
+
+
+def _plain(value: Any) -> Any:
+    """Strict JSON has no NaN and no infinity."""
+    if isinstance(value, dict):
+        return {key: _plain(part) for key, part in value.items()}
+    if isinstance(value, np.generic):
+        value = value.item()
+    return None if isinstance(value, float) and not math.isfinite(value) else value
