@@ -55,12 +55,13 @@ def set_up(folder: Path, requirements: str) -> Path:
     """Bring the environment in `folder` up to date with a file of pins, and return its Python."""
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     pins, stamp = PACKAGING / requirements, folder / f"{requirements}.installed"
-    # An environment holds its own path, so one that was moved or copied has to be made again.
+    # An environment holds its own path, so one of ours that was moved has to be made again.
     home = folder / "made-in"
-    if not (python.exists() and home.exists() and home.read_bytes() == os.fsencode(folder)):
+    moved = home.exists() and home.read_bytes() != os.fsencode(folder)
+    if moved or not home.exists() or not python.exists():
         print(f"Making an environment in {folder}", flush=True)
         run(
-            [sys.executable, "-m", "venv", "--clear", folder],
+            [sys.executable, "-m", "venv", *(["--clear"] if home.exists() else []), folder],
             "The environment could not be made. On Debian and Ubuntu, first run:\n\n"
             "    sudo apt-get install python3-venv\n",
         )
