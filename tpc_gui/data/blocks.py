@@ -89,15 +89,3 @@ def in_threads(
         results.append(result)
         progress(step, len(results) / len(items))
     return results
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    """Names for a sentence: “a”, “b” and 3 more."""
-    words = [f"“{name}”" for name in names[:most]]
-    if len(names) > most:
-        words.append(f"{len(names) - most:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -9,7 +9,7 @@ from scipy import sparse
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data.blocks import RICH_VARIANCE, Block, Fitted, chunks, counted, in_threads, listed
+from tpc_gui.data.blocks import RICH_VARIANCE, Block, Fitted, chunks, in_threads
 from tpc_gui.data.categories import fit_category
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.images import fit_images
@@ -21,6 +21,7 @@ from tpc_gui.data.source import ColumnType
 from tpc_gui.data.texts import fit_text
 from tpc_gui.data.twins import find_twins
 from tpc_gui.data.vectors import fit_vectors
+from tpc_gui.data.wording import count, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +41,10 @@ class Encoder:
         present = {column.name for column in dataset.columns}
         if absent := [name for name in self.types if name not in present]:
             others = [column.name for column in dataset.features if column.name not in self.types]
-            cure = f"If renamed to {listed(others)}, restore the names." if others else "Add them."
+            cure = f"If renamed to {listing(others)}, restore the names." if others else "Add them."
             raise InputError(
-                f"{dataset.name} lacks {counted(len(absent), 'column')} that the clusters were "
-                f"learned from: {listed(absent, 20)}. {cure}"
+                f"{dataset.name} lacks {count(len(absent), 'column')} that the clusters were "
+                f"learned from: {listing(absent, 20)}. {cure}"
             )
         columns = tuple(_as_type(dataset, name, kind) for name, kind in self.types.items())
         similarity = dataset.similarity if self.items else None
@@ -64,7 +65,7 @@ class Encoder:
 def encode(dataset: Dataset, progress: Progress = silent) -> tuple[Encoder, Features]:
     if dataset.n < 2:
         raise InputError(
-            f"{dataset.name} has {counted(dataset.n, 'row')}, and clustering needs at least 2. "
+            f"{dataset.name} has {count(dataset.n, 'row')}, and clustering needs at least 2. "
             "Check that it is the right file and that it was read correctly."
         )
     notes: list[str] = []
@@ -102,9 +103,9 @@ def _fit_columns(
     if any(column.type == "category" for column in used):
         notes.append("Each category column counts as one column, however many levels it has.")
     if gappy := [column.name for column in used if column.missing and column.levels is not None]:
-        notes.append(f"Missing cells in {listed(gappy)} count as the column's average.")
+        notes.append(f"Missing cells in {listing(gappy)} count as the column's average.")
     if idle := [column.name for column in dataset.features if column.name not in names]:
-        notes.append(f"Left out for being empty or the same in every row: {listed(idle)}.")
+        notes.append(f"Left out for being empty or the same in every row: {listing(idle)}.")
     parts = narrowed(dataset, [part for part in plain if part], notes, progress)
     return parts + [part for part in rich if part], used
 

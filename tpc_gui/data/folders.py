@@ -12,10 +12,10 @@ import pyarrow as pa
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import images
-from tpc_gui.data.blocks import counted, listed
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.limits import require_memory, size
 from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.wording import count, listing
 
 TEXT_SUFFIXES = frozenset({".md", ".rst", ".text", ".txt"})
 MAX_FILES = 1_000_000
@@ -38,9 +38,9 @@ def read_folder(source: Source, progress: Progress = silent) -> Dataset:
             ".md). Choose a folder that does, or open a table as a file."
         )
     noun = "image" if chosen is pictures else "text file"
-    notes.append(f"Found {counted(len(chosen), noun)}.")
+    notes.append(f"Found {count(len(chosen), noun)}.")
     if others := sorted(set(files) - set(chosen)):
-        notes.append(f"Left out {counted(len(others), 'other file')}: {listed(others)}.")
+        notes.append(f"Left out {count(len(others), 'other file')}: {listing(others)}.")
     columns = [_column("file", "text", "id", chosen)]
     if chosen is pictures:
         columns.append(_column("image", "image", "feature", [str(folder / f) for f in chosen]))
@@ -87,11 +87,11 @@ def _walk(folder: Path, notes: list[str], progress: Progress) -> list[str]:
             raise InputError(
                 f"{names[0]} could not be opened: {closed[0].strerror}. Check its permissions."
             )
-        notes.append(f"Left out folders that could not be opened: {listed(names)}.")
+        notes.append(f"Left out folders that could not be opened: {listing(names)}.")
     if garbled := {file for file in files if _printable(file) != file}:
         names = sorted(map(_printable, garbled))
         notes.append(
-            f"Left out files whose names are not valid text; rename them: {listed(names)}."
+            f"Left out files whose names are not valid text; rename them: {listing(names)}."
         )
     return sorted(set(files) - garbled)
 
@@ -119,8 +119,8 @@ def _read_texts(
     require_memory(2 * total, f"The text in {folder}", "Choose a folder with fewer files.")
     if unreadable:
         notes.append(
-            f"{counted(len(unreadable), 'file')} could not be read as text of up to "
-            f"{size(MAX_TEXT_BYTES)}, and count as empty: {listed(unreadable, 50)}."
+            f"{count(len(unreadable), 'file')} could not be read as text of up to "
+            f"{size(MAX_TEXT_BYTES)}, and count as empty: {listing(unreadable, 50)}."
         )
     return texts
 

@@ -15,15 +15,14 @@ from tpc_gui.data.blocks import (
     Reader,
     by_level,
     chunks,
-    counted,
     in_threads,
     levels_of,
-    listed,
 )
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.disk_cache import remembered
 from tpc_gui.data.limits import MAX_IMAGE_PIXELS, require_memory
 from tpc_gui.data.projection import COMPONENTS, Projection, fit_projection
+from tpc_gui.data.wording import count, listing
 
 STEP = "Reading the images"
 FORMATS = ("BMP", "GIF", "JPEG", "PNG", "PPM", "TIFF", "WEBP", "AVIF")
@@ -113,14 +112,14 @@ def fit_images(
     names = [Path(path).name for path in levels_of(column).filter(~readable).to_pylist()]
     if names and not readable.any() and len(dataset.features) == 1 and dataset.vectors is None:
         raise InputError(
-            f"None of the images of {dataset.name} could be read, such as {listed(names[:1])}. "
+            f"None of the images of {dataset.name} could be read, such as {listing(names[:1])}. "
             "Check that the files are there, and save them as JPEG or PNG."
         )
     if names:
         notes.append(
-            f"{counted(len(names), 'image')} could not be read (missing, damaged or over "
+            f"{count(len(names), 'image')} could not be read (missing, damaged or over "
             f"{MAX_IMAGE_PIXELS // 10**6} megapixels) and count as an average picture: "
-            f"{listed(names, 50)}."
+            f"{listing(names, 50)}."
         )
     usable = np.flatnonzero(readable)
     if len(usable) < 2:

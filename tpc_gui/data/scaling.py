@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import STEP, Fitted, Reader, Rows, listed, sample_rows
+from tpc_gui.data.blocks import STEP, Fitted, Reader, Rows, sample_rows
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.wording import listing
 
 ALIKE_RANGES = 3.0
 FARTHEST = 1e4
@@ -94,6 +95,6 @@ def fit_numbers(
     else:
         notes.append("Each number column is scaled to the same spread, so units do not matter.")
     if gappy := [column.name for column in used if column.missing]:
-        notes.append(f"Missing cells in {listed(gappy)} count as the column's median.")
+        notes.append(f"Missing cells in {listing(gappy)} count as the column's median.")
     block = Numbers(tuple(column.name for column in used), scaling)
     return Fitted(block, block.reader(dataset, progress))
