@@ -1,0 +1,158 @@
+"""Completion: the sample's groups, from the answers and from what the features suggest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tpc_gui.core.guided.learning import chances
+from tpc_gui.core.guided.ridge import Ridge
+from tpc_gui.core.guided.sample import Sample
+from tpc_gui.core.guided.views import indicators
+
+ROUNDS = 8
+MERGE_EVIDENCE = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A partition of the sample, and how far each member's place in it can be believed."""
+
+    sample: Sample
+    ridge: Ridge
+    groups: np.ndarray
+    """Numbered by first mention."""
+    error_rate: float
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.groups)
+
+    @cached_property
+    def lone(self) -> np.ndarray:
+        return self.sizes[self.groups] == 1
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """L: each member's scores when it is left out, which empties a lone member's group."""
+        scores = self.ridge.left_out(indicators(self.groups))
+        scores[self.lone, self.groups[self.lone]] = -np.inf
+        return scores
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        """B: each member's chance of each group, going by the features alone."""
+        return chances(self.scores)
+
+    @cached_property
+    def novelty(self) -> float:
+        """ν: the chance that a row is the first of its group, from how lately that happened."""
+        m = self.sample.m
+        firsts = np.unique(self.groups, return_index=True)[1]
+        member, _, sign = self.sample.both_ways
+        refusals = np.bincount(member[sign < 0], minlength=m)[firsts]
+        founders = firsts[(firsts < m - 1) & (refusals >= np.minimum(3, firsts))]
+        recent = 0.85 ** (m - 1) + 0.15 * (0.85 ** (m - 2 - founders)).sum()
+        return float(np.clip(0.7 * recent, 0.03, 0.6))
+
+    @property
+    def trust(self) -> float:
+        """The log-odds that one answer is worth."""
+        return float(np.log(1 / self.error_rate - 1))
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        """Log-odds of each group against being alone, before the member's own answers."""
+        odds = self.chances * (1 / self.novelty - 1)
+        odds[self.lone, self.groups[self.lone]] = 1
+        return np.log(odds)
+
+    @cached_property
+    def odds(self) -> np.ndarray:
+        """The same, after its answers."""
+        return self.prior + self.trust * self.sample.net(np.arange(self.sample.m), self.groups)
+
+    @cached_property
+    def beliefs(self) -> np.ndarray:
+        """P: each member's chance of each group. What is missing from 1 is that of a new group."""
+        top = np.maximum(self.odds.max(axis=1), 0)
+        weights = np.exp(self.odds - top[:, None])
+        return weights / (weights.sum(axis=1) + np.exp(-top) * ~self.lone)[:, None]
+
+    def regrouped(self, groups: np.ndarray) -> "Grouping":
+        return Grouping(self.sample, self.ridge, by_first_mention(groups), self.error_rate)
+
+
+def settle(grouping: Grouping) -> Grouping:
+    """Search from the given groups for the likeliest ones."""
+    moved = np.zeros(grouping.sample.m, bool)
+    for _ in range(ROUNDS):
+        groups = _move_members(grouping, moved)
+        if groups is None:
+            groups = _merge_groups(grouping)
+        if groups is None:
+            break
+        grouping = grouping.regrouped(groups)
+    if grouping.sample.consistent and grouping.sample.violated(grouping.groups).any():
+        grouping = grouping.regrouped(honour(grouping, grouping.sample.chains))
+    return grouping
+
+
+def estimate_error_rate(sample: Sample, groups: np.ndarray) -> float:
+    # About half of the wrong answers go unnoticed.
+    violated = 0 if sample.consistent else np.count_nonzero(sample.violated(groups))
+    return min(0.1, (0.3 + 2 * violated) / (10 + sample.links.shape[1]))
+
+
+def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
+    """Give each chain, largest first, its best group that no "different" forbids, or a new one."""
+    r = len(grouping.sizes)
+    sizes = np.bincount(chains)
+    support = np.zeros((len(sizes), r))
+    np.add.at(support, chains, grouping.beliefs)
+    member, other, sign = grouping.sample.both_ways
+    here, there = chains[member[sign < 0]], chains[other[sign < 0]]
+    places = np.full(len(sizes), -1)
+    # Only chains with a "different" answer can get in each other's way.
+    free = np.bincount(here, minlength=len(sizes)) == 0
+    places[free] = support[free].argmax(axis=1)
+    order = np.argsort(-sizes, kind="stable")
+    for chain in order[~free[order]]:
+        taken = places[there[here == chain]]
+        support[chain, taken[(taken >= 0) & (taken < r)]] = -1
+        best = support[chain].argmax()
+        places[chain] = best if support[chain, best] >= 0 else r + chain
+    return places[chains]
+
+
+def by_first_mention(groups: np.ndarray) -> np.ndarray:
+    _, firsts, inverse = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[inverse]
+
+
+def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
+    """Move each member that gains by it and has not `moved` yet, the largest gain first."""
+    odds, groups, r = grouping.odds, grouping.groups.copy(), len(grouping.sizes)
+    gains = np.maximum(odds.max(axis=1), 0) - odds[np.arange(len(groups)), groups]
+    movers = np.flatnonzero((gains > 1e-6) & ~moved)
+    sizes = np.concatenate([grouping.sizes, np.zeros(len(movers), int)])
+    member, other, sign = grouping.sample.both_ways
+    for spare, mover in enumerate(movers[np.argsort(-gains[movers], kind="stable")], start=r):
+        own, mine = groups[mover], member == mover
+        net = np.bincount(groups[other[mine]], sign[mine], r)[:r]
+        sizes[own] -= 1
+        options = np.where(sizes[:r] > 0, grouping.prior[mover] + grouping.trust * net, -np.inf)
+        alone = spare if sizes[own] else own
+        groups[mover] = options.argmax() if options.max() > 0 else alone
+        sizes[groups[mover]] += 1
+        moved[mover] = groups[mover] != own
+    return groups if moved[movers].any() else None
+
+
+def _merge_groups(grouping: Grouping) -> np.ndarray | None:
+    groups = grouping.groups
+    net = np.triu(grouping.sample.net(groups, groups), 1)
+    a, b = np.unravel_index(net.argmax(), net.shape)
+    if net[a, b] * grouping.trust < MERGE_EVIDENCE:
+        return None
+    return np.where(groups == b, a, groups)

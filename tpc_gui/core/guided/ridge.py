@@ -1,0 +1,84 @@
+"""The paper's least squares with a ridge, kept up to date as the sample grows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Ridge:
+    """Read as a Gaussian process, it also says which row of a pool would teach it most."""
+
+    sample: np.ndarray
+    """Φ̂: the features of the sample."""
+    noise: np.ndarray
+    """σ² for each member."""
+    covariance: np.ndarray
+    """C = (I + Φ̂ᵀΦ̂/σ²)⁻¹."""
+    leverage: np.ndarray
+    """The share of each member's fitted value that comes from its own target."""
+    pool: np.ndarray
+    pool_variance: np.ndarray
+    """φᵀCφ + σ² for each row of the pool."""
+    pool_influence: np.ndarray
+    """φᵀCGCφ for each row of the pool, with G the pool's mean φφᵀ."""
+
+    @classmethod
+    def fit(
+        cls, sample: np.ndarray, noise: np.ndarray, pool: np.ndarray, pool_noise: np.ndarray
+    ) -> "Ridge":
+        scaled = sample / np.sqrt(noise, dtype=float)[:, None]
+        covariance = np.linalg.inv(np.eye(sample.shape[1]) + scaled.T @ scaled)
+        spread = pool @ covariance.astype(pool.dtype)
+        moment = pool.T @ pool / max(len(pool), 1)
+        return cls(
+            sample,
+            noise,
+            covariance,
+            _dots(scaled @ covariance, scaled),
+            pool,
+            _dots(spread, pool) + pool_noise,
+            _dots(spread @ moment, spread),
+        )
+
+    def extended(self, rows: np.ndarray, noise: np.ndarray) -> "Ridge":
+        """With more members, by Woodbury's identity: C loses UUᵀ, of rank one for each."""
+        spread = self.covariance @ rows.T
+        inner = rows @ spread + np.diag(noise)
+        whiten = np.linalg.inv(np.linalg.cholesky(inner))
+        lost = spread @ whiten.T
+        single = lost.astype(self.pool.dtype)
+        on_sample, on_pool = self.sample @ single, self.pool @ single
+        moment = self.pool.T @ on_pool / max(len(self.pool), 1)
+        cross = self.pool @ (self.covariance @ moment).astype(self.pool.dtype)
+        covariance = np.dot(lost, -lost.T)
+        covariance += self.covariance
+        leverage = self.leverage - _dots(on_sample, on_sample) / self.noise
+        return Ridge(
+            np.vstack([self.sample, rows]),
+            np.concatenate([self.noise, noise]),
+            covariance,
+            np.concatenate([leverage, 1 - noise * _dots(whiten.T, whiten.T)]),
+            self.pool,
+            self.pool_variance - _dots(on_pool, on_pool),
+            self.pool_influence + _dots(on_pool @ (single.T @ moment) - 2 * cross, on_pool),
+        )
+
+    def coefficients(self, targets: np.ndarray) -> np.ndarray:
+        """Â, with F = ΦÂ."""
+        weighted = (targets / self.noise[:, None]).astype(self.sample.dtype)
+        return (self.covariance @ (self.sample.T @ weighted)).astype(self.sample.dtype)
+
+    def left_out(self, targets: np.ndarray) -> np.ndarray:
+        """Each member's scores from a fit to all the others."""
+        leverage = self.leverage[:, None]
+        return (self.sample @ self.coefficients(targets) - leverage * targets) / (1 - leverage)
+
+    @property
+    def worth(self) -> np.ndarray:
+        """v: the variance that placing each row of the pool would remove from the pool."""
+        return np.maximum(self.pool_influence, 0) / self.pool_variance
+
+
+def _dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", a, b)

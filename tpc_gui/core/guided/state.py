@@ -1,0 +1,125 @@
+"""The guided method's state: a fold over the ordered answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tpc_gui.core.answers import Answer
+from tpc_gui.core.features import Features
+from tpc_gui.core.guided.grouping import Grouping, estimate_error_rate, settle
+from tpc_gui.core.guided.kernel import Basis, Blend, Rows
+from tpc_gui.core.guided.learning import first_blend, learn_blend
+from tpc_gui.core.guided.ridge import Ridge
+from tpc_gui.core.guided.sample import Sample
+from tpc_gui.core.guided.space import Space
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.spectrum import Spectrum
+
+ANCHORS = 200
+FIRST_LESSON = 14
+LESSON_GROWTH = 1.4
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """All that has been learned from some answers."""
+
+    basis: Basis
+    pool: np.ndarray
+    ridge: Ridge
+    sample: Sample
+    groups: np.ndarray
+    error_rate: float
+    next_lesson: int
+    """The number of answers at which the kernel is learned again."""
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return Grouping(self.sample, self.ridge, self.groups, self.error_rate)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Late answers are taken in batches that end at fixed counts, so that long lists fold quickly.
+
+    The answers of an unfinished batch count too, but only in `fit`, which is made on demand.
+    """
+
+    space: Space
+    answers: tuple[Answer, ...]
+    settled: Fit
+
+    @cached_property
+    def fit(self) -> Fit:
+        pending = self.answers[self.settled.sample.count :]
+        return _advance(self.space, self.settled, pending) if pending else self.settled
+
+
+def start(
+    features: Features,
+    spectrum: Spectrum,
+    *,
+    learn_kernel: bool,
+    s: int | None,
+    seed: int,
+    progress: Progress = silent,
+) -> State:
+    """The state before any answer. With a kernel or an s of the user's, only those are used."""
+    progress("Preparing the questions", 0.0)
+    uses_points = learn_kernel and s is None and features.points is not None
+    count = len(spectrum.values)
+    space = Space(features, spectrum, min(s or count, count), uses_points, seed)
+    nobody = np.empty(0, np.intp)
+    basis, pool, ridge = _prepare(space, first_blend(space), space.at(nobody), 0)
+    sample = Sample()
+    return State(space, (), Fit(basis, pool, ridge, sample, nobody, 0.03, FIRST_LESSON))
+
+
+def fold(state: State, answers: Sequence[Answer], progress: Progress = silent) -> State:
+    space, fit, every = state.space, state.settled, state.answers + tuple(answers)
+    while (end := _batch_end(fit.sample.count)) <= len(every):
+        progress("Learning from the answers", end / len(every))
+        fit = _advance(space, fit, every[fit.sample.count : end])
+        if end >= fit.next_lesson and fit.sample.m:
+            fit = _relearn(space, fit, progress)
+    return State(space, every, fit)
+
+
+def _batch_end(count: int) -> int:
+    return count + (1 if count < 200 else min(count // 64, 200))
+
+
+def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
+    sample, ridge = fit.sample.extended(answers), fit.ridge
+    if sample.links.size == fit.sample.links.size:
+        return replace(fit, sample=sample)
+    newcomers = sample.rows[fit.sample.m :]
+    if len(newcomers):
+        ridge = ridge.extended(*fit.basis(space.at(newcomers)))
+    alone = fit.groups.max(initial=-1) + 1 + np.arange(len(newcomers))
+    groups = np.concatenate([fit.groups, alone])
+    return _settled(replace(fit, sample=sample, ridge=ridge, groups=groups))
+
+
+def _settled(fit: Fit) -> Fit:
+    groups = settle(Grouping(fit.sample, fit.ridge, fit.groups, fit.error_rate)).groups
+    return replace(fit, groups=groups, error_rate=estimate_error_rate(fit.sample, groups))
+
+
+def _relearn(space: Space, fit: Fit, progress: Progress) -> Fit:
+    count, rows = fit.sample.count, space.at(fit.sample.rows)
+    blend = learn_blend(space, rows, fit.groups, progress)
+    basis, pool, ridge = _prepare(space, blend, rows, count)
+    later = int(count * LESSON_GROWTH)
+    return _settled(replace(fit, basis=basis, pool=pool, ridge=ridge, next_lesson=later))
+
+
+def _prepare(
+    space: Space, blend: Blend, sample: Rows, draw: int
+) -> tuple[Basis, np.ndarray, Ridge]:
+    anchors = np.vstack([sample.points, space.reference.points])[:ANCHORS]
+    basis = Basis.of(blend, anchors, space.reference)
+    pool = space.pool(draw)
+    return basis, pool, Ridge.fit(*basis(sample), *basis(space.at(pool)))
