@@ -72,12 +72,12 @@ def of_graph(
         products += degree
         # An eigenvalue's error is about the square of its residual, over the gap to the rest.
         depth = max(1 - values[count - 1], 1e-4)
-        excess = residuals[:count].max() / min(0.1 * depth, 4e-3)
+        excess = residuals[:count].max() / min(0.1 * depth, 3e-3)
         if excess <= 1 or products >= MAX_PRODUCTS:
             return Eigenpairs(values[:count], block[:, :count], bool(excess <= 1))
         # The cut stays below the last value wanted, even if that is repeated past the block's end.
         cut = float(max(min(values[-1], 1 - 1.02 * depth), -0.9))
-        degree = min(_degree(LATER_GAIN, 1, cut), _degree(1.5 * excess, 1 - depth, cut))
+        degree = min(_degree(LATER_GAIN, 1, cut), _degree(4 * excess, 1 - depth, cut))
 
 
 def _degree(gain: float, value: float, cut: float) -> int:
@@ -135,7 +135,9 @@ def _rotate_to_ritz_vectors(
     lengths = np.sqrt(gram.diagonal()[:width])
     spreads, axes, _ = direct(gram[:width, :width] / np.outer(lengths, lengths), width)
     whitening = axes / np.sqrt(np.maximum(spreads, 1e-14)) / lengths[:, None]
-    values, turn, _ = direct(whitening.T @ gram[:width, width:] @ whitening, width)
+    # Rounding leaves this block unsymmetric by enough to hide a small residual.
+    projected = (gram[:width, width:] + gram[width:, :width]) / 2
+    values, turn, _ = direct(whitening.T @ projected @ whitening, width)
     rotation = whitening @ turn
     images = (rotation * (gram[width:, width:] @ rotation)).sum(axis=0)
     single = rotation.astype(np.float32)

@@ -1,7 +1,7 @@
 """The kernels of points: each one's eigenpairs, and its way of placing other rows among them."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +16,7 @@ AVERAGED = 5
 ANCHORS = 600
 TINY = np.finfo(np.float32).tiny
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 class Placer(Protocol):

@@ -10,7 +10,7 @@ from tpc_gui.core.progress import Progress, silent
 
 EXACT_UP_TO = 4_000
 LISTINGS = 10
-"""The number of cells that list each point. More finds more true neighbours, more slowly."""
+"""The cells that list each point, for ten neighbours. More find more true ones, more slowly."""
 LLOYD_ROUNDS = 3
 TILE = 250_000
 """Distances worked on at a time: few enough to stay in the processor's cache."""
@@ -72,7 +72,8 @@ def build_index(
         members = _incidence(_closest_in_parallel(points, centres, 1, progress), len(centres)).T
         sizes = members.sum(axis=1)
         centres = ((members @ points)[sizes > 0] / sizes[sizes > 0, None]).astype(points.dtype)
-    listings = _closest_in_parallel(points, centres, min(LISTINGS, len(centres)), progress)
+    reach = min(int(LISTINGS * np.sqrt(max(most / 10, 1))), len(centres))
+    listings = _closest_in_parallel(points, centres, reach, progress)
     around = _incidence(listings, len(centres)).T
     # A remote cell would otherwise list too few points to answer a query.
     own = _incidence(_closest_in_parallel(centres, points, most, progress), n)
@@ -88,7 +89,8 @@ def _incidence(columns: np.ndarray, width: int) -> sparse.csr_array:
 def _closest_in_parallel(
     queries: np.ndarray, points: np.ndarray, count: int, progress: Progress
 ) -> np.ndarray:
-    origin = points.mean(axis=0)
+    # No origin is near all of these points, so they are compared in float64.
+    origin = points.mean(axis=0, dtype=np.float64)
     closest = np.empty((len(queries), count), np.int32)
 
     def search(rows: slice) -> None:

@@ -46,7 +46,7 @@ def _is_adjacency(matrix: np.ndarray, progress: Progress) -> bool:
         return False
     strips = slices(len(matrix), ENTRIES_AT_ONCE // len(matrix))
     links = run_all(lambda rows: np.count_nonzero(matrix[rows]), strips, progress, eigen.STEP)
-    return sum(links) <= min(matrix.size / 2, 20_000_000)
+    return int(sum(links)) <= min(matrix.size / 2, 20_000_000)
 
 
 def _positive(matrix: Matrix) -> sparse.csr_array:
