@@ -4,6 +4,7 @@ The text of a million rows of numbers is three times the size of the numbers, an
 at. So past a small budget it waits in a temporary file.
 """
 
+import copy
 import tempfile
 import threading
 import weakref
@@ -73,6 +74,12 @@ class Cells:
 
     def __iter__(self) -> Iterator[pa.Array]:
         return (fetch() for fetch in self._pieces)
+
+    def without_last(self) -> "Cells":
+        shorter = copy.copy(self)
+        shorter._pieces = [*self._pieces[:-1], _held(self._pieces[-1]()[:-1])]
+        shorter._bounds = [*self._bounds[:-1], len(self) - 1]
+        return shorter
 
     def take(self, rows: np.ndarray) -> pa.Array:
         """These rows as text. Row −1 is an empty cell."""

@@ -1,0 +1,40 @@
+"""New rows for a fitted model, a batch at a time, so that a file may be larger than memory."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import silent
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.folders import read_folder
+from tpc_gui.data.readers.formats import stream_file
+from tpc_gui.data.source import ColumnType, Source
+from tpc_gui.data.table import as_table
+
+
+def batches(
+    path: str | Path, types: dict[str, ColumnType], like: Source | None = None
+) -> Iterator[tuple[Dataset, float]]:
+    """Each batch, with the share of the file that it completes.
+
+    CSV and Parquet are streamed; any other format is one batch. The columns named in `types` are
+    read as those types. `like` is how the fitted data was read: it settles what this file's cells
+    leave open, such as the meaning of 01/02/2024.
+    """
+    path = Path(path)
+    source = Source(path=str(path), kind="table", types=types)
+    if path.is_dir():
+        yield read_folder(source, silent), 1.0
+        return
+    rows = 0
+    for contents, done in stream_file(path, source):
+        if contents.n:
+            batch = as_table(contents, source, silent, guess=False, like=like)
+            rows += batch.n
+            # Later batches are read as this one was.
+            like = batch.understood
+            source = replace(source, types={c.name: c.type for c in batch.columns})
+            yield batch, done
+    if not rows:
+        raise InputError(f"{path.name} has no rows of data. Choose a file that has some.")

@@ -1,0 +1,149 @@
+"""Any file, folder, sample or object in memory, as a Dataset."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from tpc_gui.bundled import RESOURCES
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.data import relations, samples
+from tpc_gui.data.cells import Cells
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.readers import arrays, formats, frames
+from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.source import ColumnType, Source
+from tpc_gui.data.table import as_table
+from tpc_gui.data.wording import listing, quote
+
+
+def load(source: Source, progress: Progress = silent) -> Dataset:
+    dataset = _load_one(source, progress)
+    if dataset.n < 2:
+        raise InputError(
+            f"{dataset.name} has only one row, and clustering needs at least two. "
+            "Choose a file with more rows."
+        )
+    return _with_chosen_roles(_with_names_as_text(dataset), source)
+
+
+def from_memory(
+    X: Any, *, precomputed: bool = False, types: dict[str, ColumnType] | None = None
+) -> Dataset:
+    """An array, a sparse matrix or a DataFrame.
+
+    `types` marks new rows for a fitted model: their columns are read as the model's were, and a
+    precomputed similarity, which is then to the fitted rows, is taken as it is.
+    """
+    source = Source(kind="similarity" if precomputed else "table", types=types or {})
+    is_frame = hasattr(X, "columns") and not precomputed
+    if is_frame:
+        contents = frames.from_frame("X", X, source)
+    else:
+        contents = arrays.from_array("X", X if sparse.issparse(X) else np.asarray(X), source)
+    if not contents.n:
+        raise InputError("X has no rows or no columns. Give at least one of each.")
+    if not precomputed:
+        guess = is_frame and types is None
+        dataset = as_table(contents, source, silent, guess=guess)
+        return _with_names_as_text(dataset) if guess else dataset
+    if contents.matrix is None:
+        raise InputError("A precomputed similarity must hold numbers only. Convert X to floats.")
+    if types is not None or contents.matrix.shape[0] != contents.matrix.shape[1]:
+        return Dataset("X", contents.n, (), source, source, similarity=contents.matrix)
+    return _interpret(contents, source, silent)
+
+
+def find_column(dataset: Dataset, wanted: str) -> Column:
+    """By its name, or by its number from 1."""
+    columns, wanted = dataset.columns, wanted.strip()
+    for column in columns:
+        if column.name == wanted:
+            return column
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(columns):
+        return columns[int(wanted) - 1]
+    alike = [column for column in columns if column.name.casefold() == wanted.casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    if not columns:
+        raise InputError(f"{dataset.name} has no named columns, so {quote(wanted)} is not one.")
+    raise InputError(
+        f"{dataset.name} has no column {quote(wanted)}. Give a number from 1 to {len(columns)}, "
+        f"or one of {listing([column.name for column in columns], 12)}."
+    )
+
+
+def _load_one(source: Source, progress: Progress) -> Dataset:
+    if source.sample is not None:
+        return _interpret(_sample(source, progress), source, progress)
+    if not source.path:
+        raise InputError("No data is chosen. Open a file, a folder or a sample.")
+    path = Path(source.path)
+    if path.is_dir():
+        from tpc_gui.data.folders import read_folder
+
+        return read_folder(source, progress)
+    return _interpret(formats.read_file(path, source, progress), source, progress)
+
+
+def _interpret(contents: Contents, source: Source, progress: Progress) -> Dataset:
+    if not contents.n:
+        raise InputError(f"{contents.name} has no rows of data. Choose a file that has some.")
+    kind = source.kind
+    if kind == "edges" or (kind is None and relations.looks_like_edges(contents, source)):
+        return relations.as_network(contents, source, progress)
+    if kind != "table" and (dataset := relations.as_matrix(contents, source, progress)):
+        return dataset
+    if kind is None and len(contents.columns) in (2, 3) and contents.matrix is None:
+        if contents.headers is None and relations.could_be_edges(contents):
+            contents.notes.append("If each row is a link between two items, read it as edges.")
+    return as_table(contents, source, progress)
+
+
+def _sample(source: Source, progress: Progress) -> Contents:
+    sample = samples.SAMPLES.get(source.sample or "")
+    if sample is None:
+        choices = listing(list(samples.SAMPLES))
+        raise InputError(f"There is no sample {quote(str(source.sample))}. Choose from {choices}.")
+    if source.sample == "penguins":
+        contents = formats.read_file(RESOURCES / "samples" / "penguins.csv", source, progress)
+        return replace(contents, name=sample.title, understood=source)
+    if sample.noise is not None:
+        noise = sample.noise if source.noise is None else source.noise
+        similarity, classes = samples.planted(noise)
+        understood = replace(source, noise=noise, kind="similarity")
+        truth: list[Cells | np.ndarray] = [Cells(pa.array(classes))]
+        return Contents(sample.title, understood, truth, ["class"], similarity, roles={0: "truth"})
+    points, classes, names = samples.digits() if source.sample == "digits" else samples.moons()
+    return Contents(sample.title, source, [*points.T, Cells(pa.array(classes))], [*names, "class"])
+
+
+def _with_names_as_text(dataset: Dataset) -> Dataset:
+    """Where names are all there is, they are what is to be clustered."""
+    if dataset.features or dataset.vectors is not None or dataset.similarity is not None:
+        return dataset
+    for column in reversed(dataset.columns):
+        if column.levels and column.role != "truth" and column.name not in dataset.source.types:
+            text = replace(column, type="text", role="feature")
+            columns = tuple(text if other is column else other for other in dataset.columns)
+            note = f"There is nothing else to go by, so {quote(column.name)} is used as text."
+            return replace(dataset, columns=columns, notes=(*dataset.notes, note))
+    return dataset
+
+
+def _with_chosen_roles(dataset: Dataset, source: Source) -> Dataset:
+    names = {column.name for column in dataset.columns}
+    for name, role in source.roles.items():
+        if name in names:
+            dataset = dataset.with_role(name, role)
+    understood = replace(
+        dataset.understood,
+        types={column.name: column.type for column in dataset.columns},
+        roles={column.name: column.role for column in dataset.columns},
+        attachments=source.attachments,
+    )
+    return replace(dataset, source=source, understood=understood)

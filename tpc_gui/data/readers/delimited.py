@@ -1,0 +1,166 @@
+"""CSV, TSV, space-aligned text and Orange's .tab, read in blocks with every cell as text."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data import limits
+from tpc_gui.data.readers.contents import Contents, gather, transposed
+from tpc_gui.data.readers.dialect import Dialect
+from tpc_gui.data.readers.layout import filled, find_layout, is_comment
+from tpc_gui.data.readers.text import BLOCK, Block, TextFile
+from tpc_gui.data.source import Source
+from tpc_gui.data.wording import count, quote
+
+
+class Delimited:
+    def __init__(self, file: TextFile, dialect: Dialect, source: Source) -> None:
+        self._file, self._dialect, self._name = file, dialect, file.path.name
+        self._empty_rows = self._comments = 0
+        skipped = source.skip_rows or 0
+        lines = file.head
+        if skipped:
+            block = next(file.blocks(skipped), Block("", 0, 1))
+            lines = [*["\n"] * skipped, *io.StringIO(block.text).readlines()[: len(file.head)]]
+        records = list(dialect.records(line.replace("\0", "") for line in lines))
+        rows = [row for row, _ in records]
+        if dialect.separator == " ":
+            rows = [[" ".join(row)] if is_comment(row) else row for row in rows]
+        self.layout = layout = find_layout(self._name, rows, source)
+        limits.require_table(self._name, 0, layout.width)
+        if source.skip_rows:
+            layout.notes.insert(0, f"Skipped the first {count(skipped, 'line')}, as chosen.")
+        ends = [0, *(end for _, end in records)]
+        self._start = ends[layout.start]
+        self._hint = "".join(lines[: ends[layout.top]])
+        self._understood = replace(
+            source,
+            encoding=file.encoding,
+            separator=dialect.separator,
+            skip_rows=ends[layout.top],
+            header=layout.headers is not None,
+        )
+
+    def read(self, progress: Progress) -> Contents:
+        def batches() -> Iterator[list[pa.Array]]:
+            rows = 0
+            for batch, done in self._batches(self._file.whole(*self._blocking())):
+                if not rows:  # Refuse at once a file that will turn out too large.
+                    limits.require_table(self._name, int(len(batch[0]) / done), len(batch))
+                rows += len(batch[0])
+                progress(f"Reading {self._name}", done)
+                yield batch
+
+        return self._contents(batches())
+
+    def stream(self) -> Iterator[tuple[Contents, float]]:
+        for batch, done in self._batches(self._file.blocks(*self._blocking())):
+            yield self._contents([batch]), done
+
+    def _blocking(self) -> tuple[int, int, bool]:
+        # Each column of each block has a fixed cost, so a wide table takes larger blocks.
+        size = int(np.clip(4096 * self.layout.width, BLOCK, 4 * BLOCK))
+        return self._start, size, self._dialect.quoted
+
+    def _contents(self, batches: Iterable[list[pa.Array]]) -> Contents:
+        layout = self.layout
+        columns = gather(self._name, layout.width, batches)
+        notes = list(layout.notes)
+        if self._empty_rows:
+            notes.append(f"Skipped {count(self._empty_rows, 'empty row')}.")
+        if self._comments:
+            notes.append(f"Skipped {count(self._comments, 'comment line')} among the rows.")
+        return Contents(
+            self._name,
+            self._understood,
+            columns,
+            layout.headers,
+            types=layout.types,
+            roles=layout.roles,
+            hint=self._hint,
+            notes=notes,
+        )
+
+    def _batches(self, blocks: Iterable[Block]) -> Iterator[tuple[list[pa.Array], float]]:
+        for block in blocks:
+            # Blank lines at the end of a file are not worth a remark.
+            block = block._replace(text=block.text.rstrip("\n")) if block.done == 1 else block
+            batch = self._quickly(block) or self._carefully(block)
+            yield self._without_empty_rows(batch), block.done
+
+    def _quickly(self, block: Block) -> list[pa.Array] | None:
+        """By Arrow, if every line is one regular row."""
+        dialect, text = self._dialect, block.text
+        spaced = dialect.separator == " " and any(mark in text for mark in ("  ", "\t", "#"))
+        if spaced or dialect.padded or dialect.wide_gaps or not dialect.separator.isascii():
+            return None
+        names = [str(j) for j in range(self.layout.width)]
+        data = text.encode()
+        with suppress(pa.ArrowInvalid):
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(
+                    use_threads=False, block_size=len(data) + 1, column_names=names
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=dialect.separator, quote_char=dialect.quoted and '"'
+                ),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            )
+            if len(table) == data.count(b"\n") + (not text.endswith("\n")):
+                return [column.combine_chunks() for column in table.columns]
+        return None
+
+    def _carefully(self, block: Block) -> list[pa.Array]:
+        """Line by line, so that a fault can be named."""
+        width, rows = self.layout.width, []
+        lines = io.StringIO(block.text).readlines()
+        start = 0
+        for row, end in self._dialect.records(lines):
+            if end > start + 1:
+                self._require_paired_quotes(lines[start:end], block.line + start)
+            if len(row) == width and not (self._dialect.separator == " " and row[0] == "#"):
+                rows.append(row)
+            elif not filled(row):
+                self._empty_rows += 1
+            elif is_comment(row) and (row[0].strip() in "#%" or row[0][1] == " " or len(row) == 1):
+                self._comments += 1
+            elif len(row) > width and not filled(row[width:]):
+                rows.append(row[:width])
+            else:
+                raise InputError(
+                    f"{self._name}, line {block.line + start:,}: {count(len(row), 'cell')} where "
+                    f"the table has {count(width, 'column')} ({quote(lines[start])}). Give every "
+                    "row the same number of cells, and put quotes round any cell that holds the "
+                    "separator."
+                )
+            start = end
+        return transposed(rows, width)
+
+    def _require_paired_quotes(self, lines: list[str], number: int) -> None:
+        """A quote that is never closed would swallow the rows below it."""
+        try:
+            list(self._dialect.records(lines, strict=True))
+        except csv.Error:
+            raise InputError(
+                f"{self._name}, line {number:,}: a quotation mark is opened and not closed "
+                f"({quote(lines[0])}). Close it or remove it."
+            ) from None
+
+    def _without_empty_rows(self, batch: list[pa.Array]) -> list[pa.Array]:
+        empty = np.ones(len(batch[0]), dtype=bool)
+        for column in batch:
+            empty &= pc.equal(pc.utf8_trim_whitespace(column), "").to_numpy(zero_copy_only=False)
+            if not empty.any():
+                return batch
+        self._empty_rows += int(empty.sum())
+        return [column.filter(~empty) for column in batch]

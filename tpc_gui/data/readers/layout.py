@@ -1,0 +1,210 @@
+"""Finds the table among the first rows of a text file or a sheet: titles, header, units, data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.data.dates import looks_like_date
+from tpc_gui.data.numbers import NUMBER_MARKS, looks_like_number
+from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.wording import count, quote
+
+Row = list[str]
+_COLUMNS_JUDGED = 60
+_UNIT = re.compile(r"[(\[].*[)\]]|[^\d]{1,8}[23]?|")
+_ORANGE_TYPES: dict[str, ColumnType] = {
+    **dict.fromkeys(("c", "continuous"), "number"),
+    **dict.fromkeys(("d", "discrete"), "category"),
+    **dict.fromkeys(("t", "time"), "date"),
+}
+_ORANGE_FLAG = re.compile(r"((class|c|meta|m|ignore|i|weight|w|\S+=(\\ |\S)*)( |$))*")
+
+
+@dataclass
+class Layout:
+    top: int
+    """The rows above the table."""
+    start: int
+    """The first row of data."""
+    width: int
+    headers: Row | None
+    types: dict[int, ColumnType] = field(default_factory=dict)
+    roles: dict[int, Role] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def find_layout(name: str, rows: Sequence[Row], source: Source, noun: str = "line") -> Layout:
+    """`source.skip_rows` counts `rows` here."""
+    top = _title_rows(rows) if source.skip_rows is None else source.skip_rows
+    while top < len(rows) and not filled(rows[top]):
+        top += 1
+    if not 0 <= top < len(rows):
+        raise InputError(f"{name} has nothing below {noun} {top:,}. Skip fewer {noun}s.")
+    first, body = rows[top], [row for row in rows[top + 1 :] if filled(row)]
+    layout = Layout(top, top, len(first), None)
+    if titles := [row for row in rows[:top] if filled(row)]:
+        title = quote(" ".join(titles[0]))
+        layout.notes.append(f"Skipped {count(top, noun)} above the table, starting {title}.")
+    if source.header is False:
+        return layout
+    # R leaves out the header of the row names; some programs end every row with a separator.
+    if len(body) > 1 and all(len(row) == len(first) + 1 for row in body[:20]):
+        first = ["", *first] if any(row[-1].strip() for row in body) else [*first, ""]
+    elif body and not first[-1].strip() and usual_width(body) == len(first) - 1:
+        first = first[:-1]
+    if source.header or first is not rows[top] or _is_header(first, body):
+        layout.start, layout.width, layout.headers = top + 1, len(first), first
+        _read_rows_under_header(layout, rows[top + 1 :], noun)
+    else:
+        layout.notes.append(f"The first {noun} is read as data, not as the names of the columns.")
+    return layout
+
+
+def filled(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row) for row in rows if filled(row))
+    return max(widths, key=widths.__getitem__, default=0)
+
+
+def is_value(cell: str) -> bool:
+    return looks_like_number(cell) or looks_like_date(cell)
+
+
+def is_comment(row: Row) -> bool:
+    return bool(row) and row[0].lstrip().startswith(("#", "%", "//"))
+
+
+def _is_word(cell: str) -> bool:
+    return cell.strip() not in NUMBER_MARKS and not is_value(cell) and "inf" not in cell.lower()[:4]
+
+
+def _measured(body: Sequence[Row], width: int) -> list[int]:
+    """The columns that hold numbers or dates."""
+    found = []
+    for j in range(min(width, _COLUMNS_JUDGED)):
+        cells = [row[j] for row in body[:40] if j < len(row) and row[j].strip() not in NUMBER_MARKS]
+        if 2 * sum(map(is_value, cells)) > len(cells):
+            found.append(j)
+    return found
+
+
+def _title_rows(rows: Sequence[Row]) -> int:
+    """How many rows lie above the table. A row that may be data is never among them."""
+    width = usual_width(rows[len(rows) // 3 :])
+    top = 0
+    for position, row in enumerate(rows[:-1]):
+        if not filled(row) or (is_comment(row) and (len(row) != width or filled(row) == 1)):
+            top += top == position
+            continue
+        below = [other for other in rows[position + 1 :] if filled(other)]
+        if position > top and len(row) >= width - 1 and _heads_table(row, below, rows[:position]):
+            return position
+        spans = len(row) == width and filled(row) > max(2, 0.75 * width)
+        if spans or position - top > 30 or looks_like_number(row[0]):
+            # One line of words over a table without a header is a title too.
+            lone = all(len(other) <= 1 for other in rows[top:position]) and width > 2
+            return position if lone else top
+    return top
+
+
+def _heads_table(row: Row, below: Sequence[Row], above: Sequence[Row]) -> bool:
+    """Whether this row is a better header than any of the rows above it."""
+    if not below or len(row) < usual_width(below) - 1:
+        return False
+    widest = max(filled(other) if not is_comment(other) else 0 for other in above)
+    apart = not filled(above[-1])
+    shifted = [""] * (usual_width(below) - len(row)) + row
+    if measured := _measured(below, len(shifted)):
+        words = sum(_is_word(shifted[j]) for j in measured)
+        named = 2 * words > len(measured) or _counts_along(shifted, below, measured)
+        return named and (filled(row) > widest or (apart and filled(row) == widest))
+    titled = widest == 1 and all(other[0].strip() for other in above if filled(other))
+    return filled(row) == len(row) > widest and (apart or titled or len(above[-1]) != len(row))
+
+
+def _is_header(first: Row, body: Sequence[Row]) -> bool:
+    if not body:
+        return not any(map(is_value, first))
+    measured = _measured(body, len(first))
+    if any(_is_word(first[j]) for j in measured) or _counts_along(first, body, measured):
+        return True
+    labels = [row[0].strip() for row in body[: len(first) - 1]]
+    if len(labels) > 2 and labels == [cell.strip() for cell in first[1 : len(labels) + 1]]:
+        return not is_value(first[0])  # A matrix with numbers for labels.
+    if any(is_value(first[j]) for j in measured):
+        return False
+    if len(first) == 1 and len(first[0].split()) > 3:
+        return False
+    # Among words, a header is the row whose cells do not come again.
+    if len(first) == 2:
+        return not {cell for row in body for cell in row} >= set(first) - {""} and not any(
+            first[j] and first[j] == row[j] for row in body if len(row) == 2 for j in (0, 1)
+        )
+    again = [any(row[j : j + 1] == [cell] for row in body) for j, cell in enumerate(first) if cell]
+    return 2 * sum(again) < len(again)
+
+
+def _counts_along(first: Row, body: Sequence[Row], measured: list[int]) -> bool:
+    """Whether numbers are names: years, wavelengths, or the 0, 1, 2… that pandas writes."""
+    columns = [j for j in measured if j or first[0].strip()]
+    if len(columns) < 2 or not all(re.fullmatch(r"\d{1,9}", first[j].strip()) for j in columns):
+        return False
+    names = [int(first[j]) for j in columns]
+    steps = {b - a for a, b in pairwise(names)}
+    if len(steps) > 1 or min(steps) <= 0:
+        return False
+    cells = [row[j].strip() for row in body[:40] for j in columns if j < len(row)]
+    if names[0] >= 1900 and names[-1] <= 2100:
+        return not all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+    fractions = 2 * sum(not cell.lstrip("-").isdigit() for cell in cells) > len(cells)
+    if names[:2] == [0, 1]:
+        return fractions or len(names) >= 6 or not first[0].strip()
+    return fractions and len(names) >= 4
+
+
+def _read_rows_under_header(layout: Layout, below: Sequence[Row], noun: str) -> None:
+    if len(below) < 3:
+        return
+    second, third = below[0], below[1]
+    if _are_orange_rows(second, third, layout.width):
+        layout.start += 2
+        for j, kind in enumerate(cell.strip() for cell in second):
+            if kind in _ORANGE_TYPES or " " in kind:
+                layout.types[j] = _ORANGE_TYPES.get(kind, "category")
+        for j, flags in enumerate(set(cell.split()) for cell in third):
+            if flags & {"class", "c"}:
+                layout.roles[j] = "ignored" if "truth" in layout.roles.values() else "truth"
+            elif flags & {"ignore", "i", "weight", "w"} or (
+                flags & {"meta", "m"} and j in layout.types
+            ):
+                layout.roles[j] = "ignored"
+        return
+    measured = _measured(below[1:], len(second))
+    units = [second[j].strip() for j in measured if _is_word(second[j])]
+    if (
+        2 * len(units) >= max(len(measured), 1)
+        and (len(units) > 1 or not second[0].strip() or units[0][0] in "([")
+        and all(_UNIT.fullmatch(cell.strip()) and not is_value(cell) for cell in second)
+    ):
+        layout.start += 1
+        layout.notes.append(
+            f"Skipped the {noun} under the header, which gives units such as {quote(units[0])}."
+        )
+
+
+def _are_orange_rows(types: Row, flags: Row, width: int) -> bool:
+    known = {*_ORANGE_TYPES, "s", "string", "text"}
+    kinds = [cell.strip() for cell in types]
+    return (
+        len(types) == width >= len(flags)
+        and any(kind in known for kind in kinds)
+        and all(kind in known or " " in kind or not kind for kind in kinds)
+        and all(_ORANGE_FLAG.fullmatch(cell.strip()) for cell in flags)
+        and (filled(flags) < width or "class" in flags)
+    )

@@ -1,0 +1,146 @@
+"""A text file, packed or not, as blocks of whole lines."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import chardet
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.data import limits
+from tpc_gui.data.wording import quote
+
+BLOCK = 2**22
+HEAD_LINES = 200
+_HEAD_BYTES = 2**18
+_LONGEST_LINE = 2**26
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1e]")
+
+
+class Block(NamedTuple):
+    text: str
+    line: int
+    """The number of its first line, from 1."""
+    done: float
+    """The share of the file that has been read, with this block."""
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    encoding: str
+    head: list[str]
+    """The first lines, with their line ends."""
+
+    @classmethod
+    def open(cls, path: Path, encoding: str | None) -> "TextFile":
+        encoding = encoding or _detect(path)
+        head: list[str] = []
+        with _reading(path, encoding) as (stream, _):
+            room = BLOCK
+            while len(head) < HEAD_LINES and (room > 0 or len(head) < 6):
+                if not (line := _line(path, stream)):
+                    break
+                head.append(line)
+                room -= len(line)
+        start = "".join(head)[:10_000]
+        if not start.strip():
+            raise InputError(f"{path.name} is empty. Choose a file that holds data.")
+        if len(_CONTROL.findall(start)) > max(2, len(start) / 20):
+            raise _not_text(path)
+        return cls(path, encoding, head)
+
+    def blocks(self, skip: int = 0, size: int = BLOCK, quoted: bool = False) -> Iterator[Block]:
+        """With `quoted`, a block does not end inside a quoted cell."""
+        total = self.path.stat().st_size
+        with _reading(self.path, self.encoding) as (stream, raw):
+            for _ in range(skip):
+                _line(self.path, stream)
+            line = skip + 1
+            while text := stream.read(size):
+                pieces = [text, _line(self.path, stream)]
+                inside = quoted and (text.count('"') + pieces[1].count('"')) % 2
+                # A lone quote, as in 5" disk, never closes: the search for its partner must end.
+                while inside and pieces[-1] and len(pieces) < 10_000:
+                    pieces.append(_line(self.path, stream))
+                    inside = not pieces[-1].count('"') % 2
+                text = "".join(pieces)
+                yield Block(text.replace("\0", "").rstrip("\x1a"), line, raw.tell() / total)
+                line += text.count("\n")
+
+    def whole(self, skip: int = 0, size: int = BLOCK, quoted: bool = False) -> Iterator[Block]:
+        """The blocks of a file that is to be held in full, and so must be within the limit."""
+        read = 0
+        for block in self.blocks(skip, size, quoted):
+            read += len(block.text)
+            limits.require_unpacked(self.path.name, int(read / max(block.done, 1e-9)))
+            yield block
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """The file's content, and the file itself, whose position shows the progress."""
+    with path.open("rb") as raw:
+        start = raw.peek(8)
+        for magic, module in _UNPACKERS.items():
+            if start.startswith(magic):
+                with module.open(raw) as stream:
+                    yield stream, raw
+                return
+        yield raw, raw
+
+
+@contextmanager
+def _reading(path: Path, encoding: str) -> Iterator[tuple[IO[str], IO[bytes]]]:
+    with unpacked(path) as (stream, raw):
+        try:
+            text = io.TextIOWrapper(stream, encoding)
+        except LookupError:
+            raise InputError(f"{quote(encoding)} is no known encoding. Try UTF-8.") from None
+        try:
+            with text:
+                yield text, raw
+        except UnicodeError as error:
+            near = ""
+            if isinstance(error, UnicodeDecodeError):
+                around = error.object[max(0, error.start - 20) : error.start + 10]
+                near = f" near {quote(around.decode(encoding, 'replace'))}"
+            raise InputError(
+                f"{path.name} is not {encoding} text{near}. Choose another encoding, or save the "
+                "file as UTF-8."
+            ) from None
+
+
+def _line(path: Path, stream: IO[str]) -> str:
+    line = stream.readline(_LONGEST_LINE)
+    if len(line) == _LONGEST_LINE:
+        raise InputError(
+            f"{path.name} has a line of over {limits.size(_LONGEST_LINE)}. "
+            "Save the table with one row to a line."
+        )
+    return line.removeprefix("\ufeff")
+
+
+def _detect(path: Path) -> str:
+    with unpacked(path) as (stream, _):
+        data = stream.read(_HEAD_BYTES)
+    encoding = chardet.detect(data, max_bytes=len(data))["encoding"] if data else "ascii"
+    if encoding is None:
+        raise _not_text(path)
+    # Only the start was seen, and UTF-8 includes ASCII.
+    return "utf-8" if encoding == "ascii" else encoding.lower()
+
+
+def _not_text(path: Path) -> InputError:
+    return InputError(
+        f"{path.name} is a binary file of a kind that cannot be read. Save the data as CSV, XLSX, "
+        "Parquet or NumPy."
+    )

@@ -1,0 +1,136 @@
+"""Guesses which columns are not features: ids, the true class, and those that say nothing.
+
+A wrong guess throws information away, so each needs the values to agree with the name.
+"""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from tpc_gui.data.dataset import Column
+from tpc_gui.data.source import Role
+from tpc_gui.data.wording import listing, quote
+
+_ID = re.compile(
+    r"(.* )?(id|uuid|guid)|id .*|index|idx|key|#|no|nr|(row|case|record|serial|sample) ?(no|number)"
+    r"|row|row ?names?|unnamed 0|"
+)
+_CLASS = re.compile(
+    r"((true|gold|actual) )?(class|classes|label|labels|species|target|variety|cultivar|intent)"
+    r"( (name|label|text|id))?|(ground )?truth|true (cluster|group)|classe|klasse|clase"
+)
+_FEWEST_ROWS = 5
+"""In fewer rows than this, cells differ or count upwards by chance."""
+
+
+def guess_roles(
+    columns: Sequence[Column], named: bool, settled: dict[str, Role], pixels: Sequence[str] = ()
+) -> tuple[dict[str, Role], list[str]]:
+    """Roles for the columns that are not `settled`, and a sentence for each kind of guess."""
+    roles = dict(settled)
+    reasons: dict[str, list[str]] = {}
+
+    def assign(column: Column, role: Role, reason: str) -> None:
+        roles[column.name] = role
+        reasons.setdefault(reason, []).append(column.name)
+
+    def undecided() -> list[Column]:
+        return [column for column in columns if column.name not in roles]
+
+    for column in undecided():
+        if column.missing == len(column.values):
+            assign(column, "ignored", "Left out for being empty")
+    truth = None if "truth" in roles.values() else _true_class(undecided(), named)
+    if truth:
+        assign(truth, "truth", "Taken as the true class, and not used as a feature")
+        for column in undecided():
+            if _CLASS.fullmatch(_words(column.header)) and _same_groups(column, truth):
+                assign(column, "ignored", f"Left out for repeating {quote(truth.name)}")
+    # A column that is called an id has the first claim to be the id.
+    for column in sorted(undecided(), key=lambda column: not _called_id(column)):
+        if _identifies(column, first=column is columns[0]):
+            if "id" not in roles.values() and column.keys is not None:
+                assign(column, "id", "Taken as the id")
+            else:
+                assign(column, "ignored", "Left out for naming rows rather than describing them")
+    # A corner that is always blank is still part of the picture.
+    constant = [c for c in undecided() if _is_constant(c) and c.name not in pixels]
+    if len(constant) < len(undecided()):
+        for column in constant:
+            assign(column, "ignored", "Left out for being the same in every row")
+    return roles, [f"{reason}: {listing(names)}." for reason, names in reasons.items()]
+
+
+def _words(header: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", header))).lower()
+
+
+def _called_id(column: Column) -> bool:
+    return _ID.fullmatch(_words(column.header)) is not None
+
+
+def _distinct(column: Column) -> int:
+    if column.levels is not None:
+        return len(column.levels)
+    return int(np.count_nonzero(np.diff(np.sort(column.values)) > 0)) + 1
+
+
+def _is_whole(column: Column) -> bool:
+    return column.type == "number" and not (column.values % 1 > 0).any()
+
+
+def _is_constant(column: Column) -> bool:
+    if column.levels is not None:
+        # A box that is either ticked or left empty does tell rows apart.
+        return len(column.levels) == 1 and not column.missing
+    head = column.values[:100]
+    return not (np.diff(head[~np.isnan(head)]) != 0).any() and _distinct(column) == 1
+
+
+def _identifies(column: Column, first: bool) -> bool:
+    n = len(column.values)
+    filled = n - column.missing
+    called = _called_id(column) and (first or bool(column.header.strip()))
+    if column.type == "category":
+        if called:
+            return _distinct(column) > filled / 2
+        return filled >= _FEWEST_ROWS and _distinct(column) > 0.9 * filled
+    if column.type == "text":
+        return called and _distinct(column) == n
+    if column.type != "number":
+        return False
+    if called and _is_whole(column):
+        if "id" in _words(column.header).split():
+            return _distinct(column) > filled / 2
+        return _distinct(column) == n
+    start = column.values[0]
+    if n < (2 * _FEWEST_ROWS if first else 100) or start not in (0, 1):
+        return False
+    return column.values[-1] == start + n - 1 and bool((np.diff(column.values) == 1).all())
+
+
+def _true_class(columns: Sequence[Column], named: bool) -> Column | None:
+    def groups_rows(column: Column) -> bool:
+        n = len(column.values)
+        discrete = column.type in ("category", "text") or _is_whole(column)
+        most = min(n - 1, max(n / 2, 10)) if column.levels is not None else max(n / 5, 3)
+        return discrete and 2 <= _distinct(column) <= most
+
+    if len(columns) < 2:
+        return None
+    if not named:
+        # The custom of the public repositories: measurements, then the class in words.
+        *measurements, last = columns[1:] if columns[0].type == "category" else columns
+        customary = len(measurements) > 1 and all(c.type == "number" for c in measurements)
+        return last if customary and last.type == "category" and groups_rows(last) else None
+    candidates = [column for column in columns if _CLASS.fullmatch(_words(column.header))]
+    candidates.sort(key=lambda column: _words(column.header) != "class")
+    if any(column.type in ("text", "image") for column in columns) and len(columns) <= 3:
+        candidates += [c for c in columns if _words(c.header) in ("category", "topic")]
+    return next(filter(groups_rows, candidates), None)
+
+
+def _same_groups(a: Column, b: Column) -> bool:
+    pairs = np.unique(np.nan_to_num(a.values, nan=-1) + 1j * np.nan_to_num(b.values, nan=-1))
+    return len(pairs) == len(np.unique(pairs.real)) == len(np.unique(pairs.imag))

@@ -1,0 +1,198 @@
+"""A reader's contents as a table of rows to cluster."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data import numbers, pixels
+from tpc_gui.data.cells import Cells, as_text
+from tpc_gui.data.columns import ColumnReader, unique_names
+from tpc_gui.data.dataset import Column, Dataset, Matrix
+from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.roles import guess_roles
+from tpc_gui.data.source import Role, Source
+from tpc_gui.data.wording import count, quote
+
+WIDEST_AS_COLUMNS = 300
+"""A wider array is pixels or embeddings, whose columns mean nothing one by one."""
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|somme|suma)\W*", re.I)
+
+
+def as_table(
+    contents: Contents,
+    source: Source,
+    progress: Progress,
+    *,
+    guess: bool = True,
+    like: Source | None = None,
+) -> Dataset:
+    """`guess` is whether to guess roles. `like` settles the spellings that the cells leave open."""
+    contents = _with_narrow_matrix_as_columns(contents)
+    columns, understood, notes = read_columns(contents, source, progress, like)
+    if guess and (label := _total_label(columns)):
+        notes = [f"The last row, {quote(label)}, adds up the others and is left out."]
+        shorter = [_without_last(cells) for cells in contents.columns]
+        contents = replace(contents, columns=shorter, notes=contents.notes + notes)
+        columns, understood, notes = read_columns(contents, source, progress, like)
+    declared = {columns[j].name: role for j, role in contents.roles.items()}
+    named = contents.headers is not None
+    roles, reasons = guess_roles(columns, named, declared) if guess else (declared, [])
+    pixel_columns = _pixel_columns(columns, roles)
+    if guess and pixel_columns:
+        roles, reasons = guess_roles(columns, named, declared, pixel_columns)
+    notes += reasons
+    vectors = None if contents.matrix is None else _finite(contents.matrix, notes, progress)
+    shape = contents.picture_shape or _picture_shape(len(pixel_columns), vectors)
+    if shape:
+        notes.append(f"Each row is shown as a picture of {shape[1]} × {shape[0]} pixels.")
+    return Dataset(
+        contents.name,
+        contents.n,
+        tuple(replace(column, role=roles.get(column.name, "feature")) for column in columns),
+        source,
+        replace(understood, kind="table"),
+        contents.parts,
+        vectors,
+        picture_shape=shape,
+        notes=(*contents.notes, *notes),
+        pixel_columns=pixel_columns,
+    )
+
+
+def read_columns(
+    contents: Contents, source: Source, progress: Progress, like: Source | None = None
+) -> tuple[list[Column], Source, list[str]]:
+    """Every column as a feature; the spellings that were found; and notes."""
+    columns: list[Column] = []
+    width = len(contents.columns)
+    decimal, notes = _decimal_mark(contents, source, like)
+    reader = ColumnReader(
+        Path(source.path).parent if source.path else Path(),
+        lambda: progress("Reading the columns", len(columns) / width),
+        decimal,
+        source.decimal is not None,
+        source.day_first,
+        like.day_first if like else None,
+        notes,
+    )
+    names = unique_names(contents.headers or [""] * width)
+    headers = contents.headers or names
+    for j, (name, header, cells) in enumerate(zip(names, headers, contents.columns, strict=True)):
+        wanted = source.types.get(name, contents.types.get(j))
+        columns.append(reader.read(name, header, cells, wanted))
+    understood = replace(
+        contents.understood,
+        decimal=decimal if contents.understood.separator else None,
+        day_first=reader.usual_day_first,
+    )
+    return columns, understood, notes
+
+
+def _decimal_mark(contents: Contents, source: Source, like: Source | None) -> tuple[str, list[str]]:
+    separator = contents.understood.separator
+    if source.decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark must be “.” or “,”, not {quote(source.decimal)}.")
+    if source.decimal or not separator or not contents.n:
+        return source.decimal or ".", []
+    heads = [next(iter(cells))[:500] for cells in contents.columns[:100]]
+    sample = pa.concat_arrays([as_text(head) for head in heads])
+    decimal = numbers.decimal_shown(sample) or (like.decimal if like else None)
+    if decimal:
+        return decimal, ["Numbers are read with a decimal comma."] if decimal == "," else []
+    unclear = numbers.ambiguous(sample)
+    commas = [cell for cell in unclear if "," in cell]
+    if not commas and (not unclear or separator != ";"):
+        return ".", []
+    decimal = "," if commas and separator == ";" else "."
+    example = (commas or unclear)[0]
+    value = numbers.parse(pa.array([example]), decimal)[0]
+    return decimal, [
+        f"In numbers such as {quote(example)} the mark could set off decimals or thousands. It is "
+        f"read as {value:g}: if that is wrong, change the decimal mark."
+    ]
+
+
+def _with_narrow_matrix_as_columns(contents: Contents) -> Contents:
+    matrix = contents.matrix
+    if not isinstance(matrix, np.ndarray) or contents.picture_shape or contents.embedded:
+        return contents
+    width = matrix.shape[1]
+    if width > WIDEST_AS_COLUMNS:
+        return contents
+    floats = matrix if matrix.dtype in (np.float32, np.float64) else matrix.astype(float)
+    names = unique_names([""] * width)
+    return replace(
+        contents,
+        matrix=None,
+        columns=[*floats.T, *contents.columns],
+        headers=names + (contents.headers or []),
+        types={j + width: kind for j, kind in contents.types.items()},
+        roles={j + width: role for j, role in contents.roles.items()},
+    )
+
+
+def _finite(matrix: Matrix, notes: list[str], progress: Progress) -> Matrix:
+    """Vectors have no missing cells: a gap takes its column's mean, or 0 if they are sparse."""
+    if matrix.dtype.kind != "f":
+        return matrix
+    if isinstance(matrix, sparse.csr_array):
+        if gaps := int(np.count_nonzero(~np.isfinite(matrix.data))):
+            matrix = matrix.copy()
+            np.nan_to_num(matrix.data, copy=False, posinf=0, neginf=0)
+            notes.append(f"{count(gaps, 'missing or infinite value')} replaced by 0.")
+        return matrix
+    gaps = 0
+    for start in range(0, len(matrix), 10_000):
+        progress("Checking the numbers", start / len(matrix))
+        gaps += int(np.count_nonzero(~np.isfinite(matrix[start : start + 10_000])))
+    if not gaps:
+        return matrix
+    known = np.isfinite(matrix)
+    means = matrix.sum(axis=0, where=known, dtype=float) / np.maximum(known.sum(axis=0), 1)
+    notes.append(f"{count(gaps, 'missing or infinite value')} replaced by the column's mean.")
+    return np.where(known, matrix, means.astype(matrix.dtype))
+
+
+def _pixel_columns(columns: list[Column], roles: dict[str, Role]) -> tuple[str, ...]:
+    found = [
+        column
+        for column in columns
+        if column.type == "number"
+        and not column.missing
+        and roles.get(column.name) not in ("id", "truth")
+    ]
+    if not pixels.square_side(len(found)):
+        return ()
+    rows = pixels.judged_rows(len(found[0].values))
+    sample = np.column_stack([column.values[rows] for column in found])
+    return tuple(column.name for column in found) if pixels.are_pictures(sample) else ()
+
+
+def _picture_shape(pixel_columns: int, vectors: Matrix | None) -> tuple[int, int] | None:
+    side = pixels.square_side(pixel_columns)
+    if isinstance(vectors, np.ndarray):
+        pictures = pixels.are_pictures(vectors[pixels.judged_rows(len(vectors))].astype(float))
+        side = pixels.square_side(vectors.shape[1]) if pictures else None
+    return (side, side) if side else None
+
+
+def _total_label(columns: list[Column]) -> str | None:
+    """The last row's label, if it says "Total" and one of its numbers bears that out."""
+    labels = (cell.strip() for column in columns[:3] for cell in column.cells(slice(-1, None)))
+    label = next(filter(_TOTAL.fullmatch, labels), None)
+    sums = (
+        np.isclose(np.nansum(column.values[:-1]), column.values[-1], rtol=1e-3)
+        for column in columns
+        if column.type == "number" and column.values[-1]
+    )
+    return label if label and len(columns[0].values) > 2 and any(sums) else None
+
+
+def _without_last(cells: Cells | np.ndarray) -> Cells | np.ndarray:
+    return cells[:-1] if isinstance(cells, np.ndarray) else cells.without_last()

@@ -1,0 +1,78 @@
+"""Columns of strings: categories, free text, and paths of pictures."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tpc_gui.data.cells import Cells, as_text
+from tpc_gui.data.numbers import MISSING_MARKS, is_mark
+
+SAMPLE = 1000
+_SORTED_UP_TO = 50_000
+_TEXT_HEADER = re.compile(
+    r"text|message|comment|description|review|title|sentence|abstract|body|query|question", re.I
+)
+_PICTURE = r"(?i)\.(png|jpe?g|gif|bmp|tiff?|webp|p[pgb]m)$"
+
+
+def code(cells: Cells, tick: Callable[[], None]) -> tuple[np.ndarray, pa.Array]:
+    """Each cell's code, −1 if it is missing, and the distinct strings without their padding."""
+    pieces = []
+    for piece in cells:
+        tick()
+        pieces.append(_composed(pc.utf8_trim_whitespace(as_text(piece))))
+    coded = pa.chunked_array(pieces, pa.string()).dictionary_encode().combine_chunks()
+    tick()
+    levels = coded.dictionary
+    marks = tuple(mark for mark in MISSING_MARKS if mark != "NA" or not _are_initials(levels))
+    kept = np.flatnonzero(~is_mark(levels, marks))
+    if len(kept) <= _SORTED_UP_TO:
+        kept = kept[pc.sort_indices(levels.take(kept)).to_numpy()]
+    codes = np.full(len(levels), -1, dtype=np.int32)
+    codes[kept] = np.arange(len(kept))
+    return codes[coded.indices.to_numpy()], levels.take(kept)
+
+
+def is_text(header: str, levels: pa.Array, filled: int) -> bool:
+    """Free text has several words to a cell, and more variety than a set of choices."""
+    if len(levels) <= min(50, filled / 2):
+        return False
+    sample = spread(levels)
+    # Chinese, Japanese and Thai have no spaces, and about two characters to a word.
+    words = pc.count_substring_regex(sample, r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}|\s+")
+    return pc.mean(words).as_py() + 1 >= (1.5 if _TEXT_HEADER.search(header) else 3.5)
+
+
+def name_pictures(levels: pa.Array) -> bool:
+    sample = spread(levels)
+    return pc.match_substring_regex(sample, _PICTURE).true_count > 0.9 * len(sample)
+
+
+def absolute(paths: pa.Array, folder: Path) -> pa.Array:
+    paths = pc.replace_substring(paths, "\\", "/")
+    joined = pc.binary_join_element_wise(folder.absolute().as_posix(), paths, "/")
+    return pc.if_else(pc.match_substring_regex(paths, "^(/|[A-Za-z]:/)"), paths, joined)
+
+
+def spread(array: pa.Array, size: int = SAMPLE) -> pa.Array:
+    return array.take(np.arange(0, len(array), max(1, len(array) // size)))
+
+
+def _are_initials(levels: pa.Array) -> bool:
+    """Beside EU and APAC, NA is North America; beside DE and ZA, Namibia."""
+    others = spread(levels)
+    others = others.filter(~is_mark(others, MISSING_MARKS))
+    if pc.match_substring_regex(others, "(?i)^(yes|no|ok|true|false|male|low|high)$").true_count:
+        return False
+    return 4 * pc.match_substring_regex(others, "^[A-Z]{2,4}$").true_count > len(others)
+
+
+def _composed(text: pa.Array) -> pa.Array:
+    """é is one letter, whether or not its accent is stored apart."""
+    if pc.string_is_ascii(text).false_count:
+        return pc.utf8_normalize(text, "NFC")
+    return text
