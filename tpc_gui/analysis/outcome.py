@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tpc_gui.analysis.movement import match, moved
+from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.progress import Progress, silent
 
 WATCHED_ROWS = 5_000
 TRAIL_LENGTH = 60
@@ -25,6 +27,7 @@ class Step(NamedTuple):
 class Outcome:
     analysis: Analysis
     clustering: Clustering
+    twins: np.ndarray
     sizes: np.ndarray
     colours: tuple[int, ...]
     """Each cluster's place in the palette."""
@@ -39,7 +42,10 @@ class Outcome:
         return now.answers - then.answers, moved(then.labels, now.labels)
 
 
-def follow(previous: Outcome | None, analysis: Analysis, clustering: Clustering) -> Outcome:
+def follow(
+    previous: Outcome | None, pipeline: Pipeline, analysis: Analysis, progress: Progress = silent
+) -> Outcome:
+    clustering = pipeline.clustering(analysis, progress)
     labels = clustering.labels
     watched = labels[np.random.default_rng(0).permutation(len(labels))[:WATCHED_ROWS]]
     answers = len(analysis.answers)
@@ -51,7 +57,8 @@ def follow(previous: Outcome | None, analysis: Analysis, clustering: Clustering)
             trail = tuple(step for step in previous.trail if step.answers < answers)
     step = Step(answers, watched, moved(trail[-1].labels, watched) if trail else 0.0)
     sizes = np.bincount(labels, minlength=clustering.count)
-    return Outcome(analysis, clustering, sizes, colours, (*trail[-TRAIL_LENGTH:], step))
+    twins = pipeline.features(analysis, progress).twins
+    return Outcome(analysis, clustering, twins, sizes, colours, (*trail[-TRAIL_LENGTH:], step))
 
 
 def _inherit(colours: tuple[int, ...], ancestors: np.ndarray) -> tuple[int, ...]:

@@ -46,7 +46,9 @@ class Pipeline:
             features = self.features(analysis, progress)
             name = settings.kernel or default_kernel(features)
             kernel = Kernel(name, settings.neighbours, settings.width)
-            return compute_spectrum(features, kernel, _eigenpairs(analysis), settings.seed, progress)
+            return compute_spectrum(
+                features, kernel, _eigenpairs(analysis), settings.seed, progress
+            )
 
         return self._spectrum.get(spectrum_key(analysis), compute, progress)
 

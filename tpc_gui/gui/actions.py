@@ -1,0 +1,199 @@
+"""The menus, declared as data: each command with its shortcut and the condition that enables it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QFormLayout, QMenu
+
+from tpc_gui import __version__
+from tpc_gui.gui import theme
+from tpc_gui.gui.dialogs import panel
+from tpc_gui.gui.recent import recent
+from tpc_gui.gui.widgets.basics import column, label, row
+
+if TYPE_CHECKING:
+    from tpc_gui.gui.window import Window
+    from tpc_gui.gui.workspace import Workspace
+
+Key = QKeySequence.StandardKey
+PAGES = ("Data", "Spectrum", "Questions", "Clusters", "Matrix Z", "Diagnostics")
+PAGE_KEYS = {
+    "Same group": "S",
+    "Different groups": "D",
+    "Not sure": "Space",
+    "Copy rows of a table": "Ctrl+C",
+    "Search the table": "Ctrl+F",
+    "Rename a cluster": "F2",
+    "Zoom a map or matrix": "+, -",
+    "Move about in it": "Left, Right, Up, Down",
+    "Show all of it": "Home",
+}
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command of the window, available at all times."""
+
+    text: str
+    run: Callable[["Window"], object]
+    keys: Key | str = ""
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A command on the open document."""
+
+    text: str
+    run: Callable[["Workspace"], object]
+    keys: Key | str = ""
+    enabled: Callable[["Workspace"], object] = lambda workspace: True
+
+
+def _has_answers(workspace: "Workspace") -> bool:
+    return bool(workspace.controller.analysis.answers)
+
+
+def _page(index: int) -> Operation:
+    return Operation(PAGES[index], lambda w: w.go_to(PAGES[index]), f"Ctrl+{index + 1}")
+
+
+RECENT, APPEARANCE = "Open &Recent", "&Appearance"
+UNDO = Operation(
+    "&Undo", lambda w: w.controller.undo(), Key.Undo, lambda w: w.controller.history.undo_label
+)
+REDO = Operation(
+    "&Redo", lambda w: w.controller.redo(), Key.Redo, lambda w: w.controller.history.redo_label
+)
+
+MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
+    "&File": (
+        Command("&Open…", lambda w: w.opener.choose_file(), Key.Open),
+        Command("Open &Folder…", lambda w: w.opener.choose_folder(), "Ctrl+Shift+O"),
+        RECENT,
+        None,
+        Operation("&Save", lambda w: w.files.save(), Key.Save),
+        Operation("Save &As…", lambda w: w.files.save_as(), "Ctrl+Shift+S"),
+        None,
+        Operation("&Export Everything…", lambda w: w.files.export_all(), "Ctrl+E"),
+        Operation("Export C&lusters…", lambda w: w.files.export_clusters()),
+        Operation("Export Repor&t…", lambda w: w.files.export_report()),
+        Operation("Export &Z′ in Full…", lambda w: w.files.export_dense_z()),
+        Operation("Assign &New Rows…", lambda w: w.files.assign_new_rows()),
+        None,
+        Operation("&Close", lambda w: w.close_requested.emit(), "Ctrl+W"),
+        Command("&Quit", lambda w: w.close(), "Ctrl+Q"),
+    ),
+    "&Edit": (
+        UNDO,
+        REDO,
+        None,
+        Operation(
+            "Clear &Selection",
+            lambda w: w.controller.select(None),
+            "Esc",
+            lambda w: w.controller.selection is not None,
+        ),
+    ),
+    "&Answers": (
+        Operation("&Review…", lambda w: w.answering.review(), "Ctrl+R", _has_answers),
+        Operation("&Check the Result", lambda w: w.answering.check(), "Ctrl+K", _has_answers),
+        None,
+        Operation(
+            "&Simulate…", lambda w: w.answering.simulate(), "", lambda w: w.answering.can_simulate
+        ),
+        Operation(
+            "C&lear Simulated Answers",
+            lambda w: w.answering.clear_simulated(),
+            enabled=lambda w: w.answering.simulated,
+        ),
+        None,
+        Operation("&Import Answers…", lambda w: w.files.import_answers(), "Ctrl+I"),
+        Operation("&Export Answers…", lambda w: w.files.export_answers(), "", _has_answers),
+        Operation("Export &Questions for Someone Else…", lambda w: w.files.export_questions()),
+    ),
+    "&View": (*map(_page, range(len(PAGES))), None, APPEARANCE),
+    "&Help": (
+        Command("&Keyboard Shortcuts", lambda w: w.menus.show_shortcuts(), "F1"),
+        Command("&About tpc-gui", lambda w: w.menus.show_about()),
+    ),
+}
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.actions: dict[Command | Operation, QAction] = {}
+        for title, entries in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            for entry in entries:
+                if entry is None:
+                    menu.addSeparator()
+                elif isinstance(entry, str):
+                    submenu = menu.addMenu(entry)
+                    fill = self._list_recent if entry == RECENT else self._list_appearances
+                    submenu.aboutToShow.connect(partial(fill, submenu))
+                else:
+                    self.actions[entry] = menu.addAction(entry.text, partial(self._run, entry))
+                    self.actions[entry].setShortcuts(_shortcuts(entry.keys))
+        self.refresh()
+
+    def refresh(self) -> None:
+        workspace = self._window.workspace
+        for entry, action in self.actions.items():
+            if isinstance(entry, Operation):
+                action.setEnabled(bool(workspace and entry.enabled(workspace)))
+                if entry in (UNDO, REDO):
+                    step = (workspace and entry.enabled(workspace)) or ""
+                    action.setText(f"{entry.text} {step}".strip())
+
+    def show_shortcuts(self) -> None:
+        menus = {
+            entry.text.replace("&", "").rstrip("…"): action.shortcut()
+            for entry, action in self.actions.items()
+            if entry.keys
+        }
+        pages = {name: QKeySequence(keys) for name, keys in PAGE_KEYS.items()}
+        columns = []
+        for heading, shortcuts in (("On the pages", pages), ("In the menus", menus)):
+            table = QFormLayout(horizontalSpacing=24, verticalSpacing=3)
+            for name, keys in shortcuts.items():
+                table.addRow(name, label(keys.toString(keys.SequenceFormat.NativeText), "muted"))
+            columns.append(column(label(heading, "heading"), table, None))
+        panel(self._window, "Keyboard shortcuts", row(*columns, spacing=40)).open()
+
+    def show_about(self) -> None:
+        text = (
+            "Clusters rows, texts and images from your answers about pairs of them.\n\n"
+            "The method is from T. Yang and R. Jin, Extracting Certainty from Uncertainty: "
+            "Transductive Pairwise Classification from Pairwise Similarities, NIPS 2014."
+        )
+        name = label(f"tpc-gui {__version__}", "title")
+        panel(self._window, "About tpc-gui", name, label(text, wrap=True)).open()
+
+    def _run(self, entry: Command | Operation) -> None:
+        if isinstance(entry, Command):
+            entry.run(self._window)
+        elif self._window.workspace:
+            entry.run(self._window.workspace)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent():
+            menu.addAction(str(path).replace("&", "&&"), partial(self._window.opener.open, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _list_appearances(self, menu: QMenu) -> None:
+        if menu.isEmpty():
+            group = QActionGroup(menu)
+            for name in theme.APPEARANCES:
+                action = group.addAction(menu.addAction(name, partial(theme.choose, name)))
+                action.setCheckable(True)
+                action.setChecked(name == theme.appearance())
+
+
+def _shortcuts(keys: Key | str) -> list[QKeySequence]:
+    return [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)

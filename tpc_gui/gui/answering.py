@@ -1,0 +1,92 @@
+"""Ways to give and check answers other than one question after another."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from tpc_gui.analysis import corrections
+from tpc_gui.analysis.check import start_check
+from tpc_gui.core.answers import Closure, Pair, ordered
+from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.dialogs import panel
+from tpc_gui.gui.widgets.answer_review import AnswerReview
+from tpc_gui.gui.widgets.basics import form, label, number
+from tpc_gui.gui.widgets.pair_view import PairView
+
+BUDGET = 100
+
+
+class Answering:
+    def __init__(self, parent: QWidget, controller: Controller, go_to: Callable[[str], None]):
+        self._parent = parent
+        self._controller = controller
+        self._go_to = go_to
+
+    @property
+    def can_simulate(self) -> bool:
+        return self._controller.analysis.dataset.holder("truth") is not None
+
+    @property
+    def simulated(self) -> int:
+        return sum(answer.origin == "simulated" for answer in self._controller.analysis.answers)
+
+    def simulate(self) -> None:
+        controller = self._controller
+        settings = controller.analysis.settings
+        fixed = settings.method == "paper" and (settings.m or settings.pair_fraction)
+        budget = number("Answers", "How many questions to answer.", 1, 100_000, BUDGET)
+        if settings.method == "paper":
+            budget.setMinimum(0)
+            budget.setSpecialValueText("every drawn pair")
+            budget.setValue(0 if fixed else BUDGET)
+        wrong = number("Wrong answers", "The chance that each answer is wrong.", 0, 50)
+        wrong.setSuffix("%")
+        seed = number("Seed", "Decides which answers are wrong.", 0, 999_999, settings.seed)
+        text = (
+            "The true classes answer in your place. "
+            "These answers are marked, and can be cleared without touching yours."
+        )
+        fields = form(budget, wrong, seed)
+        dialog = panel(self._parent, "Simulate", label(text, wrap=True), fields, accept="Simulate")
+        dialog.accepted.connect(
+            lambda: controller.simulate(budget.value() or None, wrong.value() / 100, seed.value())
+        )
+        dialog.open()
+
+    def clear_simulated(self) -> None:
+        self._controller.edit("clearing of simulated answers", corrections.clear_simulated)
+
+    def review(self) -> None:
+        listing = AnswerReview(self._controller)
+        dialog = panel(self._parent, "Review answers", (listing, 1))
+        dialog.resize(1140, 600)
+        dialog.open()
+        listing.refresh()
+        listing.table.setFocus()
+
+    def check(self) -> None:
+        if outcome := self._controller.results.outcome():
+            self._controller.edit(
+                "check",
+                lambda analysis: start_check(analysis, outcome.clustering, twins=outcome.twins),
+            )
+            self._go_to("Questions")
+
+    def ask(self, a: int, b: int, remark: str) -> None:
+        """Show one pair that the user picked, and take an answer on it."""
+        controller, pair = self._controller, ordered(a, b)
+        known = Closure(controller.analysis.answers).implied(a, b)
+        if known is not None:
+            remark += f" Your answers so far say “{'same' if known else 'different'}”."
+
+        def answered(pair: Pair, same: bool | None) -> None:
+            dialog.close()
+            if same is not None:  # "Not sure" must not displace an earlier answer on this pair.
+                controller.answer(pair, same)
+
+        view = PairView(controller, answered)
+        dialog = panel(self._parent, "Are these in the same group?", label(remark), (view, 1))
+        dialog.resize(720, 560)
+        dialog.open()
+        view.keep_showing(pair)
+        view.setFocus()

@@ -1,0 +1,82 @@
+"""The `tpc-gui` command. Nothing heavy is imported before the window is on screen."""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tpc_gui import __version__
+from tpc_gui.bundled import RESOURCES
+from tpc_gui.gui.system import display_problem
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="tpc-gui", description="Cluster data by answering questions about pairs of rows."
+    )
+    parser.add_argument("path", nargs="?", type=Path, metavar="DATA | PROJECT.tpc")
+    parser.add_argument("--version", action="version", version=__version__)
+    path = parser.parse_args(argv).path
+    if problem := display_problem():
+        print(problem, file=sys.stderr)
+        return 2
+
+    from PySide6.QtWidgets import QApplication
+
+    from tpc_gui.gui.faults import report_faults
+    from tpc_gui.gui.window import Window
+
+    app = QApplication(sys.argv[:1])
+    prepare(app)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Safe: every answer is already on disk.
+    window = Window()
+    report_faults(window)
+    window.show()
+    window.opener.begin(path)
+    return app.exec()
+
+
+def prepare(app: "QApplication") -> None:
+    """Name and style the application, and make the interpreter fit for worker threads."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtGui import QIcon
+
+    from tpc_gui.gui import theme
+
+    app.setOrganizationName("tpc-gui")
+    app.setApplicationName("tpc-gui")
+    app.setDesktopFileName("tpc-gui")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
+    app.setStyle("Fusion")
+    if app.font().pointSizeF() < 10:
+        font = app.font()
+        font.setPointSize(10)
+        app.setFont(font)
+    theme.apply()
+    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply())
+
+    # BLAS's own threads spin when a core is busy, and their number changes the rounding.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    threading.stack_size(16 << 20)  # OpenBLAS overflows the default on macOS.
+    # The GUI thread gives up the interpreter at each call into Qt and waits this long to regain it.
+    sys.setswitchinterval(0.0002)
+    # A collection that a worker sets off would destroy Qt objects on the wrong thread.
+    gc.disable()
+    collector = QTimer(app, interval=500)
+    collector.timeout.connect(_collect)
+    collector.start()
+
+
+def _collect() -> None:
+    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+    due = [generation for generation, (count, limit) in enumerate(counts) if count > limit]
+    if due:
+        gc.collect(max(due))

@@ -1,0 +1,190 @@
+"""The one owner of an open document. Only this replaces the Analysis, on the GUI thread."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from tpc_gui.analysis import corrections
+from tpc_gui.analysis.history import History
+from tpc_gui.analysis.names import cluster_names
+from tpc_gui.analysis.oracle import simulated_oracle
+from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.answers import Answer, Pair
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.source import Source
+from tpc_gui.gui.jobs import Job, Jobs
+from tpc_gui.gui.results import Results
+from tpc_gui.storage.project import Project, Restored
+
+T = TypeVar("T")
+
+EDITING = "editing"
+"""The lane of jobs that end by replacing the Analysis."""
+QUIET_MS = 2_000
+
+
+class Controller(QObject):
+    changed = Signal()
+    """The Analysis, the selection or a result is new."""
+    told = Signal(str, str)
+    """A level and a message for the user."""
+    unreadable = Signal(object, str)
+    """A Source that could not be read, and why."""
+
+    def __init__(
+        self, jobs: Jobs, pipeline: Pipeline, project: Project, analysis: Analysis, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self.jobs = jobs
+        self.pipeline = pipeline
+        self.project = project
+        self.history = History(analysis)
+        self.results = Results(jobs, pipeline, lambda: self.analysis, self.changed.emit)
+        self.selection: np.ndarray | None = None
+        """A mask over the rows, shared by every view."""
+        self.unsaved: str | None = None
+        """Why the last change is not in the project file."""
+        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
+        self._quiet.timeout.connect(self._keep_results)
+        self._quiet.start()
+        self._save()
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.history.present
+
+    def names(self, outcome: Outcome) -> tuple[str, ...]:
+        return cluster_names(self.analysis, outcome.clustering)
+
+    def edit(self, label: str, change: Callable[[Analysis], Analysis], merge: bool = False) -> bool:
+        """Make one change that can be undone, or tell the user why it cannot be made."""
+        before = self.analysis
+        try:
+            after = change(before)
+        except InputError as error:
+            self.told.emit("problem", str(error))
+            return False
+        if after != before:
+            self.history.push(label, after, merge)
+            self._replaced(before)
+        return True
+
+    def undo(self) -> None:
+        before = self.analysis
+        self.history.undo()
+        self._replaced(before)
+
+    def redo(self) -> None:
+        before = self.analysis
+        self.history.redo()
+        self._replaced(before)
+
+    def answer(self, pair: Pair, same: bool | None) -> None:
+        self.edit("answer", lambda analysis: corrections.record(analysis, Answer(*pair, same)))
+
+    def configure(self, label: str, **settings: object) -> None:
+        self.edit(label, lambda analysis: analysis.with_settings(**settings), merge=True)
+
+    def select(self, rows: np.ndarray | None) -> None:
+        """Select rows, given as positions or as a mask."""
+        self.selection = None
+        if rows is not None:
+            mask = np.zeros(self.analysis.dataset.n, bool)
+            mask[rows] = True
+            self.selection = mask if mask.any() else None
+        self.changed.emit()
+
+    def simulate(self, budget: int | None, wrong: float, seed: int) -> None:
+        analysis, pipeline = self.analysis, self.pipeline
+
+        def work(progress: Progress) -> Analysis:
+            classes = analysis.dataset.classes
+            if classes is None:
+                raise InputError("Simulation needs true classes. Mark a column on the Data page.")
+            return pipeline.ask(analysis, simulated_oracle(classes, wrong, seed), budget, progress)
+
+        def done(answered: Analysis) -> None:
+            self.edit("simulation", lambda _: answered)
+            added = len(answered.answers) - len(analysis.answers)
+            self.told.emit("good", f"Added {added:,} simulated answers.")
+
+        self.run(EDITING, "Simulating answers", work, done)
+
+    def reread(self, source: Source) -> None:
+        """Read the data in another way, keeping the answers whose rows are still there."""
+        project = self.project
+
+        def done(restored: Restored) -> None:
+            self.edit("reading options", lambda _: restored.analysis)
+            self.told.emit("warning", " ".join(restored.notes))
+
+        def failed(error: InputError) -> None:
+            self.unreadable.emit(source, str(error))
+            self.changed.emit()
+
+        def work(progress: Progress) -> Restored:
+            return project.restore(Pipeline(), progress, source)
+
+        self.jobs.start(EDITING, Job("Reading the data", work, done, failed))
+
+    def run(
+        self, lane: str, title: str, work: Callable[[Progress], T], done: Callable[[T], None]
+    ) -> None:
+        """Start a job that the user asked for."""
+
+        def failed(error: InputError) -> None:
+            self.told.emit("problem", str(error))
+
+        self.jobs.start(lane, Job(title, work, done, failed))
+
+    def drop_plan(self) -> None:
+        self.edit("stop", lambda analysis: replace(analysis, plan=None))
+
+    def save_as(self, path: Path) -> None:
+        self.project.save_as(path, self.analysis)
+        self.unsaved = None
+        self._quiet.start()
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._quiet.stop()
+        self.blockSignals(True)
+        self.jobs.cancel_all()
+        self.project.close()
+
+    def _replaced(self, before: Analysis) -> None:
+        if job := self.jobs.running.get(EDITING):  # Its result would overwrite this change.
+            self.jobs.cancel(EDITING)
+            self.told.emit("warning", f"{job.title} was stopped by your change.")
+        if before.dataset is not self.analysis.dataset:
+            self.selection = None
+        self._save()
+        self._quiet.start()
+        self.changed.emit()
+
+    def _save(self) -> None:
+        try:
+            self.project.commit(self.analysis)
+            self.unsaved = None
+        except InputError as error:
+            self.unsaved = str(error)
+
+    def _keep_results(self) -> None:
+        """In a pause, save what is slow to compute, so that reopening is quick."""
+        if self.results.settled_outcome() is None:
+            self._quiet.start()
+            return
+        analysis, project, pipeline = self.analysis, self.project, self.pipeline
+        self.results.derive(
+            "Saving the spectrum",
+            (analysis, project.path),
+            None,
+            lambda progress: project.keep_results(pipeline, analysis, progress),
+        )

@@ -1,0 +1,210 @@
+"""Saving, importing and exporting an open document."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from tpc_gui.analysis.names import export_names
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data import wording
+from tpc_gui.data.limits import size
+from tpc_gui.gui import dialogs
+from tpc_gui.gui.controller import EDITING, Controller
+from tpc_gui.gui.recent import remember
+from tpc_gui.gui.widgets.basics import button, card, form, label, number, text_box
+from tpc_gui.gui.widgets.notice import Notice
+from tpc_gui.storage import answer_files, exports, questions
+from tpc_gui.storage.apply import apply_model
+from tpc_gui.storage.figures import save_figure
+from tpc_gui.storage.files import refuse_data
+
+Drawing = Callable[[], Figure]
+"""Makes a figure in a worker, from a snapshot of what was on screen."""
+
+SHEETS = {".csv": "CSV", ".xlsx": "Excel workbook"}
+PLOTS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+
+
+class Files:
+    def __init__(self, parent: QWidget, controller: Controller, notice: Notice) -> None:
+        self._parent = parent
+        self._controller = controller
+        self._pipeline = controller.pipeline
+        self._notice = notice
+
+    def save(self) -> None:
+        """Changes are saved as they are made, so there is something to do only for a draft."""
+        project = self._controller.project
+        if project.named:
+            self._save_to(project.path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        if path := self._target("Save the project", "", {".tpc": "tpc-gui project"}):
+            self._save_to(path)
+
+    def export_all(self) -> None:
+        analysis, pipeline = self._controller.analysis, self._pipeline
+        points = self._controller.results.last_map
+        folder = dialogs.choose_folder(self._parent, "Export to a folder")
+        if folder is None:
+            return
+        there = [name for name in exports.RESULT_FILES if (folder / name).exists()]
+        question = f"{folder} already holds {', '.join(there)}."
+        if there and not dialogs.confirm(self._parent, question, "Replace"):
+            return
+
+        def done(paths: list[Path]) -> None:
+            self._wrote(f"{', '.join(path.name for path in paths)} to {folder}", folder)
+
+        self._controller.run(
+            f"export to {folder}",
+            "Exporting",
+            lambda progress: exports.export_all(
+                pipeline, analysis, folder, progress, points=points
+            ),
+            done,
+        )
+
+    def export_clusters(self) -> None:
+        analysis = self._controller.analysis
+        self._export(
+            self._target("Export the clusters", "clusters", SHEETS),
+            lambda path, p: exports.write_assignments(self._pipeline, analysis, path, p),
+        )
+
+    def export_report(self) -> None:
+        analysis, points = self._controller.analysis, self._controller.results.last_map
+        self._export(
+            self._target("Export the report", "report", {".html": "Web page"}),
+            lambda path, p: exports.write_report(self._pipeline, analysis, path, p, points),
+        )
+
+    def export_answers(self) -> None:
+        analysis = self._controller.analysis
+        self._export(
+            self._target("Export the answers", "answers", {".csv": "CSV"}),
+            lambda path, _: answer_files.write_answers(analysis, path),
+        )
+
+    def export_dense_z(self) -> None:
+        analysis, selection = self._controller.analysis, self._controller.selection
+        rows = np.arange(analysis.dataset.n) if selection is None else np.flatnonzero(selection)
+        which = (
+            f"{'all' if selection is None else 'the selected'} {wording.count(len(rows), 'row')}"
+        )
+        csv, npy = (size(exports.dense_z_size(len(rows), suffix)) for suffix in (".csv", ".npy"))
+        text = f"Z′ for {which} takes about {csv} as CSV, or {npy} as a NumPy file."
+        if len(rows) > exports.MAX_DENSE_ROWS:
+            self._notice.say(
+                "problem",
+                f"{text} Select at most {exports.MAX_DENSE_ROWS:,} rows, "
+                "or use the exported z_factor.npy: it holds F, with Z′ = FFᵀ.",
+            )
+        elif dialogs.confirm(self._parent, text, "Export"):
+            self._export(
+                self._target("Export Z′", "z", {".csv": "CSV", ".npy": "NumPy file"}),
+                lambda path, p: exports.write_dense_z(self._pipeline, analysis, rows, path, p),
+            )
+
+    def export_questions(self) -> None:
+        count = number("Questions", "How many pairs to write.", 1, questions.MAX_QUESTIONS, 50)
+        text = (
+            "Someone else fills in the answer column with same, different or unsure. "
+            "Bring the file back with Answers > Import Answers."
+        )
+
+        def export() -> None:
+            analysis, wanted = self._controller.analysis, count.value()
+            self._export(
+                self._target("Export questions", "questions", dict(reversed(SHEETS.items()))),
+                lambda path, p: questions.write_questions(
+                    self._pipeline, analysis, wanted, path, p
+                ),
+            )
+
+        items = label(text, wrap=True), form(count)
+        dialog = dialogs.panel(self._parent, "Export questions", *items, accept="Export…")
+        dialog.accepted.connect(export)
+        dialog.open()
+
+    def import_answers(self) -> None:
+        controller, analysis = self._controller, self._controller.analysis
+        path = dialogs.choose_file(self._parent, "Import answers")
+        if path is None:
+            return
+
+        def done(imported: answer_files.Imported) -> None:
+            controller.edit("import", lambda now: now.answered(*imported.answers))
+            text = f"Imported {wording.count(len(imported.answers), 'answer')} from {path.name}."
+            if not imported.problems:
+                self._notice.say("good", text)
+                return
+            lines = text_box("Lines that need a look", "\n".join(imported.problems))
+            heading = label(f"{text} These lines need a look:", wrap=True)
+            dialog = dialogs.panel(self._parent, "Import answers", heading, card(lines, margin=4))
+            dialog.resize(680, 380)
+            dialog.open()
+
+        controller.run(
+            EDITING, "Importing answers", lambda _: answer_files.read_answers(analysis, path), done
+        )
+
+    def assign_new_rows(self) -> None:
+        analysis, pipeline = self._controller.analysis, self._pipeline
+        data = dialogs.choose_file(self._parent, "Choose the new rows")
+        if data is None:
+            return
+
+        def write(path: Path, progress: Progress) -> None:
+            refuse_data(path, analysis.dataset)
+            names = export_names(analysis, pipeline.clustering(analysis, progress))
+            model = pipeline.model(analysis, progress)
+            apply_model(model, names, data, path, progress, like=analysis.dataset.source)
+
+        title, stem = "Save the new rows with their clusters", f"{data.stem}-clusters"
+        self._export(dialogs.choose_target(self._parent, title, stem, {".csv": "CSV"}), write)
+
+    def plot_button(self, name: str, snapshot: Callable[[], Drawing | None]) -> QPushButton:
+        def save() -> None:
+            analysis = self._controller.analysis
+            if drawing := snapshot():
+                self._export(
+                    self._target("Save the plot", name, PLOTS),
+                    lambda path, _: save_figure(drawing(), path, analysis),
+                )
+
+        return button("Save plot…", "Save this plot as PNG, SVG or PDF", save, "link")
+
+    def _save_to(self, path: Path) -> None:
+        try:
+            self._controller.save_as(path)
+        except InputError as error:
+            self._notice.say("problem", str(error))
+            return
+        remember(path)
+        self._notice.say("good", f"Saved as {path}. Every change is saved there as you make it.")
+
+    def _target(self, title: str, what: str, kinds: dict[str, str]) -> Path | None:
+        stem = Path(self._controller.analysis.dataset.name).stem
+        return dialogs.choose_target(self._parent, title, f"{stem}-{what}".rstrip("-"), kinds)
+
+    def _export(self, path: Path | None, write: Callable[[Path, Progress], object]) -> None:
+        if path:
+            self._controller.run(
+                f"export to {path}",  # A lane of its own, so that one export never cancels another.
+                f"Writing {path.name}",
+                lambda progress: write(path, progress),
+                lambda _: self._wrote(str(path), path.parent),
+            )
+
+    def _wrote(self, what: str, folder: Path) -> None:
+        url = QUrl.fromLocalFile(folder)
+        self._notice.say("good", f"Wrote {what}.", ("Show", lambda: QDesktopServices.openUrl(url)))

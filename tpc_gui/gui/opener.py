@@ -1,0 +1,163 @@
+"""Opening data and projects. What was open stays open until the new thing is ready."""
+
+import gc
+import importlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QTimer
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.source import Source
+from tpc_gui.gui import dialogs
+from tpc_gui.gui.jobs import Job
+from tpc_gui.gui.recent import remember
+from tpc_gui.gui.widgets.reading_options import ask_reading_options
+
+if TYPE_CHECKING:
+    from tpc_gui.analysis.state import Analysis
+    from tpc_gui.gui.window import Window
+    from tpc_gui.storage.project import Project, Restored
+
+LANE = "opening"
+
+
+@cache
+def _load_libraries() -> None:
+    """Runs in a worker, so that the seconds these imports take do not freeze the window."""
+    importlib.import_module("tpc_gui.gui.workspace")
+    gc.freeze()  # They last for good, and walking them makes a full collection a visible stall.
+
+
+class Opener:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+
+    def begin(self, path: Path | None) -> None:
+        """Open the path, or use the time that the user takes to choose one."""
+        if path:
+            self.open(path)
+        else:
+            QTimer.singleShot(100, self._window, self._warm_up)
+
+    def choose_file(self) -> None:
+        if path := dialogs.choose_file(self._window, "Open data or a project"):
+            self.open(path)
+
+    def choose_folder(self) -> None:
+        if path := dialogs.choose_folder(self._window, "Open a folder of pictures or texts"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == ".tpc":
+            self._start(path.name, lambda _: None, lambda _: self._open_project(path), self._refuse)
+        else:
+            self.read(Source(path=str(path.absolute())))
+
+    def read(self, source: Source) -> None:
+        def work(progress: Progress) -> "Analysis":
+            from tpc_gui.analysis.state import Analysis
+            from tpc_gui.data.load import load
+
+            return Analysis(load(source, progress))
+
+        def done(analysis: "Analysis") -> None:
+            from tpc_gui.analysis.pipeline import Pipeline
+            from tpc_gui.storage.project import Project
+
+            if not self._window.may_leave():
+                return
+            try:
+                project = Project.create(analysis)
+            except InputError as error:
+                self._refuse(error)
+                return
+            if source.path:
+                remember(Path(source.path))
+            self._window.adopt(Pipeline(), project, analysis)
+
+        def failed(error: InputError) -> None:
+            self.offer_options(source, str(error), self.read)
+
+        self._start(Path(source.path).name if source.path else "the sample", work, done, failed)
+
+    def offer_options(self, source: Source, problem: str, read: Callable[[Source], None]) -> None:
+        """Say why a file could not be read, with a way to overrule the guesses."""
+        action = ("Reading options…", lambda: ask_reading_options(self._window, source, read))
+        readable = source.path and Path(source.path).is_file()
+        self._window.notice.say("problem", problem, action if readable else None)
+
+    def _open_project(self, path: Path, data: Path | None = None) -> None:
+        from tpc_gui.analysis.pipeline import Pipeline
+        from tpc_gui.storage.project import DataMoved, Project
+
+        window = self._window
+        if (
+            window.workspace
+            and window.workspace.controller.project.path.resolve() == path.resolve()
+        ):
+            window.notice.say("good", f"{path.name} is the project that you have open.")
+            return
+        try:
+            project = Project.open(path)
+        except InputError as error:
+            self._refuse(error)
+            return
+        pipeline = Pipeline()
+        source = replace(project.source, path=str(data)) if data else None
+
+        def done(restored: "Restored") -> None:
+            if not window.may_leave():
+                project.close()
+                return
+            if project.named:
+                remember(path)
+            window.adopt(pipeline, project, restored.analysis)
+            window.notice.say("warning", " ".join(restored.notes))
+
+        def failed(error: InputError) -> None:
+            project.close()
+            moved = isinstance(error, DataMoved) or data is not None
+            locate = ("Locate the data…", lambda: self._locate(path, project))
+            window.notice.say("problem", str(error), locate if moved else None)
+
+        def work(progress: Progress) -> "Restored":
+            return project.restore(pipeline, progress, source)
+
+        window.jobs.start(LANE, Job(f"Opening {path.name}", work, done, failed, project.close))
+
+    def _locate(self, path: Path, project: "Project") -> None:
+        old = Path(project.source.path or "")
+        title = f"Where is {old.name} now?"
+        was_folder = not old.suffix and dialogs.confirm(
+            self._window, f"Is {old.name} a folder? Cancel to look for a file.", "Choose a folder"
+        )
+        choose = dialogs.choose_folder if was_folder else dialogs.choose_file
+        if data := choose(self._window, title):
+            self._open_project(path, data)
+
+    def _start(
+        self,
+        name: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], None],
+        failed: Callable[[InputError], None],
+    ) -> None:
+        def with_libraries(progress: Progress) -> Any:
+            _load_libraries()
+            return work(progress)
+
+        self._window.notice.hide()
+        self._window.jobs.start(LANE, Job(f"Opening {name}", with_libraries, done, failed))
+
+    def _warm_up(self) -> None:
+        if not self._window.jobs.running and self._window.isVisible():
+            job = Job("Getting ready", lambda _: _load_libraries(), lambda _: None, self._refuse)
+            self._window.jobs.start(LANE, replace(job, requested=False))
+
+    def _refuse(self, error: InputError) -> None:
+        self._window.notice.say("problem", str(error))

@@ -1,0 +1,82 @@
+"""What the pages of a document have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+
+from tpc_gui.gui.answering import Answering
+from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.files import Files
+from tpc_gui.gui.results import CLUSTERS, SPECTRUM
+from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
+from tpc_gui.gui.widgets.notice import Notice
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What a page may use."""
+
+    controller: Controller
+    files: Files
+    answering: Answering
+    go_to: Callable[[str], None]
+
+
+class Page(QWidget):
+    """A heading, the highlighted button that leads on, a place for problems, and a body."""
+
+    def __init__(
+        self, desk: Desk, title: str, lead: str, onward: str, to: str | Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.desk = desk
+        self.controller = desk.controller
+        self.results = desk.controller.results
+        self.title = label(title, "title")
+        self.lead = label(lead, "muted", wrap=True)
+        self.onward = button(
+            onward, "", partial(desk.go_to, to) if isinstance(to, str) else to, "primary"
+        )
+        self.notice = Notice()
+        self._waiting = label(look="muted", wrap=True)
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body = QStackedWidget()
+        self._body.addWidget(card(self._waiting))
+        self._drawn: dict[str, tuple[object, ...]] = {}
+        self.header = row((column(self.title, self.lead, spacing=0), 1), self.onward)
+        layout = column(self.header, self.notice, (self._body, 1), spacing=10)
+        layout.setContentsMargins(16, 12, 16, 12)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def refresh(self) -> None:
+        """Show the present state. Called after every change, on the visible page only."""
+        raise NotImplementedError
+
+    def set_body(self, layout: QLayout) -> None:
+        self._body.setCurrentIndex(self._body.addWidget(framed(layout)))
+
+    def is_new(self, part: str, *inputs: object) -> bool:
+        """Whether a part of the page was last drawn from other objects than these."""
+        drawn = self._drawn.get(part)
+        self._drawn[part] = inputs
+        return drawn is None or any(a is not b for a, b in zip(drawn, inputs, strict=True))
+
+    def wait_for(self, result: object, *steps: str) -> None:
+        """Until the result is there, show what keeps it in place of the body."""
+        self._body.setCurrentIndex(0 if result is None else 1)
+        if problem := self.results.problem(SPECTRUM, CLUSTERS, *steps):
+            self._waiting.setText(f"{problem}\n\nSee the Data and Spectrum pages, or undo.")
+        elif self.results.stopped:
+            self._waiting.setText("Stopped. Choose Resume above to carry on.")
+        else:
+            self._waiting.setText("Working on it…")
+
+    def flag_provisional(self) -> None:
+        text = "These clusters are a first guess from the data alone. Your answers make them yours."
+        answered = bool(self.controller.analysis.answers)
+        action = ("Answer questions", lambda: self.desk.go_to("Questions"))
+        self.notice.say("info", None if answered else text, action)

@@ -1,0 +1,87 @@
+"""What was read, and each column's type and role."""
+
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from tpc_gui.analysis import cards
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.data import wording
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.source import ColumnType, Role
+from tpc_gui.gui.controller import EDITING
+from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.results import FEATURES
+from tpc_gui.gui.widgets.basics import card, column, framed, label, row, scrolled
+from tpc_gui.gui.widgets.column_table import ColumnTable
+from tpc_gui.gui.widgets.row_table import RowTable
+from tpc_gui.gui.widgets.source_panel import SourcePanel
+
+
+class DataPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "Is this your data?", "", "Next: Spectrum", "Spectrum")
+        self.preview = RowTable("Preview of the data")
+        self.preview.refused.connect(lambda text: self.controller.told.emit("warning", text))
+        self.columns = ColumnTable()
+        self.columns.role_chosen.connect(self._set_role)
+        self.columns.type_chosen.connect(self._set_type)
+        self.source = SourcePanel(self.controller)
+        self.notes = label(wrap=True)
+        self._glimpse = label(look="muted", wrap=True)
+        self._notes_card = card(
+            label("What was done", "heading"), scrolled(framed(column(self.notes, None)))
+        )
+        self._notes_card.setFixedHeight(150)
+        left = column(
+            (card((self.preview, 1), self._glimpse, margin=4), 1), self._notes_card, spacing=10
+        )
+        right = framed(column((card(self.columns, margin=4), 1), card(self.source), spacing=10))
+        right.setFixedWidth(410)
+        self.set_body(row((left, 1), right, spacing=10))
+
+    def refresh(self) -> None:
+        dataset = self.controller.analysis.dataset
+        if self.is_new("data", dataset):
+            self.lead.setText(_summary(dataset))
+            self.preview.rows.show_rows(dataset, np.arange(dataset.n))
+            self.columns.show_columns(dataset.columns)
+            unseen = dataset.similarity is not None or dataset.vectors is not None
+            self._glimpse.setVisible(unseen)
+            if unseen:
+                about = cards.text(dataset, 0).replace("\n\n", ". ")[:300]
+                self._glimpse.setText(f" {cards.title(dataset, 0)}, for example. {about}")
+        if EDITING not in self.controller.jobs.running:
+            self.source.show_dataset(dataset)
+        notes = (*dataset.notes, *(self.results.feature_notes() or ()))
+        self.notes.setText("\n".join(f"•  {note}" for note in notes) or "Nothing needed doing.")
+        self.notice.say("problem", self.results.problem(FEATURES))
+
+    def _set_role(self, names: list[str], role: Role) -> None:
+        def change(analysis: Analysis) -> Analysis:
+            changing = [name for name in names if analysis.dataset.column(name).role != role]
+            dataset = reduce(lambda d, name: d.with_role(name, role), changing, analysis.dataset)
+            return replace(analysis, dataset=dataset)
+
+        self.controller.edit("change of role", change)
+
+    def _set_type(self, names: list[str], kind: ColumnType) -> None:
+        source = self.controller.analysis.dataset.source
+        self.controller.reread(replace(source, types=source.types | dict.fromkeys(names, kind)))
+
+
+def _summary(dataset: Dataset) -> str:
+    used = []
+    if dataset.features:
+        used.append(wording.count(len(dataset.features), "column"))
+    if dataset.vectors is not None:
+        used.append(wording.count(dataset.vectors.shape[1], "further feature"))
+    if dataset.similarity is not None:
+        used.append(
+            "your similarity" if isinstance(dataset.similarity, np.ndarray) else "their links"
+        )
+    text = f"{wording.count(dataset.n, 'row')}, compared by {' and '.join(used) or 'nothing yet'}."
+    if truth := dataset.holder("truth"):
+        text += f" {wording.quote(truth.name)} is kept aside as the true class."
+    return text

@@ -1,0 +1,146 @@
+"""A verdict in plain words, then the figures behind it."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+
+from tpc_gui.analysis.curves import Curve
+from tpc_gui.analysis.diagnostics import Diagnostics, Quantity
+from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.verdict import Finding
+from tpc_gui.core.scores import Scores
+from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.results import DIAGNOSTICS
+from tpc_gui.gui.widgets.basics import (
+    button,
+    card,
+    column,
+    empty,
+    explained,
+    framed,
+    label,
+    row,
+    scrolled,
+    tab_bar,
+)
+from tpc_gui.gui.widgets.charts import CurveChart
+from tpc_gui.gui.widgets.confusion import confusion_table
+from tpc_gui.storage.figures import confusion_figure, curve_figure
+
+LEAD = "What is known about the result, and what would improve it."
+TABS = ("Verdict", "Against the true classes", "All figures")
+VERDICT, TRUTH, FIGURES = range(3)
+SCORES = (
+    ("ari", "Agreement (ARI)", ".3f", "1 is the true classes exactly, and 0 is chance."),
+    ("nmi", "Shared information (NMI)", ".3f", "1 when the clusters tell the class exactly."),
+    ("pair_error", "Pairs wrong", ".1%", "The share of all pairs wrongly together or apart."),
+    ("precision", "Precision", ".1%", "Of the pairs put together, the share that belong together."),
+    ("recall", "Recall", ".1%", "Of the pairs that belong together, the share put together."),
+)
+
+
+class DiagnosticsPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "Can you trust it?", LEAD, "Export…", desk.files.export_all)
+        self.tabs = tab_bar("Diagnostics", TABS)
+        self._sheets = [column(spacing=10) for _ in TABS]
+        self._curves = row(spacing=10)
+        stack = QStackedWidget()
+        for sheet in self._sheets:
+            curves = [self._curves] if sheet is self._sheets[TRUTH] else []
+            stack.addWidget(scrolled(framed(column(*curves, sheet, None, spacing=10))))
+        self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        self.tabs.currentChanged.connect(lambda: self.controller.changed.emit())
+        self.set_body(column(row(self.tabs, None), (stack, 1), spacing=10))
+
+    def refresh(self) -> None:
+        outcome = self.results.settled_outcome()
+        diagnostics = self.results.diagnostics(outcome) if outcome else None
+        self.wait_for(diagnostics, DIAGNOSTICS)
+        if outcome is None or diagnostics is None:
+            return
+        self.tabs.setTabVisible(TRUTH, diagnostics.scores is not None)
+        tab = self.tabs.currentIndex()
+        if self.is_new(TABS[tab], diagnostics, self.controller.analysis.names):
+            empty(self._sheets[tab])
+            for part in self._parts(tab, outcome, diagnostics):
+                self._sheets[tab].addWidget(part)
+        if tab == TRUTH and self.is_new("curves", curves := self.results.curves(outcome)):
+            empty(self._curves)
+            waiting = [card(label("Tracing the error curves…", "muted"))] if curves is None else []
+            for part in (*waiting, *map(self._curve, curves or ())):
+                part.setFixedHeight(280)
+                self._curves.addWidget(part, 1)
+
+    def _parts(self, tab: int, outcome: Outcome, diagnostics: Diagnostics) -> list[QWidget]:
+        scores = diagnostics.scores
+        if tab == TRUTH:
+            return [self._confusion(outcome, scores)] if scores and scores.confusion.size else []
+        if tab == FIGURES:
+            sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
+            return [_section(title, list(quantities)) for title, quantities in sections]
+        verdict, *others = diagnostics.findings
+        tiles = [_tiles(scores)] if scores else []
+        return [
+            _finding(verdict, "title"),
+            *tiles,
+            *(_finding(x, "heading") for x in others),
+            self._next_steps(),
+        ]
+
+    def _next_steps(self) -> QWidget:
+        desk = self.desk
+        steps = [button("Answer more questions", "", lambda: desk.go_to("Questions"))]
+        if self.controller.analysis.answers:
+            tip = "Measure the share of rows that is rightly placed"
+            steps.append(button("Check the result", tip, desk.answering.check))
+            steps.append(button("Review answers…", "Flip or remove any", desk.answering.review))
+        return framed(row(*steps, None))
+
+    def _curve(self, curve: Curve) -> QWidget:
+        save = self.desk.files.plot_button("curve", lambda: partial(curve_figure, curve))
+        return card(row(label(curve.title, "heading"), None, save), (CurveChart(curve), 1))
+
+    def _confusion(self, outcome: Outcome, scores: Scores) -> QWidget:
+        table = (
+            scores.confusion,
+            outcome.analysis.dataset.class_names,
+            self.controller.names(outcome),
+        )
+        save = self.desk.files.plot_button("confusion", lambda: partial(confusion_figure, *table))
+        title = label("True classes (down) against clusters (across)", "heading")
+        return card(row(title, None, save), confusion_table(*table))
+
+
+def _finding(finding: Finding, look: str) -> QWidget:
+    lines = label(finding.headline, look, wrap=True), label(finding.advice, wrap=True)
+    return framed(column(*lines, spacing=2, margin=12), finding.level)
+
+
+def _tiles(scores: Scores) -> QWidget:
+    tiles = []
+    for field, name, style, meaning in SCORES:
+        value = getattr(scores, field)
+        figure = label("not defined" if value is None else f"{value:z{style}}", "figure")
+        tiles.append((explained(card(figure, label(name, "muted")), name, meaning), 1))
+    return framed(row(*tiles, spacing=10))
+
+
+def _section(title: str, quantities: Sequence[Quantity]) -> QWidget:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(8)
+    for line, quantity in enumerate(quantities):
+        name = ", ".join(filter(None, (quantity.label, quantity.symbol)))
+        cells = ((name, ""), (quantity.text, "heading"), (quantity.meaning, "muted"))
+        for place, (text, look) in enumerate(cells):
+            cell = label(text, look, wrap=True)
+            cell.setAlignment(Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(cell, line, place)
+    grid.setColumnMinimumWidth(0, 280)
+    grid.setColumnMinimumWidth(1, 130)
+    grid.setColumnStretch(2, 1)
+    return card(label(title, "heading"), grid)

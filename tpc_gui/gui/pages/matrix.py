@@ -1,0 +1,103 @@
+"""The answered pairs, Ẑ and Z′ as heat maps."""
+
+import math
+from functools import partial
+
+from tpc_gui.analysis import cards
+from tpc_gui.analysis.matrices import MatrixView
+from tpc_gui.gui import theme
+from tpc_gui.gui.files import Drawing
+from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.results import MATRICES
+from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row, tab_bar
+from tpc_gui.gui.widgets.colour_scale import ColourScale
+from tpc_gui.gui.widgets.group_list import GroupList
+from tpc_gui.gui.widgets.heat_map import TIP, HeatMap
+from tpc_gui.palette import colour
+from tpc_gui.storage.figures import matrix_figure
+
+LEAD = "One square for each pair of rows. Clean blocks on the diagonal mean clear clusters."
+VIEWS = {
+    "answers": ("Answered pairs, Σ", "What you said. A grey pair was not asked."),
+    "completed": (
+        "Completed sample, Ẑ",
+        "Every pair among the rows that were asked about, filled in from your answers.",
+    ),
+    "extended": (
+        "All rows, Z′",
+        "The completed sample, extended to every row. Above ½, a pair counts as the same group.",
+    ),
+    "error": ("Error, Z′ − Z", "Where the result departs from the true classes."),
+}
+
+
+class MatrixPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "Who goes with whom", LEAD, "Next: Diagnostics", "Diagnostics")
+        self.tabs = tab_bar("Matrix", (title for title, _ in VIEWS.values()))
+        self.tabs.setCurrentIndex(list(VIEWS).index("extended"))
+        self.tabs.currentChanged.connect(lambda: self.controller.changed.emit())
+        self.heat = HeatMap(self._describe)
+        self.heat.picked.connect(self._pick)
+        self.heat.selected.connect(self.controller.select)
+        self._size = label(look="heading")
+        self._meaning = label(wrap=True)
+        self._scale = ColourScale()
+        self.groups = GroupList()
+        self.groups.setSelectionMode(GroupList.SelectionMode.NoSelection)
+        export = button("Export Z′…", "Write out every entry", desk.files.export_dense_z, "link")
+        tools = row(desk.files.plot_button("matrix", self._drawing), export, None, spacing=2)
+        about = card(self._size, self._meaning, self._scale, label(TIP, "muted", wrap=True), tools)
+        side = framed(column(about, (card(self.groups, margin=10), 1), spacing=10))
+        side.setFixedWidth(300)
+        self.set_body(
+            row((card(row(self.tabs, None), (self.heat, 1), margin=8), 1), side, spacing=10)
+        )
+
+    def refresh(self) -> None:
+        outcome = self.results.outcome()
+        views = self.results.matrices(outcome) if outcome else None
+        self.wait_for(views, MATRICES)
+        if outcome is None or views is None:
+            return
+        self.flag_provisional()
+        self.tabs.setTabVisible(list(VIEWS).index("error"), "error" in views)
+        key = list(VIEWS)[self.tabs.currentIndex()]
+        view = views[key]
+        stops = _stops(view)
+        colours = [colour(slot) for slot in outcome.colours]
+        self.heat.show_matrix(view, stops, colours, self.controller.selection)
+        size = len(view.rows)
+        self._size.setText(f"{size:,} × {size:,}" if size else "No answers yet")
+        self._meaning.setText(VIEWS[key][1])
+        ends = (
+            ("−1 wrongly apart", "wrongly together 1")
+            if view.low < 0
+            else ("0 different", "same 1")
+        )
+        self._scale.show_scale(stops, *ends)
+        self.groups.show_groups(outcome, self.controller.names(outcome))
+
+    def _describe(self, a: int, b: int, value: float) -> str:
+        dataset = self.controller.analysis.dataset
+        text = "not known" if math.isnan(value) else f"{value:z.3f}"
+        return f"{cards.title(dataset, a)} and {cards.title(dataset, b)}: {text}"
+
+    def _pick(self, a: int, b: int) -> None:
+        outcome = self.results.last_outcome
+        if outcome is None:
+            return
+        if outcome.twins[a] == outcome.twins[b]:
+            self.controller.told.emit("good", "That is one row, or two identical ones.")
+            return
+        factor = outcome.clustering.factor
+        self.desk.answering.ask(a, b, f"This pair's entry of Z′ is {factor[a] @ factor[b]:z.2f}.")
+
+    def _drawing(self) -> Drawing | None:
+        view = self.heat.view
+        return partial(matrix_figure, view, self.heat.window_seen) if view else None
+
+
+def _stops(view: MatrixView) -> tuple[str, ...]:
+    zero, one = ("#10141c", "#a8c8ff") if theme.colours() is theme.DARK else ("#ffffff", "#123a8c")
+    return (theme.SECOND, zero, theme.ACCENT) if view.low < 0 else (zero, theme.ACCENT, one)

@@ -1,0 +1,177 @@
+"""One pair at a time, beside the clusters as they form."""
+
+from collections import Counter
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QStackedWidget
+
+from tpc_gui.analysis.check import CheckResult, check_result
+from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.data import wording
+from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.results import CLUSTERS, QUESTION, SPECTRUM
+from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
+from tpc_gui.gui.widgets.charts import MovementChart
+from tpc_gui.gui.widgets.cluster_map import ClusterMap
+from tpc_gui.gui.widgets.group_list import GroupList
+from tpc_gui.gui.widgets.method_bar import SampleBar, method_choice
+from tpc_gui.gui.widgets.pair_view import PairView
+
+TITLE = "Are these two in the same group?"
+FINISHED = "There is nothing left to ask.\nYour answers are kept: go on to the clusters."
+PATIENCE_MS = 400
+"""How long the last pair stays in sight while the next is being chosen."""
+
+
+class QuestionsPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, TITLE, "", "Next: Clusters", "Clusters")
+        controller, answering = self.controller, desk.answering
+        self.method = method_choice(controller)
+        self.header.insertWidget(1, self.method)
+        self.sample = SampleBar(controller)
+        self.pair = PairView(controller, controller.answer)
+        self.setFocusProxy(self.pair)
+        self.method.activated.connect(lambda: self.pair.setFocus())
+        self.message = label(look="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stage = QStackedWidget()
+        self._stage.addWidget(card(self.message))
+        self._stage.addWidget(self.pair)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self._stage.setCurrentIndex(0))
+
+        self.undo = button("Undo", "Take back the last change", controller.undo, "link")
+        self.redo = button("Redo", "Make that change again", controller.redo, "link")
+        self.review = button("Review answers…", "Flip or remove any", answering.review, "link")
+        tip = "Answer about rows drawn at random, to measure the share that is rightly placed"
+        self.check = button("Check the result", tip, answering.check, "link")
+        tip = "Let the true classes answer. Needs a column with the role “true class”"
+        self.simulate = button("Simulate…", tip, answering.simulate, "link")
+        tip = "Remove the simulated answers and keep your own"
+        self.clear = button("Clear simulated", tip, answering.clear_simulated, "link")
+        tools = row(
+            self.undo,
+            self.redo,
+            self.review,
+            self.check,
+            None,
+            self.clear,
+            self.simulate,
+            spacing=2,
+        )
+
+        self.map = ClusterMap(desk)
+        self.groups = GroupList()
+        self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.groups.setSelectionMode(GroupList.SelectionMode.NoSelection)
+        self.standing = label(look="heading")
+        self.learned = label(look="muted", wrap=True)
+        self.moves = MovementChart()
+        self.moved = label(look="muted", wrap=True)
+        side = framed(
+            column(
+                (card(self.map, margin=4), 5),
+                (card(self.standing, (self.groups, 1), self.learned, margin=10), 5),
+                card(self.moved, self.moves, margin=10),
+                spacing=10,
+            )
+        )
+        side.setFixedWidth(330)
+        self.set_body(row((column(self.sample, (self._stage, 1), tools), 1), side, spacing=12))
+
+    def refresh(self) -> None:
+        controller, analysis = self.controller, self.controller.analysis
+        known = self._show_question()
+        said = Counter(answer.same for answer in analysis.answers)
+        self.lead.setText(
+            f"{said[True]:,} same  ·  {said[False]:,} different  ·  {said[None]:,} not sure"
+            if analysis.answers
+            else "You decide what a group is. The clusters on the right follow your answers."
+        )
+        self.method.show_value(analysis.settings.method)
+        self.sample.setVisible(analysis.settings.method == "paper")
+        if analysis.settings.method == "paper":
+            self.sample.refresh(self.results.design())
+        self.undo.setEnabled(controller.history.undo_label is not None)
+        self.redo.setEnabled(controller.history.redo_label is not None)
+        self.review.setEnabled(bool(analysis.answers))
+        self.check.setEnabled(bool(analysis.answers))
+        self.simulate.setEnabled(self.desk.answering.can_simulate)
+        self.clear.setVisible(bool(self.desk.answering.simulated))
+        # The clusters start only once the question is there, so as not to compete with it.
+        outcome = self.results.outcome() if known else self.results.last_outcome
+        self.map.refresh(outcome)
+        if self.is_new("outcome", outcome, analysis.names):
+            self._show_outcome(outcome)
+        if self.is_new("plan", analysis.plan, analysis.answers, self.pair.pair):
+            self._show_plan()
+
+    def _show_question(self) -> bool:
+        question = self.results.question()
+        self.pair.show_pair(question[0] if question else None)
+        problem = self.results.problem(SPECTRUM, QUESTION, CLUSTERS)
+        if self.pair.pair:
+            self._patience.stop()
+            if self._stage.currentWidget() is not self.pair:
+                self._stage.setCurrentWidget(self.pair)
+            self.map.mark(self.pair.pair)
+        elif question == (None,) or problem:
+            self.message.setText(problem or FINISHED)
+            self._stage.setCurrentIndex(0)
+            self.map.mark(())
+        else:
+            self.message.setText("Stopped." if self.results.stopped else "Choosing a question…")
+            if not self._patience.isActive():
+                self._patience.start()
+        return question is not None
+
+    def _show_outcome(self, outcome: Outcome | None) -> None:
+        self.groups.show_groups(outcome, self.controller.names(outcome) if outcome else ())
+        if outcome is None:
+            self.standing.setText("Placing the rows…")
+            self.learned.clear()
+            return
+        clustering = outcome.clustering
+        noun = "provisional cluster" if clustering.provisional else "cluster"
+        self.standing.setText(wording.count(clustering.count, noun))
+        learned = f"Judged by {clustering.kernel.rstrip('.')}."
+        if clustering.overruled:
+            learned += (
+                f" Overruled: {wording.count(len(clustering.overruled), 'answer')};"
+                f" about {clustering.error_rate:.0%} seem wrong."
+            )
+        self.learned.setText(learned)
+        steps = outcome.trail[-40:]
+        self.moves.show_moves(
+            [x.answers for x in steps], [x.moved for x in steps], steps[-1].answers
+        )
+        text = "Stop when your answers no longer move many rows."
+        if recent := outcome.recently_moved():
+            text = (
+                f"The last {wording.count(recent[0], 'answer')} moved {recent[1]:.0%} of the rows."
+            )
+        self.moved.setText(text.replace("last 1 answer", "last answer"))
+
+    def _show_plan(self) -> None:
+        analysis, stop = self.controller.analysis, self.controller.drop_plan
+        check = check_result(analysis)
+        if check and check.left:
+            left = wording.count(check.left, "question")
+            text = f"Checking rows drawn at random: at most {left} to go."
+            self.notice.say("info", text, ("Stop", stop))
+        elif check:
+            self.notice.say("good", _check_in_words(check), ("Dismiss", stop))
+        elif analysis.plan and self.pair.pair in analysis.plan.pairs:
+            self.notice.say("info", "Asking about the cluster that you chose.", ("Stop", stop))
+        elif self.pair.pair or not analysis.plan:
+            self.notice.hide()
+
+
+def _check_in_words(check: CheckResult) -> str:
+    if not check.judged:
+        return "The check says nothing, as you were sure about none of its rows."
+    return (
+        f"{check.right} of {check.judged} random rows were rightly placed when the check began: "
+        f"{check.share:.0%}, and with 95% confidence from {check.low:.0%} to {check.high:.0%}."
+    )

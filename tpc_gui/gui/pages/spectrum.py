@@ -1,0 +1,161 @@
+"""The kernel, its eigenvalues, and the choice of s."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from tpc_gui.core.spectrum import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
+from tpc_gui.core.suggestion import Suggestion, suggest
+from tpc_gui.core.theory import sample_needs
+from tpc_gui.data import wording
+from tpc_gui.gui.files import Drawing
+from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.results import SPECTRUM
+from tpc_gui.gui.widgets.basics import (
+    Choice,
+    button,
+    card,
+    column,
+    explained,
+    form,
+    framed,
+    label,
+    number,
+    row,
+    scrolled,
+    show_number,
+)
+from tpc_gui.gui.widgets.charts import SpectrumChart
+from tpc_gui.gui.widgets.cluster_map import ClusterMap
+from tpc_gui.storage.figures import spectrum_figure
+
+LEAD = "Each dot is a pattern in your data, and s is how many are used. The defaults are good."
+KERNELS = {
+    "graph": "nearest-neighbour graph",
+    "gaussian": "Gaussian",
+    "cosine": "cosine",
+    "linear": "linear",
+}
+
+
+class SpectrumPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "How much structure is there?", LEAD, "Next: Questions", "Questions")
+        configure = self.controller.configure
+        self._spectrum: tuple[Spectrum, Suggestion] | None = None
+        self.chart = SpectrumChart()
+        self.chart.s_chosen.connect(lambda s: configure("change of s", s=s))
+        tip = "How the likeness of two rows is measured. Automatic lets your answers decide."
+        self.kernel = Choice("Likeness (kernel)", tip, {}, lambda k: configure("kernel", kernel=k))
+        tip = "How many nearest rows each row is linked to."
+        self.neighbours = number("Neighbours", tip, 1, MAX_NEIGHBOURS)
+        self.neighbours.valueChanged.connect(lambda k: configure("neighbours", neighbours=k))
+        self.reach = QDoubleSpinBox(minimum=WIDTHS[0], maximum=WIDTHS[1], singleStep=0.1)
+        explained(
+            self.reach, "Width", "How far likeness reaches, in typical distances between rows."
+        )
+        self.reach.setKeyboardTracking(False)
+        self.reach.valueChanged.connect(lambda width: configure("width", width=width))
+        tip = "More patterns can draw finer groups, but need more answers."
+        self.s = number("Patterns used (s)", tip, 1, MAX_EIGENPAIRS)
+        self.s.valueChanged.connect(lambda s: configure("change of s", s=s))
+        self.automatic = button(
+            "Back to automatic",
+            "Let the method choose s",
+            lambda: configure("automatic s", s=None),
+            "link",
+        )
+        self._fields = form(self.kernel, self.neighbours, self.reach, self.s)
+        self._mode = label(look="muted", wrap=True)
+        self.suggested = label(look="heading")
+        self.reason = label(wrap=True)
+        self.needs = label(look="muted", wrap=True)
+        self._effect = label(look="muted")
+        self.map = ClusterMap(desk)
+
+        key = label("Bars: the gap after each dot. Orange marks a clear gap.", "muted")
+        plot = card(
+            (self.chart, 1), row(key, None, desk.files.plot_button("spectrum", self._drawing))
+        )
+        words = framed(column(self.suggested, self.reason, self.needs, None, spacing=4))
+        advice = card(scrolled(words))
+        advice.setFixedHeight(150)
+        right = framed(
+            column(
+                card(self._fields, row((self._mode, 1), self.automatic)),
+                (card(self._effect, (self.map, 1)), 1),
+                spacing=10,
+            )
+        )
+        right.setFixedWidth(350)
+        self.set_body(row((column((plot, 1), advice, spacing=10), 1), right, spacing=10))
+
+    def refresh(self) -> None:
+        spectrum = self.results.spectrum()
+        self.notice.say("problem", self.results.problem(SPECTRUM))
+        self._show_kernel()
+        self.chart.setEnabled(spectrum is not None)
+        self.s.setEnabled(spectrum is not None)
+        if spectrum is None:
+            self._spectrum = None
+            self.chart.clear_spectrum()
+            self.suggested.setText("" if self.results.problem(SPECTRUM) else "Working on it…")
+            for text in (self.reason, self.needs, self._mode):
+                text.clear()
+        else:
+            self._show_spectrum(spectrum)
+        outcome = self.results.outcome()
+        self.map.refresh(outcome)
+        count = wording.count(outcome.clustering.count, "cluster") if outcome else "…"
+        self._effect.setText(f"With these settings: {count}")
+
+    def _show_kernel(self) -> None:
+        dataset, settings = self.controller.analysis.dataset, self.controller.analysis.settings
+        own: dict[str, str] = (
+            {} if dataset.similarity is None else {"precomputed": "your own similarity"}
+        )
+        measured = KERNELS if dataset.features or dataset.vectors is not None else {}
+        self.kernel.offer({None: "automatic", **own, **measured})
+        self.kernel.show_value(settings.kernel)
+        name = settings.kernel or next(iter(own), "graph")
+        self._fields.setRowVisible(self.neighbours, name == "graph")
+        self._fields.setRowVisible(self.reach, name == "gaussian")
+        show_number(self.neighbours, settings.neighbours)
+        show_number(self.reach, settings.width)
+        self.automatic.setVisible(settings.s is not None)
+
+    def _show_spectrum(self, spectrum: Spectrum) -> None:
+        if self._spectrum is None or self._spectrum[0] is not spectrum:
+            self._spectrum = spectrum, suggest(spectrum)
+            self.chart.show_spectrum(spectrum.values, self._spectrum[1].gaps)
+        suggestion, settings = self._spectrum[1], self.controller.analysis.settings
+        s = self._s(spectrum, suggestion)
+        self.chart.show_s(s)
+        show_number(self.s, s)
+        self.suggested.setText(f"Suggested: s = {suggestion.s}")
+        self.reason.setText(" ".join((suggestion.reason, *spectrum.notes)))
+        if settings.s:
+            self._mode.setText("Set by you.")
+        elif settings.method == "guided":
+            self._mode.setText("Automatic: all patterns count, the weak ones less.")
+        else:
+            self._mode.setText("Automatic: your answers decide.")
+        needs = self.results.derive(
+            "Measuring coherence", spectrum, s, lambda _: (s, sample_needs(spectrum, s))
+        )
+        if needs:
+            self.needs.setText(
+                f"With s = {needs[0]}, the paper's method calls for a sample of about "
+                f"m = {needs[1].practical:,} rows; its worst-case guarantee asks for "
+                f"{needs[1].guaranteed:,}. Coherence μₛ = {needs[1].coherence:,.1f} "
+                "(near 1, the patterns are spread evenly over the rows)."
+            )
+
+    def _s(self, spectrum: Spectrum, suggestion: Suggestion) -> int:
+        return min(self.controller.analysis.settings.s or suggestion.s, len(spectrum.values))
+
+    def _drawing(self) -> Drawing | None:
+        if self._spectrum is None:
+            return None
+        spectrum, suggestion = self._spectrum
+        return partial(spectrum_figure, spectrum.values, self._s(*self._spectrum), suggestion.gaps)

@@ -1,0 +1,121 @@
+"""The first page: open something, resume, or try a sample."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from tpc_gui.bundled import RESOURCES
+from tpc_gui.core.errors import InputError
+from tpc_gui.data import wording
+from tpc_gui.data.samples import SAMPLES
+from tpc_gui.data.source import Source
+from tpc_gui.gui import dialogs
+from tpc_gui.gui.recent import recent
+from tpc_gui.gui.widgets.basics import (
+    button,
+    card,
+    column,
+    empty,
+    framed,
+    label,
+    row,
+    scrolled,
+)
+from tpc_gui.gui.widgets.notice import Notice
+from tpc_gui.storage import drafts
+
+if TYPE_CHECKING:
+    from tpc_gui.gui.opener import Opener
+
+PITCH = (
+    "Say whether two things belong together, a few dozen times. Get all of them grouped your way."
+)
+FORMATS = (
+    "Or drop it here: a table (CSV, Excel, Parquet and more), a similarity matrix, a network, "
+    "a folder of pictures or texts, or a saved project."
+)
+
+
+class StartPage(QWidget):
+    def __init__(self, opener: "Opener") -> None:
+        super().__init__()
+        self._opener = opener
+        logo = label()
+        logo.setPixmap(QIcon(str(RESOURCES / "icon.png")).pixmap(72))
+        heading = column(label("tpc-gui", "hero"), label(PITCH, "muted", wrap=True), spacing=0)
+        file = button("Open a file…", "Open data or a project", opener.choose_file, "primary")
+        folder = button("Open a folder…", "Pictures or texts, one a file", opener.choose_folder)
+        opening = card(
+            row(file, folder, (label(FORMATS, "muted", wrap=True), 1), spacing=12), margin=20
+        )
+        samples = row(*((self._sample(key), 1) for key in SAMPLES), spacing=10)
+        self._problem = Notice()
+        self._drafts = column(spacing=6)
+        self._recent = column(spacing=0)
+        content = framed(
+            column(
+                None,
+                row(logo, (heading, 1), spacing=18),
+                self._problem,
+                self._drafts,
+                opening,
+                label("Try a sample", "heading"),
+                samples,
+                self._recent,
+                None,
+                spacing=14,
+                margin=20,
+            )
+        )
+        content.setMaximumWidth(940)
+        self.setLayout(column(scrolled(framed(row(None, (content, 100), None)))))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list_earlier_work()
+
+    def _sample(self, key: str) -> QPushButton:
+        sample = SAMPLES[key]
+        tile = button("", f"Open {sample.title}", partial(self._opener.read, Source(sample=key)))
+        tile.setAccessibleName(sample.title)
+        description = label(sample.description, "muted", wrap=True)
+        tile.setLayout(column(label(sample.title, "heading"), description, None, margin=12))
+        tile.setMinimumHeight(128)
+        return tile
+
+    def _list_earlier_work(self) -> None:
+        empty(self._drafts)
+        for draft in drafts.drafts():
+            text = f"{draft.name}: {wording.count(draft.answers, 'answer')}, not yet named."
+            open_it, discard = partial(self._opener.open, draft.path), partial(self._discard, draft)
+            line = row(
+                (label(text, wrap=True), 1),
+                button("Resume", "Carry on where you stopped", open_it, "primary"),
+                button("Discard…", "Delete these answers", discard, "link"),
+                margin=8,
+            )
+            self._drafts.addWidget(framed(line, "info"))
+        empty(self._recent)
+        if paths := recent()[:5]:
+            self._recent.addWidget(label("Recent", "heading"))
+            self._recent.addSpacing(6)
+            for path in paths:
+                self._recent.addWidget(self._recent_line(path))
+
+    def _recent_line(self, path: Path) -> QWidget:
+        name = path.name.replace("&", "&&")
+        folder = label(str(path.parent), "muted")
+        folder.setMinimumWidth(100)
+        link = button(name, f"Open {path}", partial(self._opener.open, path), "link")
+        return framed(row(link, (folder, 1)))
+
+    def _discard(self, draft: drafts.Draft) -> None:
+        text = f"Delete the {wording.count(draft.answers, 'answer')} about {draft.name} for good?"
+        if dialogs.confirm(self, text, "Delete"):
+            try:
+                drafts.discard(draft.path)
+            except InputError as error:
+                self._problem.say("problem", str(error))
+            self._list_earlier_work()

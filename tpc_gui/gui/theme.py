@@ -1,0 +1,174 @@
+"""Colours and styles, light and dark."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+# These read well on both backgrounds, so plots need no restyling when the scheme changes.
+ACCENT = "#3b76e8"
+SECOND = "#e0821f"
+AXIS = "#858d9b"
+
+APPEARANCES = ("System", "Light", "Dark")
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    side: str
+    card: str
+    raised: str
+    line: str
+    text: str
+    muted: str
+    faint: str
+    tint: str
+    link: str
+    good: str
+    warning: str
+    problem: str
+    good_tint: str
+    warning_tint: str
+    problem_tint: str
+
+
+LIGHT = Colours(
+    window="#f5f6f9",
+    side="#ebedf2",
+    card="#ffffff",
+    raised="#f3f5f8",
+    line="#d9dde5",
+    text="#1b2230",
+    muted="#5c6576",
+    faint="#a3aab7",
+    tint="#dfe9fd",
+    link="#245dcb",
+    good="#1c8551",
+    warning="#b97509",
+    problem="#c9372f",
+    good_tint="#e5f5ec",
+    warning_tint="#fdf3de",
+    problem_tint="#fce9e7",
+)
+DARK = Colours(
+    window="#181b21",
+    side="#121419",
+    card="#22262e",
+    raised="#2c313b",
+    line="#39404c",
+    text="#e7eaf0",
+    muted="#a0a8b7",
+    faint="#656d7c",
+    tint="#263a60",
+    link="#86b0ff",
+    good="#52c58c",
+    warning="#e8b04a",
+    problem="#f47f78",
+    good_tint="#1b3128",
+    warning_tint="#372e1a",
+    problem_tint="#3b2223",
+)
+
+STYLE = Template("""
+QLabel[look="hero"] { font-size: 26pt; font-weight: 700; }
+QLabel[look="title"] { font-size: 15pt; font-weight: 600; }
+QLabel[look="figure"] { font-size: 17pt; font-weight: 600; }
+QLabel[look="heading"] { font-weight: 600; }
+QLabel[look="muted"] { color: $muted; }
+QFrame[look="card"] { background: $card; border: 1px solid $line; border-radius: 8px; }
+QFrame[look="side"] { background: $side; border-right: 1px solid $line; }
+QFrame[look="info"] { background: $tint; border-radius: 6px; }
+QFrame[look="good"] { background: $good_tint; border-left: 4px solid $good; }
+QFrame[look="warning"] { background: $warning_tint; border-left: 4px solid $warning; }
+QFrame[look="problem"] { background: $problem_tint; border-left: 4px solid $problem; }
+QPushButton { background: $card; border: 1px solid $line; border-radius: 6px; padding: 5px 12px;
+    outline: none; }
+QPushButton:hover { background: $raised; border-color: $faint; }
+QPushButton:pressed, QPushButton:checked { background: $tint; }
+QPushButton:focus { border-color: $accent; }
+QPushButton:disabled { color: $faint; }
+QPushButton::menu-indicator { subcontrol-position: right center; right: 4px; }
+QPushButton[look="primary"], QPushButton:default { background: #2f68d8; border-color: #2f68d8;
+    color: white; font-weight: 600; }
+QPushButton[look="primary"]:hover { background: #2559c0; }
+QPushButton[look="primary"]:focus { border-color: $text; }
+QPushButton[look="primary"]:disabled { background: $raised; border-color: $line; color: $faint; }
+QPushButton[look="answer"] { font-size: 12pt; font-weight: 600; padding: 10px; }
+QPushButton[look="link"] { background: transparent; border-color: transparent; color: $link;
+    padding: 3px 6px; }
+QPushButton[look="link"]:hover { background: $tint; }
+QPushButton[look="link"]:disabled { color: $faint; }
+QPushButton[look="step"] { background: transparent; border-color: transparent; padding: 8px 10px;
+    text-align: left; }
+QPushButton[look="step"]:hover { background: $raised; }
+QPushButton[look="step"]:checked { background: $tint; color: $link; font-weight: 600; }
+QPushButton[look="link"]:focus, QPushButton[look="step"]:focus { border-color: $accent; }
+QComboBox, QAbstractSpinBox, QLineEdit { min-height: 24px; }
+QAbstractItemView { background: $card; border: none; gridline-color: $raised;
+    selection-background-color: $tint; selection-color: $text; }
+QHeaderView::section { background: $card; color: $muted; border: none;
+    border-bottom: 1px solid $line; padding: 4px 6px; }
+QTableCornerButton::section { background: $card; border: none; }
+QScrollArea, QScrollArea > QWidget > QWidget[look="plain"]
+    { background: transparent; border: none; }
+QPlainTextEdit { background: transparent; border: none; }
+QTabBar { qproperty-drawBase: 0; }
+QTabBar::tab { padding: 6px 12px; color: $muted; border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: $text; border-color: $accent; }
+QTabBar::tab:focus { background: $tint; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 11px; }
+QScrollBar:horizontal { height: 11px; }
+QScrollBar::handle { background: $line; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: $faint; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
+QSplitter::handle { background: transparent; }
+QStatusBar { background: $side; border-top: 1px solid $line; }
+QStatusBar::item { border: none; }
+QMenuBar { background: $side; border-bottom: 1px solid $line; }
+QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+QToolTip { background: $card; color: $text; border: 1px solid $line; padding: 5px; }
+""")
+
+
+def appearance() -> str:
+    return str(QSettings().value("appearance", APPEARANCES[0]))
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+
+
+def choose(name: str) -> None:
+    QSettings().setValue("appearance", name)
+    apply()
+
+
+def apply() -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    scheme = DARK if appearance() == "Dark" or (appearance() == "System" and system_dark) else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(scheme.card), QColor(scheme.window))
+    for colour, roles in (
+        (scheme.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (scheme.card, (role.Base, role.ToolTipBase)),
+        (scheme.raised, (role.AlternateBase,)),
+        (scheme.muted, (role.PlaceholderText,)),
+        (ACCENT, (role.Highlight, role.Accent)),
+        ("#ffffff", (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.faint))
+    app.setPalette(palette)
+    app.setStyleSheet(STYLE.substitute(asdict(scheme), accent=ACCENT))

@@ -1,0 +1,62 @@
+"""The status bar's account of the work under way, with its Cancel button."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from tpc_gui.gui.jobs import Job, Jobs
+from tpc_gui.gui.widgets.basics import button, explained, label, row
+
+UNNOTICED_SECONDS = 0.3
+
+
+class Activity(QWidget):
+    def __init__(self, jobs: Jobs, stop_background: Callable[[], None]) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._stop_background = stop_background
+        self._text = label(look="muted")
+        self._bar = explained(QProgressBar(textVisible=False, maximum=100), "Progress", "")
+        self._bar.setFixedWidth(140)
+        self.cancel = button("Cancel", "Stop this step. No answer is lost.", self.stop, "link")
+        self.setLayout(row(self._text, self._bar, self.cancel))
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+        self.hide()
+        # Jobs report far more often than anyone can read, so the bar looks at them instead.
+        self._clock = QTimer(self, interval=100)
+        self._clock.timeout.connect(self._look)
+        jobs.changed.connect(self._wake)
+
+    def stop(self) -> None:
+        if foremost := self._foremost():
+            lane, job = foremost
+            if job.requested:
+                self._jobs.cancel(lane)
+            else:
+                self._stop_background()
+        self._look()
+
+    def _wake(self) -> None:
+        if not self._clock.isActive():
+            self._clock.start()
+
+    def _foremost(self) -> tuple[str, Job] | None:
+        running = self._jobs.running.items()
+        return min(
+            running, key=lambda item: (not item[1].requested, not item[1].step), default=None
+        )
+
+    def _look(self) -> None:
+        foremost = self._foremost()
+        if foremost is None:
+            self._clock.stop()
+            self.hide()
+            return
+        job = foremost[1]
+        self.setVisible(job.requested or time.monotonic() - job.started > UNNOTICED_SECONDS)
+        self._text.setText(f"{job.step or job.title}…")
+        self._bar.setValue(round(100 * job.share))

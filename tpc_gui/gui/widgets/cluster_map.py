@@ -1,0 +1,60 @@
+"""The map, wired to the document: its rows, colours, selection and hover text."""
+
+from PySide6.QtWidgets import QPushButton
+
+from tpc_gui.analysis import cards
+from tpc_gui.analysis.colouring import Colouring, by_cluster
+from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.gui.files import Drawing
+from tpc_gui.gui.page import Desk
+from tpc_gui.gui.widgets.map_view import MapView
+from tpc_gui.storage.figures import map_figure
+
+HOVER_COLUMNS = 6
+HOVER_TEXT = 240
+
+
+class ClusterMap(MapView):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(self._row_summary)
+        self._desk = desk
+        self._coloured: tuple[Outcome, object, Colouring] | None = None
+        self.selected.connect(desk.controller.select)
+
+    def refresh(self, outcome: Outcome | None, colouring: Colouring | None = None) -> None:
+        """Colour by cluster, unless another colouring is given."""
+        controller = self._desk.controller
+        if outcome is None:
+            self._coloured = None
+        elif self._coloured is None or self._coloured[:2] != (outcome, controller.analysis.names):
+            colours = by_cluster(
+                outcome.clustering.labels, outcome.colours, controller.names(outcome)
+            )
+            self._coloured = (outcome, controller.analysis.names, colours)
+        colouring = colouring or (self._coloured[2] if self._coloured else None)
+        self.show_rows(controller.results.map(), colouring, controller.selection)
+
+    def save_button(self) -> QPushButton:
+        def snapshot() -> Drawing | None:
+            points, colouring = self.points, self.colouring
+            if points is None or colouring is None:
+                return None
+            return lambda: map_figure(points, colouring.of(slice(None)), colouring.legend)
+
+        return self._desk.files.plot_button("map", snapshot)
+
+    def _row_summary(self, row: int) -> str:
+        dataset = self._desk.controller.analysis.dataset
+        if row >= dataset.n:
+            return ""
+        lines, weights = [cards.title(dataset, row)], {}
+        if self._coloured:
+            outcome, _, colouring = self._coloured
+            clustering, weights = outcome.clustering, outcome.clustering.column_weights
+            name = list(colouring.legend)[clustering.labels[row]]
+            lines.append(f"{name}, {clustering.confidence[row]:.0%} sure")
+        for column in cards.comparable(dataset, weights)[:HOVER_COLUMNS]:
+            lines.append(f"{column.name}: {column.cells(slice(row, row + 1))[0]}")
+        if text := cards.text(dataset, row):
+            lines.append(text[:HOVER_TEXT])
+        return "\n".join(lines)

@@ -1,0 +1,174 @@
+"""The list of clusters, what sets the chosen one apart, and the corrections to whole clusters."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from tpc_gui.analysis import cards, corrections
+from tpc_gui.analysis.descriptions import Description
+from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.data import wording
+from tpc_gui.gui.dialogs import panel
+from tpc_gui.gui.page import Desk
+from tpc_gui.gui.widgets.basics import (
+    Choice,
+    button,
+    card,
+    column,
+    explained,
+    form,
+    framed,
+    label,
+    number,
+    row,
+    scrolled,
+    show_number,
+)
+from tpc_gui.gui.widgets.group_list import GroupList
+
+HINT = "Click a cluster to see what sets it apart, to name it or to correct it."
+MOST_CLUSTERS = 1_000
+
+
+class ClusterPanel(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._controller = desk, desk.controller
+        self._outcome: Outcome | None = None
+        self._names: tuple[str, ...] = ()
+        self._description: Description | None = None
+        self.groups = GroupList()
+        self.groups.itemSelectionChanged.connect(self._select_cluster)
+        self.groups.itemDoubleClicked.connect(lambda: self._rename())
+        QShortcut("F2", self, self._rename)
+        tip = "Normally your answers decide. Type a number to fix it."
+        self.count = number("Number of clusters", tip, 0, MOST_CLUSTERS)
+        self.count.setSpecialValueText("automatic")
+        self.count.valueChanged.connect(self._fix_count)
+        self.rename = button("Rename…", "Give this cluster a name", self._rename)
+        self.merge = button("Merge…", "Join this cluster with another", self._merge)
+        self.ask = button("Ask more", "Ask me more about this cluster", self._ask_more)
+        self.heading = label(look="heading", wrap=True)
+        self.traits = label(wrap=True)
+        self._members = {
+            kind: (
+                label(look="muted", wrap=True),
+                button(
+                    f"{kind.capitalize()} members",
+                    f"Select the {kind} members",
+                    partial(self._select_members, kind),
+                    "link",
+                ),
+            )
+            for kind in ("typical", "doubtful")
+        }
+        members = [
+            item for text, link in self._members.values() for item in (row(link, None), text)
+        ]
+        for text, _ in self._members.values():
+            text.setIndent(7)
+        details = framed(column(self.heading, self.traits, *members, None, spacing=3))
+        tools = row(self.rename, self.merge, self.ask, spacing=6)
+        self.setLayout(
+            column(
+                (card((self.groups, 1), form(self.count), margin=10), 1),
+                (card((scrolled(details), 1), tools, margin=10), 1),
+                spacing=10,
+            )
+        )
+
+    def refresh(self, outcome: Outcome) -> None:
+        controller = self._controller
+        names = controller.names(outcome)
+        if outcome is not self._outcome or names != self._names:
+            self._outcome, self._names = outcome, names
+            self.groups.show_groups(outcome, names)
+        if controller.selection is None and self.groups.chosen:
+            self.groups.clearSelection()
+        show_number(self.count, controller.analysis.settings.clusters or 0)
+        cluster, descriptions = self._chosen, controller.results.descriptions(outcome)
+        self.rename.setEnabled(cluster is not None)
+        self.ask.setEnabled(cluster is not None)
+        self.merge.setEnabled(cluster is not None and len(names) > 1)
+        self._description = descriptions[cluster] if descriptions and cluster is not None else None
+        self.heading.setVisible(cluster is not None)
+        if cluster is not None:
+            share = outcome.sizes[cluster] / outcome.sizes.sum()
+            rows = wording.count(outcome.sizes[cluster], "row")
+            self.heading.setText(f"{names[cluster]}: {rows} ({share:.0%})")
+        self._describe(outcome, HINT if cluster is None else "…")
+
+    def _describe(self, outcome: Outcome, otherwise: str) -> None:
+        description, dataset = self._description, outcome.analysis.dataset
+        traits = (
+            "\n".join(f"•  {trait}" for trait in description.traits) if description else otherwise
+        )
+        self.traits.setText(traits or "No single column sets it apart.")
+        for kind, (text, link) in self._members.items():
+            rows = getattr(description, kind, ())
+            text.setText(", ".join(cards.title(dataset, int(position)) for position in rows))
+            text.setVisible(len(rows) > 0)
+            link.setVisible(len(rows) > 0)
+
+    @property
+    def _chosen(self) -> int | None:
+        return next(iter(self.groups.chosen), None)
+
+    def _select_cluster(self) -> None:
+        if self._outcome and self._chosen is not None:
+            self._controller.select(self._outcome.clustering.labels == self._chosen)
+
+    def _select_members(self, kind: str) -> None:
+        if self._description:
+            self._controller.select(getattr(self._description, kind))
+
+    def _fix_count(self, count: int) -> None:
+        self._controller.configure("number of clusters", clusters=count or None)
+
+    def _rename(self) -> None:
+        if self._chosen is not None:
+            name = explained(QLineEdit(self._names[self._chosen]), "Name", "")
+            name.selectAll()
+            self._correct("Rename", "renaming", name, corrections.rename, name.text)
+
+    def _merge(self) -> None:
+        if self._chosen is not None:
+            others = {k: name for k, name in enumerate(self._names) if k != self._chosen}
+            other = Choice(f"Merge {self._names[self._chosen]} with", "", others, lambda _: None)
+            self._correct("Merge", "merge", other, corrections.merge, lambda: other.value)
+
+    def _correct(
+        self,
+        verb: str,
+        name: str,
+        field: QWidget,
+        correct: Callable[..., Analysis],
+        value: Callable[[], object],
+    ) -> None:
+        """Ask for one value, then correct the cluster as it was when the user chose it."""
+        assert self._outcome is not None
+        clustering, cluster = self._outcome.clustering, self._chosen
+        dialog = panel(self, f"{verb} cluster", form(field), accept=verb)
+        dialog.accepted.connect(
+            lambda: self._controller.edit(
+                name, lambda now: correct(now, clustering, cluster, value())
+            )
+        )
+        dialog.open()
+        field.setFocus()
+
+    def _ask_more(self) -> None:
+        outcome, cluster = self._outcome, self._chosen
+        if outcome is None or cluster is None:
+            return
+        ask = partial(
+            corrections.ask_more,
+            clustering=outcome.clustering,
+            cluster=cluster,
+            twins=outcome.twins,
+        )
+        if self._controller.edit("questions on a cluster", ask):
+            self._desk.go_to("Questions")

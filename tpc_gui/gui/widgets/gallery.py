@@ -1,0 +1,131 @@
+"""The rows' pictures. Thumbnails are loaded in the background as they come into sight."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QListView
+
+from tpc_gui.analysis import cards
+from tpc_gui.core.progress import Progress
+from tpc_gui.gui.jobs import Job, Jobs
+from tpc_gui.gui.widgets.basics import as_tip
+from tpc_gui.gui.widgets.raster import to_image
+from tpc_gui.gui.widgets.row_table import RowModel
+from tpc_gui.gui.widgets.tables import DISPLAY, ICON, TIP, Index
+from tpc_gui.palette import colour
+
+SIDE = 72
+BAND = 5
+BATCH = 24
+GROWTH = 300
+KEPT = 2_000
+LANE = "thumbnails"
+
+
+class GalleryModel(QAbstractListModel):
+    """The rows of a table's model, in its order."""
+
+    def __init__(self, rows: RowModel, jobs: Jobs, ratio: float) -> None:
+        super().__init__(rows)
+        self._rows, self._jobs, self._ratio = rows, jobs, ratio
+        self._count = 0
+        self._dataset = rows.dataset
+        self._images: dict[int, QImage] = {}
+        self._wanted: dict[int, None] = {}
+        self._load = QTimer(self, singleShot=True)
+        self._load.timeout.connect(self._fetch)
+        rows.modelAboutToBeReset.connect(self.beginResetModel)
+        rows.modelReset.connect(self._restart)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self._count
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return self._count < len(self._rows.order)
+
+    def fetchMore(self, parent: Index) -> None:
+        count = min(self._count + GROWTH, len(self._rows.order))
+        self.beginInsertRows(parent, self._count, count - 1)
+        self._count = count
+        self.endInsertRows()
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == ICON:
+            return self._tile(int(self._rows.order[index.row()]))
+        if role in (TIP, Qt.ItemDataRole.AccessibleTextRole) and self._dataset:
+            row = self._rows.order[index.row() : index.row() + 1]
+            name, sure = (self._rows.cells(column, row)[0] for column in (0, 1))
+            text = f"{cards.title(self._dataset, int(row[0]))}\n{name}, {sure} sure"
+            return as_tip(text) if role == TIP else text
+        return None
+
+    def _restart(self) -> None:
+        if self._dataset is not self._rows.dataset:
+            self._jobs.cancel(LANE)
+            self._dataset, self._images, self._wanted = self._rows.dataset, {}, {}
+        self._count = min(GROWTH, len(self._rows.order))
+        self.endResetModel()
+
+    def _tile(self, row: int) -> QPixmap:
+        tile = QPixmap(QSize(SIDE, SIDE + BAND) * self._ratio)
+        tile.setDevicePixelRatio(self._ratio)
+        tile.fill(Qt.GlobalColor.transparent)
+        selection, outcome = self._rows.selection, self._rows.outcome
+        with QPainter(tile) as painter:
+            painter.setOpacity(1 if selection is None or selection[row] else 0.25)
+            if (image := self._images.get(row)) is not None:
+                spare = (QSize(SIDE, SIDE) - image.deviceIndependentSize().toSize()) / 2
+                painter.drawImage(spare.width(), spare.height(), image)
+            else:
+                self._wanted[row] = None
+                self._load.start()
+            if outcome:
+                slot = outcome.colours[outcome.clustering.labels[row]]
+                painter.fillRect(0, SIDE + 1, SIDE, BAND, QColor(colour(slot)))
+        return tile
+
+    def _fetch(self) -> None:
+        dataset, side = self._dataset, round(SIDE * self._ratio)
+        if LANE in self._jobs.running or dataset is None or not self._wanted:
+            return
+        rows, self._wanted = list(self._wanted)[-BATCH:], {}
+
+        def work(progress: Progress) -> list[np.ndarray | None]:
+            pictures = []
+            for row in rows:
+                progress("", 0)
+                pictures.append(cards.picture(dataset, row, side))
+            return pictures
+
+        def done(pictures: list[np.ndarray | None]) -> None:
+            if len(self._images) > KEPT:
+                self._images.clear()
+            fit = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+            for row, pixels in zip(rows, pictures, strict=True):
+                image = QImage() if pixels is None else to_image(pixels).scaled(side, side, *fit)
+                image.setDevicePixelRatio(self._ratio)
+                self._images[row] = image
+            self.dataChanged.emit(self.index(0), self.index(self._count - 1))
+
+        self._jobs.start(
+            LANE, Job("Loading thumbnails", work, done, lambda _: None, requested=False)
+        )
+
+
+class Gallery(QListView):
+    chosen = Signal(object)
+
+    def __init__(self, rows: RowModel, jobs: Jobs) -> None:
+        super().__init__(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True, spacing=2)
+        self.setAccessibleName("Pictures")
+        self.setMovement(QListView.Movement.Static)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setModel(GalleryModel(rows, jobs, self.devicePixelRatioF()))
+        self._rows = rows
+        self.selectionModel().selectionChanged.connect(self._choose)
+
+    def _choose(self) -> None:
+        self.chosen.emit(self._rows.order[[index.row() for index in self.selectedIndexes()]])

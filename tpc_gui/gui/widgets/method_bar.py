@@ -1,0 +1,63 @@
+"""The choice between guided questions and the paper's method, with the paper's m and |Σ|."""
+
+from PySide6.QtWidgets import QWidget
+
+from tpc_gui.core.sampling import Design
+from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.widgets.basics import Choice, button, framed, label, number, row, show_number
+
+METHODS = {"guided": "Guided questions", "paper": "The paper's method"}
+TIP = (
+    "Guided questions are chosen to teach the most. The paper's method asks about a random sample. "
+    "Your answers serve both."
+)
+MOST_PAIRS = 2_000_000
+MOST_SAMPLED = 20_000
+
+
+def method_choice(controller: Controller) -> Choice:
+    choice = Choice(
+        "Method", TIP, METHODS, lambda name: controller.configure("method", method=name)
+    )
+    choice.setMinimumContentsLength(15)
+    return choice
+
+
+class SampleBar(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.m = number("Sampled rows (m)", "How many rows the questions are about.", 2, 2)
+        self.m.valueChanged.connect(lambda m: controller.configure("sample size", m=m))
+        tip = "How many pairs of sampled rows are drawn. Those that your answers imply are skipped."
+        self.pairs = number("Pairs (Σ)", tip, 1, MOST_PAIRS)
+        self.pairs.valueChanged.connect(self._set_pairs)
+        self._defaults = button("Defaults", "Let the method choose both", self._reset, "link")
+        self._reached = label(look="muted")
+        fields = [
+            item for box in (self.m, self.pairs) for item in (label(box.accessibleName()), box)
+        ]
+        self.setLayout(
+            row(framed(row(*fields, self._defaults, None, self._reached, margin=6), "card"))
+        )
+
+    def refresh(self, design: Design | None) -> None:
+        analysis = self._controller.analysis
+        self.m.blockSignals(True)
+        self.m.setMaximum(max(min(analysis.dataset.n, MOST_SAMPLED), 2))
+        self.m.blockSignals(False)
+        self._defaults.setVisible(bool(analysis.settings.m or analysis.settings.pair_fraction))
+        if design is not None:
+            show_number(self.m, len(design.sample))
+            show_number(self.pairs, len(design.pairs))
+            mentioned = {position for answer in analysis.answers for position in answer[:2]}
+            reached = len(mentioned.intersection(design.sample.tolist()))
+            self._reached.setText(f"{reached:,} of {len(design.sample):,} rows reached")
+
+    def _set_pairs(self, pairs: int) -> None:
+        m = self.m.value()
+        fraction = min(pairs / (m * (m - 1) / 2), 1.0)
+        self._controller.configure("number of pairs", m=m, pair_fraction=fraction)
+
+    def _reset(self) -> None:
+        self._controller.configure("default sample", m=None, pair_fraction=None)

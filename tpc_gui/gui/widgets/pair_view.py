@@ -1,0 +1,218 @@
+"""Two rows side by side, each in its own form, and the three answers."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+
+from tpc_gui.analysis import cards
+from tpc_gui.core.answers import Pair
+from tpc_gui.data import wording
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.dialogs import panel
+from tpc_gui.gui.widgets.basics import (
+    button,
+    card,
+    column,
+    explained,
+    label,
+    row,
+    scrolled,
+    text_box,
+)
+from tpc_gui.gui.widgets.comparison import Comparison, Line
+from tpc_gui.gui.widgets.raster import to_image
+
+USUAL_COLUMNS = 12
+PICTURE_SIZE = 900
+ANSWERS = (
+    (True, "Same", "S", "These two belong in the same group"),
+    (False, "Different", "D", "These two belong in different groups"),
+    (None, "Not sure", "Space", "Move on to another pair"),
+)
+
+
+class Picture(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image: QImage | None = None
+        self.setMinimumHeight(120)
+        self.setAccessibleName("Picture")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.image is None:
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "No picture to show")
+                return
+            area = QRect()
+            area.setSize(self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            area.moveCenter(self.rect().center())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(area, self.image)
+
+
+class RowCard(QFrame):
+    def __init__(self, mark: str) -> None:
+        super().__init__()
+        self.setProperty("look", "card")
+        self._mark = mark
+        self.title = label(look="heading")
+        self.title.setMinimumWidth(50)
+        self.picture = Picture()
+        self.text = text_box("Text")
+        self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.text.setStyleSheet("font-size: 12pt")
+        self.setLayout(column(self.title, (self.picture, 3), (self.text, 1), margin=10))
+
+    def show_row(self, dataset: Dataset, position: int, pixels: np.ndarray | None) -> bool:
+        """Returns whether there is more to show than a title."""
+        text, pictured = cards.text(dataset, position), cards.has_pictures(dataset)
+        self.title.setText(f"{self._mark}  {cards.title(dataset, position)}")
+        self.text.setPlainText(text)
+        self.text.setVisible(bool(text))
+        self.picture.image = None if pixels is None else to_image(pixels)
+        self.picture.setVisible(pictured)
+        self.picture.update()
+        return bool(text) or pictured
+
+
+class PairView(QWidget):
+    """`answered` gets the pair that was on screen, once for each time that a pair is shown."""
+
+    def __init__(
+        self, controller: Controller, answered: Callable[[Pair, bool | None], None] | None = None
+    ) -> None:
+        super().__init__()
+        self._controller = controller
+        self._answered = answered
+        self.pair: Pair | None = None
+        self._kept: Pair | None = None
+        self._shown: tuple[Dataset, Pair] | None = None
+        self._weights: dict[str, float] = {}
+        self._chosen: set[str] | None = None
+        self.cards = RowCard("●"), RowCard("○")
+        self.comparison = Comparison()
+        self._relation = label(look="muted")
+        self._relation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._coverage = label(look="muted")
+        choose = button("Choose columns…", "Pick the columns to compare", self._choose, "link")
+        self._values = card(
+            (scrolled(self.comparison), 1), row((self._coverage, 1), choose), margin=8
+        )
+        self.buttons = {
+            same: button(f"{text}   ({key})", tip, partial(self._answer, same), "answer")
+            for same, text, key, tip in (ANSWERS if answered else ())
+        }
+        self._layout = column(
+            row(*((each, 1) for each in self.cards)),
+            self._relation,
+            self._values,
+            row(*((each, 1) for each in self.buttons.values())),
+        )
+        self.setLayout(self._layout)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        for same, _, key, _ in ANSWERS[:2] if answered else ():
+            shortcut = QShortcut(key, self, partial(self._answer, same))
+            shortcut.setAutoRepeat(False)
+
+    def show_pair(self, pair: Pair | None) -> None:
+        """With None the last pair stays in sight, so nothing flickers, but cannot be answered."""
+        dataset = self._controller.analysis.dataset
+        self.pair = None
+        profiles = self._controller.results.profiles()
+        if pair is None or profiles is None:
+            return
+        if self._shown != (dataset, pair):
+            pictures = self._pictures(dataset, pair)
+            if pictures is None:
+                return
+            outcome = self._controller.results.last_outcome
+            self._weights = outcome.clustering.column_weights if outcome else {}
+            self._shown = (dataset, pair)
+            shown = zip(self.cards, pair, pictures, strict=True)
+            filled = [each.show_row(dataset, position, pixels) for each, position, pixels in shown]
+            self._relation.setText(cards.relation(dataset, *pair))
+            self._relation.setVisible(bool(self._relation.text()))
+            self._compare()
+            self._layout.setStretch(0, 3 if any(filled) or self._values.isHidden() else 0)
+            self._layout.setStretch(2, 2)
+        self.pair = pair
+
+    def keep_showing(self, pair: Pair) -> None:
+        """Show one pair, as soon as its pictures and columns are ready."""
+        self._kept = pair
+        self._controller.changed.connect(self._show_kept)
+        self._show_kept()
+
+    def _show_kept(self) -> None:
+        if self.isVisible():
+            self.show_pair(self._kept)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not a shortcut, since Space must still press a button that has the focus.
+        if event.key() != Qt.Key.Key_Space:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self._answer(None)
+
+    def _answer(self, same: bool | None) -> None:
+        pair, self.pair = self.pair, None
+        if pair and self._answered:
+            self.setFocus()
+            self._answered(pair, same)
+
+    def _pictures(self, dataset: Dataset, pair: Pair) -> list[np.ndarray | None] | None:
+        if not cards.has_pictures(dataset):
+            return [None, None]
+        return self._controller.results.derive(
+            "Loading the pictures" if self.window().isModal() else "Loading the pair",
+            (dataset, pair),
+            None,
+            lambda _: [cards.picture(dataset, position, PICTURE_SIZE) for position in pair],
+        )
+
+    def _columns(self, dataset: Dataset) -> tuple[list[Column], list[Column]]:
+        """Those on offer, and those shown."""
+        offered = cards.comparable(dataset, self._weights)
+        if self._chosen is not None:
+            return offered, [each for each in offered if each.name in self._chosen]
+        return offered, [each for each in offered if each.role == "feature"][:USUAL_COLUMNS]
+
+    def _compare(self) -> None:
+        profiles = self._controller.results.profiles()
+        if self._shown is None or profiles is None:
+            return
+        dataset, pair = self._shown
+        rows = np.array(pair)
+        offered, shown = self._columns(dataset)
+        lines = []
+        for each in shown:
+            profile = profiles[each.name]
+            places = [profile.place(value) for value in each.values[rows]]
+            lines.append(Line(each.name, each.cells(rows), places, profile.histogram))
+        self.comparison.show_lines(lines)
+        order = ", the most telling first" if self._weights else ""
+        self._coverage.setText(f" {len(shown):,} of {wording.count(len(offered), 'column')}{order}")
+        self._values.setVisible(bool(offered))
+
+    def _choose(self) -> None:
+        offered, shown = self._columns(self._controller.analysis.dataset)
+        states = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+        names = explained(QListWidget(), "Columns to show", "")
+        items = [QListWidgetItem(each.name, names) for each in offered]
+        for item, each in zip(items, offered, strict=True):
+            item.setCheckState(states[each in shown])
+
+        def accept() -> None:
+            ticked = {item.text() for item in items if item.checkState() == states[True]}
+            self._chosen = ticked or None
+            self._compare()
+
+        advice = label("With none ticked, the most telling columns are shown.", "muted")
+        dialog = panel(self, "Columns to show", card(names, margin=4), advice, accept="Show")
+        dialog.accepted.connect(accept)
+        dialog.open()

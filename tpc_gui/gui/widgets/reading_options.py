@@ -1,0 +1,101 @@
+"""The guesses made in reading a file, each of which the user can overrule."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from tpc_gui.data.source import Source
+from tpc_gui.gui.dialogs import panel
+from tpc_gui.gui.widgets.basics import Choice, form, label
+
+OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
+    "kind": (
+        "Read as",
+        "What the rows and columns of the file stand for.",
+        {
+            "table": "a table",
+            "similarity": "a similarity matrix",
+            "distance": "a distance matrix",
+            "edges": "a list of links",
+        },
+    ),
+    "part": ("Sheet or variable", "Which part of the file holds the data.", {}),
+    "separator": (
+        "Separator",
+        "What stands between the cells of a line.",
+        {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"},
+    ),
+    "encoding": (
+        "Encoding",
+        "Change this if accented letters look wrong.",
+        {
+            "utf-8": "UTF-8",
+            "utf-16": "UTF-16",
+            "cp1252": "Western European",
+            "cp1250": "Central European",
+            "cp1251": "Cyrillic",
+            "cp1253": "Greek",
+            "cp1254": "Turkish",
+            "mac-roman": "Mac Roman",
+            "cp932": "Japanese",
+            "gb18030": "Simplified Chinese",
+            "big5": "Traditional Chinese",
+            "cp949": "Korean",
+        },
+    ),
+    "decimal": ("Decimal mark", "How one and a half is written.", {".": "1.5", ",": "1,5"}),
+    "day_first": (
+        "Dates",
+        "Whether 01/02 is the first of February or the second of January.",
+        {True: "day first", False: "month first"},
+    ),
+    "skip_rows": (
+        "Lines to skip",
+        "Titles and remarks above the table.",
+        {count: str(count) for count in range(51)},
+    ),
+    "header": (
+        "First line",
+        "Whether the table starts with the names of its columns.",
+        {True: "column names", False: "data"},
+    ),
+}
+
+
+class ReadingOptions(QWidget):
+    def __init__(self, changed: Callable[[], None] = lambda: None) -> None:
+        super().__init__()
+        self.choices = {
+            field: Choice(name, tip, {}, lambda _: changed())
+            for field, (name, tip, _) in OPTIONS.items()
+        }
+        self._form = form(*self.choices.values())
+        self.setLayout(self._form)
+
+    def show_source(
+        self, source: Source, understood: Source | None = None, parts: tuple[str, ...] = ()
+    ) -> None:
+        """With `understood`, show the guesses too, and only the options that apply."""
+        for field, choice in self.choices.items():
+            options: dict[Any, str] = OPTIONS[field][2] or {part: part for part in parts}
+            chosen, guess = getattr(source, field), getattr(understood, field, None)
+            guessed = guess is not None and chosen is None
+            automatic = f"{options.get(guess, guess)} (guessed)" if guessed else "automatic"
+            choice.offer({None: automatic, **options})
+            choice.show_value(chosen)
+            applies = understood is None or guess is not None or chosen is not None
+            self._form.setRowVisible(choice, len(parts) > 1 if field == "part" else applies)
+
+    def applied_to(self, source: Source) -> Source:
+        return replace(source, **{field: choice.value for field, choice in self.choices.items()})
+
+
+def ask_reading_options(parent: QWidget, source: Source, read: Callable[[Source], None]) -> None:
+    options = ReadingOptions()
+    options.show_source(source)
+    advice = label("Set what you know about the file, and leave the rest automatic.", wrap=True)
+    dialog = panel(parent, "Reading options", advice, options, accept="Read again")
+    dialog.accepted.connect(lambda: read(options.applied_to(source)))
+    dialog.open()

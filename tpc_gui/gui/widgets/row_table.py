@@ -1,0 +1,180 @@
+"""The data's rows as a table, at any length: cells are fetched only when they are looked at."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.gui import theme
+from tpc_gui.gui.widgets.basics import as_tip
+from tpc_gui.gui.widgets.group_list import swatch
+from tpc_gui.gui.widgets.tables import ALIGNMENT, COLOUR, DISPLAY, ICON, TIP, Index, Table
+from tpc_gui.palette import colour
+from tpc_gui.storage.sheets import defused
+
+RESULT_COLUMNS = ("Cluster", "Confidence")
+PAGE = 64
+MOST_COPIED_CELLS = 100_000
+LONGEST_CELL = 300
+RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+
+
+class RowModel(QAbstractTableModel):
+    """With an outcome, each row starts with its cluster and confidence."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dataset: Dataset | None = None
+        self.order = np.empty(0, np.intp)
+        self.outcome: Outcome | None = None
+        self.names: Sequence[str] = ()
+        self.selection: np.ndarray | None = None
+        self.headers: list[str] = []
+        self._numeric: list[bool] = []
+        self._muted: list[bool] = []
+        self._pages: dict[tuple[int, int], list[str]] = {}
+        self._faint = QColor(theme.AXIS)
+
+    def show_rows(
+        self,
+        dataset: Dataset,
+        order: np.ndarray,
+        outcome: Outcome | None = None,
+        names: Sequence[str] = (),
+    ) -> None:
+        self.beginResetModel()
+        self.dataset, self.order, self.outcome, self.names = dataset, order, outcome, names
+        lead = RESULT_COLUMNS if outcome else ()
+        columns = dataset.columns
+        self.headers = [*lead, *(column.name for column in columns)]
+        self._numeric = [False, True][: len(lead)] + [each.type == "number" for each in columns]
+        self._muted = [False] * len(lead) + [each.role == "ignored" for each in columns]
+        self._pages.clear()
+        self.endResetModel()
+
+    def cells(self, column: int, rows: np.ndarray) -> list[str]:
+        assert self.dataset is not None
+        if self.outcome is None:
+            return self.dataset.columns[column].cells(rows)
+        clustering = self.outcome.clustering
+        if column == 0:
+            return [self.names[label] for label in clustering.labels[rows]]
+        if column == 1:
+            return [f"{share:.0%}" for share in clustering.confidence[rows]]
+        return self.dataset.columns[column - len(RESULT_COLUMNS)].cells(rows)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.headers)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self._cell(index)[:LONGEST_CELL].replace("\n", " ")
+        if role == ALIGNMENT:
+            return RIGHT if self._numeric[index.column()] else LEFT
+        if role == COLOUR:
+            unselected = self.selection is not None and not self.selection[self.order[index.row()]]
+            return self._faint if unselected or self._muted[index.column()] else None
+        if role == ICON and self.outcome and index.column() == 0:
+            label = self.outcome.clustering.labels[self.order[index.row()]]
+            return swatch(colour(self.outcome.colours[label]))
+        if role == TIP:
+            return as_tip(self._cell(index)[: 5 * LONGEST_CELL])
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        if role == DISPLAY and section < (len(self.headers) if across else len(self.order)):
+            return self.headers[section] if across else f"{self.order[section] + 1:,}"
+        if role == ALIGNMENT and section < len(self.headers) and across:
+            return RIGHT if self._numeric[section] else LEFT
+        return None
+
+    def _cell(self, index: Index) -> str:
+        page, offset = divmod(index.row(), PAGE)
+        key = (page, index.column())
+        if key not in self._pages:
+            if len(self._pages) > 500:
+                self._pages.clear()
+            self._pages[key] = self.cells(key[1], self.order[page * PAGE : (page + 1) * PAGE])
+        return self._pages[key][offset]
+
+
+class RowTable(Table):
+    chosen = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.rows = RowModel()
+        self.rows.setParent(self)
+        self.setModel(self.rows)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setResizeContentsPrecision(1)
+        self.horizontalHeader().setStretchLastSection(False)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # A header that shares the selection walks through every selected row to paint itself.
+            header.setSelectionModel(QItemSelectionModel(self.rows, header))
+        self._fitted: list[str] = []
+        self.rows.modelReset.connect(self._fit_columns)
+        self.selectionModel().selectionChanged.connect(
+            lambda: self.chosen.emit(self.selected_rows())
+        )
+
+    def selected_rows(self) -> np.ndarray:
+        parts = [self.rows.order[span] for span in self.selected_spans()]
+        return np.concatenate([np.empty(0, np.intp), *parts])
+
+    def show_selection(self, selection: np.ndarray | None) -> None:
+        if selection is not self.rows.selection:
+            self.rows.selection = selection
+            self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """Put the selected rows on the clipboard, as a spreadsheet expects them."""
+        model, rows = self.rows, self.selected_rows()
+        if not len(rows) and model.selection is not None:
+            rows = model.order[model.selection[model.order]]
+        if len(rows) * len(model.headers) > MOST_COPIED_CELLS:
+            self.refused.emit(f"At most {MOST_COPIED_CELLS:,} cells can be copied. Export instead.")
+            return
+        columns = ([name, *model.cells(index, rows)] for index, name in enumerate(model.headers))
+        text = io.StringIO()
+        lines = zip(*(defused(pa.array(cells)).to_pylist() for cells in columns), strict=True)
+        csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)
+        QApplication.clipboard().setText(text.getvalue())
+
+    def _fit_columns(self) -> None:
+        """From the first rows only: Qt's own fitting would read a thousand rows of each column."""
+        if self._fitted == self.rows.headers:
+            return
+        self._fitted, width = self.rows.headers, self.fontMetrics().horizontalAdvance
+        for index, name in enumerate(self.rows.headers[:60]):
+            cells = self.rows.cells(index, self.rows.order[:20])
+            longest = max([name, *cells], key=len)[:90]
+            icon = 40 if self.rows.outcome and index == 0 else 0
+            self.setColumnWidth(index, max(width(longest), width(name)) + 34 + icon)

@@ -1,0 +1,24 @@
+"""What the tables and their models share."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+# Plain integers: views ask for seven roles a cell, and comparing enums is slow.
+DISPLAY, ICON, TIP = Role.DisplayRole.value, Role.DecorationRole.value, Role.ToolTipRole.value
+COLOUR, ALIGNMENT = Role.ForegroundRole.value, Role.TextAlignmentRole.value
+
+
+class Table(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+
+    def selected_spans(self) -> list[slice]:
+        """As ranges, since a list of a million indexes would take seconds to make."""
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        return [slice(span.top(), span.bottom() + 1) for span in spans]

@@ -1,0 +1,116 @@
+"""The main window: menus, status bar, and either the start page or an open document."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from tpc_gui.gui import dialogs
+from tpc_gui.gui.actions import Menus
+from tpc_gui.gui.jobs import Jobs
+from tpc_gui.gui.opener import Opener
+from tpc_gui.gui.pages.start import StartPage
+from tpc_gui.gui.widgets.activity import Activity
+from tpc_gui.gui.widgets.basics import column, framed, label
+from tpc_gui.gui.widgets.notice import Notice
+
+if TYPE_CHECKING:
+    from tpc_gui.analysis.pipeline import Pipeline
+    from tpc_gui.analysis.state import Analysis
+    from tpc_gui.gui.workspace import Workspace
+    from tpc_gui.storage.project import Project
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self.jobs = Jobs(self)
+        self.opener: Opener = Opener(self)
+        self.menus: Menus = Menus(self)
+        self.notice = Notice(closable=True)
+        self.start = StartPage(self.opener)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.start)
+        self.setCentralWidget(framed(column(self.notice, (self._stack, 1), spacing=0)))
+        self.summary = label(look="muted")
+        self.summary.setIndent(8)
+        self.summary.setMinimumWidth(100)
+        self.activity = Activity(self.jobs, self._stop_background)
+        self.statusBar().addWidget(self.summary, 1)
+        self.statusBar().addPermanentWidget(self.activity)
+        self.statusBar().setSizeGripEnabled(False)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        geometry = QSettings().value("geometry")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        self._refresh()
+
+    def adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> None:
+        """Show a document that is ready, in place of the one that was open."""
+        from tpc_gui.gui.workspace import Workspace
+
+        self._drop_workspace()
+        self.workspace = workspace = Workspace(self.jobs, pipeline, project, analysis, self.notice)
+        controller = workspace.controller
+        controller.changed.connect(self._refresh)
+        controller.unreadable.connect(
+            lambda source, problem: self.opener.offer_options(source, problem, controller.reread)
+        )
+        workspace.close_requested.connect(self.close_document)
+        self._stack.addWidget(workspace)
+        self._stack.setCurrentWidget(workspace)
+        workspace.go_to("Questions" if analysis.answers else "Data")
+        self._refresh()
+
+    def may_leave(self) -> bool:
+        """Every change is on disk already, unless the disk refused it."""
+        if self.workspace is None or self.workspace.controller.unsaved is None:
+            return True
+        text = "Your latest changes could not be saved. Use File > Save As to keep them."
+        return dialogs.confirm(self, text, "Discard them")
+
+    def close_document(self) -> None:
+        if self.may_leave():
+            self._drop_workspace()
+            self._refresh()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_leave():
+            event.ignore()
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self._drop_workspace()
+        self.jobs.shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(paths) == 1:
+            self.opener.open(paths[0])
+        else:
+            self.notice.say("problem", "Drop one file, or the folder that holds these files.")
+
+    def _drop_workspace(self) -> None:
+        self.notice.hide()
+        if workspace := self.workspace:
+            self.workspace = None
+            workspace.controller.close()
+            self._stack.removeWidget(workspace)
+            workspace.deleteLater()
+
+    def _stop_background(self) -> None:
+        if self.workspace:
+            self.workspace.controller.results.stop()
+        else:
+            self.jobs.cancel_all()
+
+    def _refresh(self) -> None:
+        self.menus.refresh()
+        self.setWindowTitle(f"{self.workspace.title} – tpc-gui" if self.workspace else "tpc-gui")
+        self.summary.setText(self.workspace.summary if self.workspace else "")

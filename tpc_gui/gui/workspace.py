@@ -1,0 +1,115 @@
+"""An open document: the list of steps, and the page of the current one."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.data import wording
+from tpc_gui.gui.actions import PAGES
+from tpc_gui.gui.answering import Answering
+from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.files import Files
+from tpc_gui.gui.jobs import Jobs
+from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.pages.clusters import ClustersPage
+from tpc_gui.gui.pages.data import DataPage
+from tpc_gui.gui.pages.diagnostics import DiagnosticsPage
+from tpc_gui.gui.pages.matrix import MatrixPage
+from tpc_gui.gui.pages.questions import QuestionsPage
+from tpc_gui.gui.pages.spectrum import SpectrumPage
+from tpc_gui.gui.widgets.basics import button, column, framed, row
+from tpc_gui.gui.widgets.notice import Notice
+from tpc_gui.storage.project import Project
+
+PAGE_TYPES = dict(
+    zip(
+        PAGES,
+        (DataPage, SpectrumPage, QuestionsPage, ClustersPage, MatrixPage, DiagnosticsPage),
+        strict=True,
+    )
+)
+
+
+class Workspace(QWidget):
+    close_requested: Signal = Signal()
+
+    def __init__(
+        self, jobs: Jobs, pipeline: Pipeline, project: Project, analysis: Analysis, notice: Notice
+    ) -> None:
+        super().__init__()
+        self.controller: Controller = Controller(jobs, pipeline, project, analysis, self)
+        self.files: Files = Files(self, self.controller, notice)
+        self.answering: Answering = Answering(self, self.controller, self.go_to)
+        self._pages: dict[str, Page] = {}
+        self._stack = QStackedWidget()
+        self._standing = Notice()
+        self._steps = {
+            name: button(name, "", partial(self.go_to, name), "step") for name in PAGE_TYPES
+        }
+        group = QButtonGroup(self)
+        for step in self._steps.values():
+            step.setCheckable(True)
+            group.addButton(step)
+        save = button("Save as…", "Name this project and choose its place", self.files.save_as)
+        export = button("Export…", "Write the results to a folder", self.files.export_all)
+        side = framed(
+            column(*self._steps.values(), None, save, export, spacing=4, margin=10), "side"
+        )
+        side.setFixedWidth(156)
+        self.setLayout(row(side, column(self._standing, (self._stack, 1), spacing=0), spacing=0))
+        # One drawing serves any number of changes in one turn of the event loop.
+        self._redraw = QTimer(self, singleShot=True)
+        self._redraw.timeout.connect(self._refresh)
+        self.controller.changed.connect(self._redraw.start)
+        self.controller.told.connect(notice.say)
+
+    @property
+    def page(self) -> Page:
+        page = self._stack.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    @property
+    def title(self) -> str:
+        project = self.controller.project
+        return project.path.name if project.named else self.controller.analysis.dataset.name
+
+    @property
+    def summary(self) -> str:
+        controller = self.controller
+        dataset = controller.analysis.dataset
+        answers = wording.count(len(controller.analysis.answers), "answer")
+        if simulated := self.answering.simulated:
+            answers += f" ({simulated:,} simulated)"
+        saved = "saved" if controller.project.named else "saved as a draft"
+        state = "NOT SAVED" if controller.unsaved else saved
+        return "  ·  ".join((dataset.name, wording.count(dataset.n, "row"), answers, state))
+
+    def go_to(self, name: str) -> None:
+        if name not in self._pages:  # Built on first sight, so that opening is quick.
+            desk = Desk(self.controller, self.files, self.answering, self.go_to)
+            self._pages[name] = PAGE_TYPES[name](desk)
+            self._stack.addWidget(self._pages[name])
+        self._steps[name].setChecked(True)
+        self._stack.setCurrentWidget(self._pages[name])
+        self.page.setFocus()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        controller = self.controller
+        if controller.signalsBlocked():  # The document was closed while this call was queued.
+            return
+        controller.results.question()  # On any page, so that it is there when the user arrives.
+        self.page.refresh()
+        ready = controller.results.spectrum() is not None
+        finished = {"Data": True, "Spectrum": ready, "Questions": bool(controller.analysis.answers)}
+        for place, (name, step) in enumerate(self._steps.items(), 1):
+            step.setText(f"{place}   {name}{'  ✓' if finished.get(name) else ''}")
+        if controller.unsaved:
+            self._standing.say("problem", controller.unsaved, ("Save as…", self.files.save_as))
+        else:
+            stopped = "You stopped a calculation." if controller.results.stopped else None
+            self._standing.say("warning", stopped, ("Resume", controller.results.resume))
