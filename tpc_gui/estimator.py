@@ -141,7 +141,8 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
                 X = pd.DataFrame(X, columns=self.feature_names_in_)
         elif fitting:
             validate_data(self, X, skip_check_array=True)
-        return from_memory(X, precomputed=precomputed)
+        types = None if fitting else self._model.encoder.types
+        return from_memory(X, precomputed=precomputed, types=types)
 
     def _settings(self) -> Settings:
         for name, choices in (("method", get_args(Method)), ("kernel", ("auto", *KERNELS))):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tpc_gui.analysis.pipeline import Model
-from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.batches import batches
 from tpc_gui.data.source import Source
@@ -37,7 +36,7 @@ def apply_model(
         progress(STEP, done)
 
     with written_whole(out_path) as temporary, temporary.open("wb") as file:
-        for batch, share in batches(str(data_path), model.encoder.types, like):
+        for batch, share in batches(data_path, model.encoder.types, like):
             labels, confidence = model.predictor.predict(model.encoder.transform(batch, steady))
             assignments = Assignments(batch, labels, confidence, names)
             if not file.tell():
@@ -46,6 +45,4 @@ def apply_model(
             assignments.append_csv(file, steady)
             rows, done = rows + batch.n, share
             progress(STEP, done)
-        if not rows:
-            raise InputError(f"{data_path} has no rows. Choose a file with rows to assign.")
     return rows

@@ -43,11 +43,13 @@ def export_all(
     analysis: Analysis,
     folder: Path | str,
     progress: Progress = silent,
+    *,
+    points: np.ndarray | None = None,
     read_from: Path | None = None,
 ) -> list[Path]:
     """The result files and then the project. None replaces an old one until all are complete.
 
-    `read_from` is a project that the analysis came from, and that must stay as it is.
+    `points` is the map for the report. `read_from` is a project that is an input, and stays as it is.
     """
     folder = prepare_folder(Path(folder), analysis)
     clustering = pipeline.clustering(analysis, progress)
@@ -63,7 +65,8 @@ def export_all(
         write_answer_rows(analysis, staged(1))
         np.save(staged(2), clustering.factor)
         write_summary(pipeline, analysis, staged(3), progress)
-        staged(4).write_text(render_report(pipeline, analysis, progress), encoding="utf-8")
+        report = render_report(pipeline, analysis, progress, points)
+        staged(4).write_text(report, encoding="utf-8")
         write_copy(pipeline, analysis, staged(5), project.resolve(), progress)
         settle(project)
     return paths

@@ -3,6 +3,8 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -33,10 +35,22 @@ def layout(dataset: Dataset) -> tuple[Field, ...]:
     fields = [(c.name, "number" if c.levels is None else "text") for c in dataset.columns]
     if dataset.vectors is not None:
         fields.append(("", "vectors"))
-    # A row of similarities changes whenever any item does, so it is the last resort.
-    if dataset.similarity is not None and not fields:
+    if dataset.similarity is not None:
         fields.append(("", "similarity"))
     return tuple(fields)
+
+
+def reading(dataset: Dataset) -> tuple:
+    """Equal for two datasets that were just read, if they have the same rows in the same order.
+
+    That holds even where another encoding, decimal mark or kind changes every cell.
+    """
+    source, stamp = dataset.understood, None
+    with suppress(OSError):
+        if source.path:
+            status = Path(source.path).stat()
+            stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return (source.sample, source.path, stamp, source.part, source.kind == "edges", dataset.n)
 
 
 def describe(dataset: Dataset, rows: Sequence[int], progress: Progress) -> list[Item]:
@@ -81,13 +95,16 @@ def _comparable(fields: Sequence[Field], dataset: Dataset) -> list[Field]:
     shared = [field for field in layout(dataset) if field in saved]
     if 2 * len(shared) < len(fields):
         return []  # Too little is left to tell one row from another.
-    columns = [column for column in dataset.columns if column.role != "truth"]
-    counts = {column.name for column in columns if _counts_rows(column)}
-    names = {"", *(column.name for column in columns)}
-    shared = [field for field in shared if field[0] in names]
-    # Row numbers change with every re-sorting, and count only where there is nothing else.
-    shared = [field for field in shared if field[0] not in counts] or shared
-    return sorted(shared, key=lambda field: field[1] != "number")
+    cells, labels = [], []
+    for field in shared:
+        column = dataset.column(field[0]) if field[0] else None
+        if column is None:
+            cells += [field] if field[1] == "vectors" else []
+        elif column.role != "truth":
+            (labels if column.role == "id" or _counts_rows(column) else cells).append(field)
+    # Ids can be replaced, and a row of similarities changes whenever any item does.
+    last_resort = labels or [field for field in shared if field[1] == "similarity"]
+    return sorted(cells or last_resort, key=lambda field: field[1] != "number")
 
 
 def _counts_rows(column: Column) -> bool:

@@ -21,8 +21,11 @@ class Ledger:
     """The tables, and how they line up with one dataset."""
 
     tables: Tables = field(default_factory=Tables)
-    item_at: dict[int, int] = field(default_factory=dict)
-    """The key of the item that describes a row of that dataset."""
+    reading: tuple = ()
+    row_of: dict[int, int] = field(default_factory=dict)
+    """The row of each item that the dataset has."""
+    stale: bool = True
+    """Whether the items describe those rows as they were in another dataset."""
     unmatched_answers: frozenset[int] = frozenset()
     """Keys of answers about rows that the dataset lacks. No change touches them."""
     unmatched_names: frozenset[int] = frozenset()
@@ -33,7 +36,7 @@ class Ledger:
         planned = analysis.plan.pairs if analysis.plan else ()
         rows = {row for answer in analysis.answers for row in (answer.a, answer.b)}.union(*planned)
         rows.update(row for row, _ in analysis.names)
-        item_at = dict(self.item_at)
+        item_at = {} if self.stale else {row: key for key, row in self.row_of.items()}
         layouts, items = old.layouts, old.items
         if new_rows := sorted(rows - item_at.keys()):
             record = (json.dumps(identity.layout(dataset)),)
@@ -54,16 +57,19 @@ class Ledger:
             names=_around(old.names, self.unmatched_names, names),
             plan=dict(enumerate(((item_at[a], item_at[b], purpose) for a, b in planned), 1)),
         )
-        if not self.item_at:  # Every row has a new item, so most old ones are spare.
+        if self.stale:  # Every row has a new item, so most old ones are spare.
             tables = replace(tables, items={key: items[key] for key in _mentioned(tables)})
-        return replace(self, tables=tables, item_at=item_at)
+        row_of = {key: row for row, key in item_at.items()}
+        return replace(self, tables=tables, row_of=row_of, stale=False)
 
 
 def matched(
-    tables: Tables, dataset: Dataset, progress: Progress
+    before: Ledger, dataset: Dataset, progress: Progress
 ) -> tuple[Ledger, Analysis, tuple[str, ...]]:
     """Line saved tables up with the data as it is now, and say what no longer matches."""
-    row_of = _rows(tables, dataset, progress)
+    tables, reading = before.tables, identity.reading(dataset)
+    known = before.row_of if reading == before.reading else {}
+    row_of = known | _rows(tables, dataset, known, progress)
     answers = {
         key: Answer(row_of[a], row_of[b], VERDICTS[word], origin)
         for key, (a, b, word, origin) in sorted(tables.answers.items())
@@ -81,22 +87,26 @@ def matched(
     analysis = Analysis(
         dataset, tables.settings, tuple(answers.values()), tuple(names.values()), plan
     )
-    moved = any(tables.items[key][1] != row for key, row in row_of.items())
+    moved = any(tables.items[key][1] != row for key, row in row_of.items() if key not in known)
     ledger = Ledger(
         tables,
-        # After a move, the next commit describes every row afresh, where it now is.
-        {} if moved else {row: key for key, row in row_of.items()},
+        reading,
+        row_of,
+        moved or bool(known),
         frozenset(tables.answers.keys() - answers),
         frozenset(tables.names.keys() - names),
     )
     return ledger, analysis, _notes(ledger, row_of, dataset.name, moved)
 
 
-def _rows(tables: Tables, dataset: Dataset, progress: Progress) -> dict[int, int]:
-    """The row of each item that is mentioned and can be found."""
+def _rows(
+    tables: Tables, dataset: Dataset, known: dict[int, int], progress: Progress
+) -> dict[int, int]:
+    """The row of each item that is mentioned, is not yet known and can be found."""
     by_layout: defaultdict[int, list[int]] = defaultdict(list)
     for key in _mentioned(tables):
-        by_layout[tables.items[key][0]].append(key)
+        if key not in known:
+            by_layout[tables.items[key][0]].append(key)
     row_of: dict[int, int] = {}
     for layout, keys in by_layout.items():
         items = [identity.Item(*tables.items[key][1:]) for key in keys]

@@ -11,7 +11,7 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.storage import drafts, results, tables
+from tpc_gui.storage import drafts, identity, results, tables
 from tpc_gui.storage.database import Closed, Database
 from tpc_gui.storage.files import written_whole
 from tpc_gui.storage.ledger import Ledger
@@ -27,6 +27,7 @@ class Project(SavedProject):
     def __init__(self, path: Path, lock: ProjectLock) -> None:
         super().__init__(path)
         self._lock = lock
+        self._written = self.tables
         self._changing = threading.RLock()
         self._keeping = threading.Lock()
 
@@ -34,7 +35,7 @@ class Project(SavedProject):
     def create(cls, analysis: Analysis, path: Path | None = None) -> "Project":
         """With no path, a draft."""
         path = Path(os.path.realpath(path or drafts.new_path()))
-        ledger = Ledger().recording(analysis, path)
+        ledger = Ledger(reading=identity.reading(analysis.dataset)).recording(analysis, path)
         lock = _lock_beside(path)
         with lock.released_on_failure():
             _write_whole(path, analysis, ledger)
@@ -61,8 +62,10 @@ class Project(SavedProject):
     def commit(self, analysis: Analysis) -> None:
         with self._changing:
             ledger = self._recording(analysis, self.path)
-            tables.write(self._database, self.tables, ledger.tables)
+            # Held even if the disk refuses it, so that reading the data again loses no answer.
             self._ledger = self._ledger_of[analysis.dataset] = ledger
+            tables.write(self._database, self._written, ledger.tables)
+            self._written = ledger.tables
 
     def keep_results(
         self, pipeline: Pipeline, analysis: Analysis, progress: Progress = silent
@@ -88,16 +91,17 @@ class Project(SavedProject):
             if not in_place:
                 self._leave(delete=not self.named)
             self.path, self._lock, self._database = path, lock, database
+            self._written = ledger.tables
             self._ledger = self._ledger_of[analysis.dataset] = ledger
 
     def close(self) -> None:
         with self._changing:
             super().close()
-            self._leave(delete=not (self.named or self.tables.answers or self.tables.names))
+            self._leave(delete=not (self.named or self._written.answers or self._written.names))
 
     def _recording(self, analysis: Analysis, path: Path) -> Ledger:
         # A dataset not seen before has the same rows in other roles, or no answers at all.
-        ledger = self._ledger_of.get(analysis.dataset) or replace(self._ledger, item_at={})
+        ledger = self._ledger_of.get(analysis.dataset) or replace(self._ledger, stale=True)
         return ledger.recording(analysis, path)
 
     def _leave(self, delete: bool) -> None:

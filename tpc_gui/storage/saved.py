@@ -88,7 +88,7 @@ class SavedProject:
         return restored
 
     def match(self, dataset: Dataset, progress: Progress = silent) -> Restored:
-        self._ledger_of[dataset], analysis, notes = matched(self.tables, dataset, progress)
+        self._ledger_of[dataset], analysis, notes = matched(self._ledger, dataset, progress)
         return Restored(analysis, notes)
 
     def prime(self, pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) -> None:

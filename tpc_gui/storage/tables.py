@@ -5,9 +5,9 @@ import json
 import os
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
-from tpc_gui.analysis.state import Analysis, Method, Settings
+from tpc_gui.analysis.state import Analysis, Settings
 from tpc_gui.core.answers import Origin
 from tpc_gui.data.source import Source
 from tpc_gui.storage.database import Database, damaged
@@ -142,7 +142,8 @@ def _is_sound(tables: Tables) -> bool:
         isinstance(tables.input("name"), str)
         and isinstance(source.path or source.sample, str)
         and len(tables.input("relative_paths")) == len(paths_of(source))
-        and tables.settings.method in get_args(Method)
+        and _fits(source, Source)
+        and _fits(tables.settings, Settings)
         and all(len(content) == widths[layout] for layout, _, _, content in items.values())
         and all(
             a in items and b in items and word in VERDICTS and origin in get_args(Origin)
@@ -151,6 +152,21 @@ def _is_sound(tables: Tables) -> bool:
         and all(item in items for item, _ in tables.names.values())
         and all(a in items and b in items for a, b, _ in tables.plan.values())
     )
+
+
+def _fits(value: Any, hint: Any) -> bool:
+    form, parts = get_origin(hint), get_args(hint)
+    if hint in (Source, Settings):
+        return all(_fits(getattr(value, k), v) for k, v in get_type_hints(hint).items())
+    if form is Literal:
+        return value in parts
+    if form is dict:
+        return all(_fits(part, parts[1]) for part in value.values())
+    if form is tuple:
+        return all(_fits(part, parts[0]) for part in value)
+    if parts:
+        return any(_fits(value, part) for part in parts)
+    return isinstance(value, int | float if hint is float else hint)
 
 
 def _from_json(kind: type[T], values: dict[str, Any]) -> T:
