@@ -22,8 +22,6 @@ class Fit:
     """Â, in terms of the spectrum's vectors: F = vectors · coefficients."""
     held_out: np.ndarray
     """Each sampled row's row of F, as it would be if the fit had not seen that row."""
-    singular_values: np.ndarray
-    """Those of Û_s that count towards its rank, descending."""
 
 
 def orthonormaliser(gram: np.ndarray) -> np.ndarray:
@@ -33,11 +31,16 @@ def orthonormaliser(gram: np.ndarray) -> np.ndarray:
     return rotation[:, kept] / np.sqrt(values[kept])
 
 
+def significant(singular_values: np.ndarray) -> np.ndarray:
+    """Which singular values of Û_s count towards its rank."""
+    return singular_values > RANK_TOLERANCE * singular_values.max(initial=0)
+
+
 def fit(sampled: np.ndarray, gram: np.ndarray, targets: np.ndarray) -> Fit:
     """Â = Û_s† Ĝ, from s vectors on the sample and their Gram matrix over all rows."""
     to_basis = orthonormaliser(gram)
     left, singular, right = np.linalg.svd(sampled @ to_basis, full_matrices=False)
-    kept = singular > RANK_TOLERANCE * singular.max(initial=0)
+    kept = significant(singular)
     left, singular, right = left[:, kept], singular[kept], right[kept]
     projected = left.T @ targets
     coefficients = to_basis @ (right.T / singular) @ projected
@@ -49,7 +52,7 @@ def fit(sampled: np.ndarray, gram: np.ndarray, targets: np.ndarray) -> Fit:
     residuals = targets - left @ projected
     inverse = left[passed] / singular**2
     residuals[passed], slack[passed] = inverse @ projected, (inverse * left[passed]).sum(axis=1)
-    return Fit(coefficients, targets - residuals / slack[:, None], singular)
+    return Fit(coefficients, targets - residuals / slack[:, None])
 
 
 def choose_s(sampled: np.ndarray, gram: np.ndarray, targets: np.ndarray, progress: Progress) -> int:

@@ -12,9 +12,9 @@ from scipy import sparse
 
 from tpc_gui.core.progress import Progress, silent
 
-STEPS = 400
-TOLERANCE = 1e-4
-PULL = 1.0
+STEPS = 250
+TOLERANCE = 1e-3
+PULL = 3.0
 """λ/ρ: how far one answer may pull its entry in a step."""
 SPARE_VECTORS = 8
 MOST_VECTORS = 128
@@ -27,16 +27,17 @@ class Solution:
 
     vectors: np.ndarray
     values: np.ndarray
-    steps: int
     converged: bool
 
 
 def penalty(m: int, pairs: int) -> float:
     """λ. Scattered wrong answers have a spectral norm of about the root of a row's answers."""
-    return float(1 / np.sqrt(1 + 2 * pairs / m))
+    return float(0.8 / np.sqrt(1 + 2 * pairs / m))
 
 
-def solve(votes: sparse.csr_array, progress: Progress = silent) -> Solution:
+def solve(
+    votes: sparse.csr_array, progress: Progress = silent, tolerance: float = TOLERANCE
+) -> Solution:
     """Complete the matrix from symmetric `votes`: for each pair, "same" less "different"."""
     m = votes.shape[0]
     upper = sparse.triu(votes, 1, format="coo")
@@ -67,9 +68,9 @@ def solve(votes: sparse.csr_array, progress: Progress = silent) -> Solution:
         values = eigenvalues[:rank] - threshold * np.sign(eigenvalues[:rank])
 
         before, entries = entries, _entries(vectors, values, first, second)
-        if max(np.abs(entries - before).max(), np.abs(dual - previous).max()) < TOLERANCE:
-            return Solution(vectors, values, step, converged=True)
-    return Solution(vectors, values, STEPS, converged=False)
+        if max(np.abs(entries - before).max(), np.abs(dual - previous).max()) < tolerance:
+            return Solution(vectors, values, converged=True)
+    return Solution(vectors, values, converged=False)
 
 
 def _leading_eigenpairs(

@@ -11,9 +11,9 @@ from tpc_gui.core.features import Features
 from tpc_gui.core.grouping import directions_of
 from tpc_gui.core.spectrum import Spectrum
 from tpc_gui.core.suggestion import suggest
+from tpc_gui.core.theory import sample_needs
 
 DEFAULT_ROWS = 150
-ROWS_PER_VECTOR = 4
 DEFAULT_PARTNERS = 200
 """Pairs that each sampled row is in. Most are implied by the time they come up."""
 FEWEST_PARTNERS = 40
@@ -57,7 +57,8 @@ def design(
     rng = np.random.default_rng([seed, 1])
     places, distinct = shuffled_landmarks(features, spectrum, rng)
     if m is None:
-        m = min(distinct, MOST_ROWS, _default_m(s and s_used, pair_fraction, budget))
+        needed = 0 if s is None else sample_needs(spectrum, s_used).practical
+        m = min(distinct, MOST_ROWS, _default_m(needed, pair_fraction, budget))
     if pair_fraction is None:
         pair_fraction = min(1, DEFAULT_PARTNERS / max(1, m - 1))
     places = places[:m]
@@ -103,9 +104,9 @@ def shuffled_landmarks(
     return places[np.argsort(repeated, kind="stable")], len(firsts)
 
 
-def _default_m(s: int | None, pair_fraction: float | None, budget: int | None) -> int:
+def _default_m(needed: int, pair_fraction: float | None, budget: int | None) -> int:
     # A row takes at least one answer, so a budget runs out before its sample does.
-    m = max(DEFAULT_ROWS, ROWS_PER_VECTOR * (s or 0), (budget or 0) + 1)
+    m = max(DEFAULT_ROWS, needed, (budget or 0) + 1)
     if pair_fraction is None:
         return m
     most = (2 * MOST_PAIRS / pair_fraction) ** 0.5

@@ -1,12 +1,13 @@
 """A result against the true classes, over all pairs, without forming anything n × n."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import entr
 
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.completion import indicator
+from tpc_gui.core.progress import Progress, silent
 
 ROWS_AT_ONCE = 16_384
 
@@ -26,11 +27,19 @@ class Scores:
     """The rows of each class (down) in each cluster (across)."""
 
 
-def score(classes: np.ndarray, clustering: Clustering) -> Scores:
+def score(classes: np.ndarray, clustering: Clustering, progress: Progress = silent) -> Scores:
     """Rows of unknown class (−1) are left out."""
+    scores = score_labels(classes, clustering.labels)
+    if not scores.confusion.any():
+        return scores
+    return replace(scores, z_error=z_error(classes, clustering.factor, progress))
+
+
+def score_labels(classes: np.ndarray, labels: np.ndarray) -> Scores:
+    """The scores that need no Z′."""
     known = classes >= 0
-    shape = (int(classes.max(initial=-1)) + 1, clustering.count)
-    cells = classes[known].astype(np.int64) * shape[1] + clustering.labels[known]
+    shape = (int(classes.max(initial=-1)) + 1, int(labels.max(initial=-1)) + 1)
+    cells = classes[known].astype(np.int64) * shape[1] + labels[known]
     confusion = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
     by_class, by_cluster = confusion.sum(axis=1), confusion.sum(axis=0)
 
@@ -43,12 +52,12 @@ def score(classes: np.ndarray, clustering: Clustering) -> Scores:
         pair_error=_ratio(true + found - 2 * both, total),
         precision=_ratio(both, found),
         recall=_ratio(both, true),
-        z_error=z_error(classes, clustering.factor) if known.any() else None,
+        z_error=None,
         confusion=confusion,
     )
 
 
-def z_error(classes: np.ndarray, factor: np.ndarray) -> float:
+def z_error(classes: np.ndarray, factor: np.ndarray, progress: Progress = silent) -> float:
     """‖FFᵀ − GGᵀ‖_F over the rows of known class.
 
     F is split into its class means and the rest, which are orthogonal. Expanding the square
@@ -58,12 +67,14 @@ def z_error(classes: np.ndarray, factor: np.ndarray) -> float:
     parts = [slice(at, at + ROWS_AT_ONCE) for at in range(0, len(classes), ROWS_AT_ONCE)]
     sums = np.zeros((len(sizes), factor.shape[1]))
     for part in parts:
+        progress("Scoring", part.start / len(classes) / 2)
         known = classes[part] >= 0
         partial = indicator(classes[part][known]).T @ factor[part][known]
         sums[: len(partial)] += partial
     means = sums / sizes.clip(min=1)[:, None]
     scatter = np.zeros((factor.shape[1], factor.shape[1]))
     for part in parts:
+        progress("Scoring", (1 + part.start / len(classes)) / 2)
         known = classes[part] >= 0
         rest = factor[part][known] - means[classes[part][known]]
         scatter += rest.T @ rest

@@ -1,0 +1,143 @@
+"""How the error against the true classes depends on s and on the number of answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core import extension, guided, paper, theory
+from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.completion import indicator
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.scores import Scores, score_labels
+
+STEP = "Tracing the error curves"
+VALUES_OF_S = 24
+ANSWER_COUNTS = 10
+ERROR = "Error (lower is better)"
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    title: str
+    x_label: str
+    y_label: str
+    x: np.ndarray
+    lines: dict[str, np.ndarray]
+    """NaN where a score is not defined."""
+    mark: float | None
+    """The x of the present result."""
+
+
+def error_curves(
+    pipeline: Pipeline, analysis: Analysis, progress: Progress = silent
+) -> tuple[Curve, ...]:
+    """Empty without true classes, or before the first "same" or "different"."""
+    classes = analysis.dataset.classes
+    if classes is None or np.count_nonzero(classes >= 0) < 2:
+        return ()
+    clustering = pipeline.clustering(analysis, progress)
+    if not len(clustering.sample):
+        return ()
+    return (
+        _against_s(pipeline, analysis, clustering, classes, progress),
+        _against_answers(pipeline, analysis, clustering, classes, progress),
+    )
+
+
+def _against_s(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    clustering: Clustering,
+    classes: np.ndarray,
+    progress: Progress,
+) -> Curve:
+    """The paper's extension of the present Ẑ, at each s."""
+    features = pipeline.features(analysis, progress)
+    spectrum = pipeline.spectrum(analysis, progress)
+    rows, vectors = theory.measured_vectors(features, spectrum, clustering.sample)
+    groups = clustering.labels[clustering.sample]
+    m, most = len(groups), vectors.shape[1]
+    gram, targets = vectors.T @ vectors, indicator(groups).toarray()
+    is_paper = analysis.settings.method == "paper"
+    values = np.union1d(_spread(1, most, VALUES_OF_S), [min(clustering.s, most)])
+    scored = []
+    for done, s in enumerate(values):
+        progress(STEP, 0.3 * done / len(values))
+        fit = extension.fit(vectors[:m, :s], gram[:s, :s], targets)
+        labels = (vectors[:, :s] @ fit.coefficients).argmax(axis=1)
+        labels[:m] = groups
+        scored.append(score_labels(classes[rows], labels))
+
+    title = "Error against s" if is_paper else "Error of the paper's extension against s"
+    if len(rows) < features.n:
+        title += f", on {len(rows):,} of the rows"
+    mark = float(clustering.s) if is_paper else None
+    return Curve(title, "Eigenvectors (s)", ERROR, values, _lines(scored), mark)
+
+
+def _against_answers(
+    pipeline: Pipeline,
+    analysis: Analysis,
+    clustering: Clustering,
+    classes: np.ndarray,
+    progress: Progress,
+) -> Curve:
+    """The result as it was, or would have been, after the first so many answers."""
+    total = len(analysis.answers)
+    counts = _spread(max(1, total // 30), total, ANSWER_COUNTS)
+    scored = [
+        score_labels(classes, earlier.labels)
+        for earlier in _earlier(pipeline, analysis, counts[:-1], progress)
+    ]
+    lines = _lines([*scored, score_labels(classes, clustering.labels)])
+    return Curve("Error against answers", "Answers", ERROR, counts, lines, float(total))
+
+
+def _earlier(
+    pipeline: Pipeline, analysis: Analysis, counts: np.ndarray, progress: Progress
+) -> Iterator[Clustering]:
+    """Computed beside the pipeline, whose stages hold only their latest value."""
+    features = pipeline.features(analysis, progress)
+    spectrum = pipeline.spectrum(analysis, progress)
+    settings, answers = analysis.settings, analysis.answers
+    state, folded = None, 0
+    for done, count in enumerate(counts):
+        report = _held_at(progress, 0.3 + 0.7 * done / len(counts))
+        if settings.method == "paper":
+            yield paper.cluster(
+                features,
+                spectrum,
+                answers[:count],
+                s=settings.s,
+                clusters=settings.clusters,
+                progress=report,
+            )
+            continue
+        state = state or guided.start(
+            features,
+            spectrum,
+            learn_kernel=settings.kernel is None,
+            s=settings.s,
+            seed=settings.seed,
+            progress=report,
+        )
+        state, folded = guided.fold(state, answers[folded:count], report), count
+        yield guided.cluster(state, settings.clusters, report)
+
+
+def _held_at(progress: Progress, share: float) -> Progress:
+    return lambda step, done: progress(STEP, share)
+
+
+def _spread(low: int, high: int, count: int) -> np.ndarray:
+    return np.unique(np.geomspace(low, high, count).round().astype(int))
+
+
+def _lines(scored: list[Scores]) -> dict[str, np.ndarray]:
+    return {
+        "1 − ARI": 1 - np.array([scores.ari for scores in scored], dtype=float),
+        "Pair error": np.array([scores.pair_error for scores in scored], dtype=float),
+    }

@@ -1,0 +1,218 @@
+"""A verdict in words, then the figures behind it and the quantities of the paper's theorems."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tpc_gui.analysis.evidence import Evidence, gather
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.verdict import Finding, findings
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.scores import Scores
+
+__all__ = ["Diagnostics", "Finding", "Quantity", "diagnose"]
+
+EXACT = 1e-8
+"""ε/n below this is rounding."""
+NOT_DEFINED = "not defined"
+NEEDS_ANSWERS = "needs answers"
+NEEDS_TRUTH = "needs true classes"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    key: str
+    section: str
+    label: str
+    symbol: str
+    value: float | None
+    text: str
+    """The value as it is shown, or why there is none."""
+    meaning: str
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnostics:
+    findings: tuple[Finding, ...]
+    """The verdict comes first."""
+    quantities: tuple[Quantity, ...]
+    scores: Scores | None
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A quantity before its section and text are filled in."""
+
+    key: str
+    label: str
+    symbol: str
+    value: float | None
+    meaning: str
+    otherwise: str = NOT_DEFINED
+    form: str = ""
+
+    def within(self, section: str) -> Quantity:
+        value = None if self.value is None else float(self.value)
+        text = self.otherwise if value is None else _shown(value, self.form)
+        return Quantity(self.key, section, self.label, self.symbol, value, text, self.meaning)
+
+
+def diagnose(pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) -> Diagnostics:
+    evidence = gather(pipeline, analysis, progress)
+    sections = {
+        "The result": _result(evidence),
+        "Against the true classes": _scores(evidence),
+        "Completing the answers": _completion(evidence),
+        "Extending to all rows": _extension(evidence),
+        "Recovering Z": _recovery(evidence),
+    }
+    quantities = (entry.within(name) for name, entries in sections.items() for entry in entries)
+    return Diagnostics(findings(evidence), tuple(quantities), evidence.scores)
+
+
+def _result(evidence: Evidence) -> Iterator[_Entry]:
+    clustering = evidence.clustering
+    yield _Entry("clusters", "Groups", "r", clustering.count, f"Kernel: {clustering.kernel}.")
+    yield _Entry("answers", "Answers", "|Σ|", evidence.answers, "“Not sure” is not counted.")
+    yield _Entry("m", "Answered rows", "m", evidence.m, "The sample: rows that answers mention.")
+    meaning = "The estimated share of rows that are rightly placed."
+    confidence = float(clustering.confidence.mean()) if evidence.answers else None
+    yield _Entry("confidence", "Mean confidence", "", confidence, meaning, NEEDS_ANSWERS, ".1%")
+    meaning = "Answers that the groups go against."
+    yield _Entry("overruled", "Overruled answers", "", len(clustering.overruled), meaning)
+    meaning = "Estimated from contradictions. A wrong answer that nothing contradicts goes unseen."
+    rate = clustering.error_rate if evidence.answers else None
+    yield _Entry("error_rate", "Wrong answers", "", rate, meaning, NEEDS_ANSWERS, ".1%")
+
+
+def _scores(evidence: Evidence) -> Iterator[_Entry]:
+    if (scores := evidence.scores) is None:
+        return
+    meaning = f"1 is a perfect match and 0 is chance. Over {scores.confusion.sum():,} rows."
+    yield _Entry("ari", "Adjusted Rand index", "ARI", scores.ari, meaning, form=".3f")
+    meaning = "1 when the groups give the classes away, 0 when they say nothing of them."
+    yield _Entry("nmi", "Shared information", "NMI", scores.nmi, meaning, form=".3f")
+    meaning = "The share of all pairs that are wrongly together or wrongly apart."
+    yield _Entry("pair_error", "Pair error", "", scores.pair_error, meaning, form=".2%")
+    meaning = "Of the pairs that share a group, those that share a class."
+    yield _Entry("precision", "Pair precision", "", scores.precision, meaning, form=".1%")
+    meaning = "Of the pairs that share a class, those that share a group."
+    yield _Entry("recall", "Pair recall", "", scores.recall, meaning, form=".1%")
+    meaning = "The distance of the extended matrix from the true one, over all pairs."
+    yield _Entry("z_error", "Error of Z′", "‖Z′ − Z‖_F", scores.z_error, meaning)
+
+
+def _completion(evidence: Evidence) -> Iterator[_Entry]:
+    clustering, needs = evidence.clustering, evidence.completion
+    label = "Pairs of groups never compared"
+    yield _Entry("open_pairs", label, "", len(clustering.open_pairs), clustering.completion)
+    absent = NEEDS_ANSWERS
+    meaning = "1 when the groups are of one size in the sample. A rare group raises it."
+    yield _Entry("mu_0", "Coherence of Ẑ", "μ₀", needs.mu_0 if needs else None, meaning, absent)
+    meaning = "Grows with the square of the rarest group's rarity. Theorem 1 depends on it."
+    mu_1 = needs.mu_1_squared if needs else None
+    yield _Entry("mu_1_squared", "Joint coherence of Ẑ", "μ₁²", mu_1, meaning, absent)
+
+    meaning = "Uniform answers that guarantee Ẑ in the worst case."
+    pairs = evidence.m * (evidence.m - 1) // 2
+    if needs and needs.answers > pairs:
+        meaning += f" The sample has only {pairs:,} pairs, so the theorem promises nothing here."
+    if not evidence.paper:
+        meaning += " Guided questions are not uniform, so it does not cover them."
+    answers = needs.answers if needs else None
+    yield _Entry("theorem_1_answers", "Answers for Theorem 1", "", answers, meaning, absent)
+
+
+def _extension(evidence: Evidence) -> Iterator[_Entry]:
+    needs, fit, held_out = evidence.needs, evidence.conditioning, evidence.held_out
+    n, rows, m, s = len(evidence.clustering.labels), evidence.rows, evidence.m, evidence.s
+    meaning = "How many of the kernel's eigenvectors the groups are fitted with."
+    if not evidence.paper:
+        meaning = (
+            "The figures from here on describe the paper's extension on your answered rows, at "
+            "this s. The guided method chooses its rows, adds a ridge and may mix kernels, so "
+            "they do not limit it, and the theorems do not cover it."
+        )
+    yield _Entry("s", "Eigenvectors", "s", s, meaning)
+    meaning = "The figures from here on are measured on every row."
+    if rows < n:
+        meaning = (
+            f"The figures from here on are measured on the answered rows and a uniform sample of "
+            f"the {n:,}, and n in them means this number."
+        )
+    yield _Entry("measured_rows", "Rows measured", "n", rows, meaning)
+    meaning = "1 when the eigenvectors are spread evenly; large when they sit on a few rows."
+    yield _Entry("coherence", "Coherence of U_s", "μ_s", needs.coherence, meaning)
+    meaning = "A uniform sample of this size usually suits this s. It is a rule of thumb."
+    yield _Entry("practical_m", "Sample that usually suffices", "m", needs.practical, meaning)
+    meaning = "A uniform sample of this size has full rank and κ ≤ 2n/m, 19 times in 20."
+    if needs.guaranteed > rows:
+        meaning += " That is more rows than were measured, so it promises nothing here."
+    yield _Entry("guaranteed_m", "Sample for Corollary 2", "m", needs.guaranteed, meaning)
+    meaning = f"How many of the {s} eigenvectors the answered rows can tell apart."
+    yield _Entry("rank", "Rank of Û_s", "", fit.rank, meaning)
+    meaning = "How much the fit can magnify what the eigenvectors cannot express."
+    meaning += f" An even sample would have n/m = {_shown(rows / m)}." if m else ""
+    absent = f"{NOT_DEFINED}: Û_s lacks full rank"
+    yield _Entry("kappa", "Conditioning", "κ", fit.kappa, meaning, absent)
+
+    absent = "needs two groups, one of them with two answered rows"
+    meaning = "The share of answered rows that a fit to the others puts in their own group."
+    agreement = held_out.agreement if held_out else None
+    yield _Entry("held_out", "Leave-one-out agreement", "", agreement, meaning, absent, ".1%")
+    meaning = (
+        "Near 0 when this kernel and s can express your groups, near n when they cannot. It is "
+        "from leave-one-out on the sample, and errs high because it includes the fit's own error."
+    )
+    estimate = held_out.residual * rows if held_out else None
+    yield _Entry("epsilon_estimate", "Subspace residual, estimated", "ε", estimate, meaning, absent)
+
+
+def _recovery(evidence: Evidence) -> Iterator[_Entry]:
+    recovery, absent = evidence.recovery, NEEDS_TRUTH
+    residual = recovery.residual if recovery else None
+    meaning = "The part of the true classes that this kernel and s cannot express."
+    if residual:
+        meaning += f" It is {residual.epsilon / residual.rows:.1%} of n = {residual.rows:,}."
+    epsilon = residual.epsilon if residual else None
+    yield _Entry("epsilon", "Subspace residual", "ε", epsilon, meaning, absent)
+    meaning = "The error that no number of answers removes with this kernel and s."
+    kernel_error = residual.kernel_error if residual else None
+    yield _Entry("kernel_error", "Kernel error", "‖Z − Z_*‖_F", kernel_error, meaning, absent)
+
+    exact = sampling = bound = None
+    meaning = "Kernel error plus sampling error: the most that ‖Z′ − Z‖_F can be."
+    if recovery and not evidence.paper:
+        absent = "does not cover the guided method"
+    elif recovery and recovery.kappa is None:
+        exact, absent = False, "does not apply: Û_s lacks full rank"
+    elif recovery and not recovery.exact_sample:
+        exact, absent = False, "does not apply: Ẑ differs from the true classes"
+    elif recovery and residual and recovery.kappa:
+        exact = residual.epsilon <= EXACT * residual.rows
+        sampling, bound = residual.sampling_error(recovery.kappa), residual.bound(recovery.kappa)
+        if bound >= residual.z_norm:
+            meaning += " The bound exceeds ‖Z‖_F, the error of Z′ = 0, so it promises nothing here."
+    yield _Entry(
+        "sampling_error",
+        "Sampling error, at most",
+        "‖Z′ − Z_*‖_F",
+        sampling,
+        "The most that fitting on the sample alone can add: 2√(κε(n − ε)) + κε.",
+        absent,
+    )
+    yield _Entry("theorem_3_bound", "Bound of Theorem 3", "", bound, meaning, absent)
+    measured = recovery.z_error if recovery else None
+    meaning = "The error of Z′ on the rows that the bound is measured on."
+    yield _Entry("measured_z_error", "Measured error", "‖Z′ − Z‖_F", measured, meaning, NEEDS_TRUTH)
+    meaning = "The size of the true matrix, to judge the errors by."
+    z_norm = residual.z_norm if residual else None
+    yield _Entry("z_norm", "Size of Z", "‖Z‖_F", z_norm, meaning, NEEDS_TRUTH)
+    meaning = "Z′ equals Z when ε is 0, Ẑ is exact and Û_s has full rank."
+    yield _Entry("theorem_2", "Exact recovery by Theorem 2", "", exact, meaning, absent, "yes/no")
+
+
+def _shown(value: float, form: str = "") -> str:
+    if form == "yes/no":
+        return "yes" if value else "no"
+    return format(value, form or (",.0f" if abs(value) >= 100 else ".3g"))

@@ -1,0 +1,226 @@
+"""The diagnostics in plain words: what is known about the result, and what to do next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from tpc_gui.analysis.check import check_result
+from tpc_gui.analysis.evidence import Evidence
+from tpc_gui.analysis.names import cluster_names
+
+Level = Literal["good", "warning", "problem"]
+
+GOOD_SHARE, POOR_SHARE = 0.85, 0.6
+FEW_ANSWERS = 15
+CHECKED_ROWS = 20
+CLEAR_GAIN = 0.05
+"""The gain in held-out agreement for which another s is worth advising."""
+UNSTABLE = 50
+"""κ over n/m, the value that it would have in a perfectly even sample."""
+CONCENTRATED = 25
+ROWS_PER_GROUP = 3
+NAMED = 3
+
+MORE_ANSWERS = "Answer more questions, then look here again."
+CHECK = "Use “Check the result” for a measured figure, then name the groups and export them."
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    headline: str
+    advice: str
+
+
+def findings(evidence: Evidence) -> tuple[Finding, ...]:
+    """The verdict, then the particular faults, worst first."""
+    faults = [*_on_answers(evidence), *_on_groups(evidence)] if evidence.answers else []
+    if evidence.paper and evidence.answers:
+        faults += _on_extension(evidence)
+    faults.sort(key=lambda finding: finding.level != "problem")
+    return (_verdict(evidence, faults), *faults)
+
+
+def _verdict(evidence: Evidence, faults: list[Finding]) -> Finding:
+    clustering = evidence.clustering
+    if not evidence.answers:
+        return Finding(
+            "warning",
+            "These groups are only a guess from the data.",
+            "Answer some questions: each “same” or “different” shows what you mean by a group.",
+        )
+    if clustering.count == 1:
+        return Finding(
+            "warning",
+            "So far every row is in one group.",
+            "If there should be more, keep answering until some pairs are “different”."
+            if evidence.analysis.settings.clusters is None
+            else "The number of clusters is fixed at 1. Unset it to let the answers decide.",
+        )
+    share, statement, measured = _share_right(evidence)
+    if not measured and evidence.answers < FEW_ANSWERS and evidence.m < len(clustering.labels):
+        so_far = _counted(evidence.answers, "answer")
+        return Finding("warning", f"It is too early to judge, after {so_far}.", MORE_ANSWERS)
+
+    groups = f"{clustering.count:,} groups"
+    advice = f"{faults[0].headline} {faults[0].advice}" if faults else MORE_ANSWERS
+    if share < POOR_SHARE:
+        return Finding("problem", f"Do not rely on these {groups} yet: {statement}.", advice)
+    if share < GOOD_SHARE or any(fault.level == "problem" for fault in faults):
+        return Finding("warning", f"These {groups} need more work: {statement}.", advice)
+    advice = "Name the groups and export them." if measured else CHECK
+    advice += " First see the points below." if faults else ""
+    return Finding("good", f"These {groups} look sound: {statement}.", advice)
+
+
+def _share_right(evidence: Evidence) -> tuple[float, str, bool]:
+    """The best figure at hand, a clause that says where it is from, and whether it is measured."""
+    if evidence.scores and evidence.scores.confusion.sum() > 1:
+        confusion = evidence.scores.confusion
+        # Each class has one cluster to itself at most, so neither splitting nor lumping pays.
+        own = confusion.max(axis=1), confusion.argmax(axis=1)
+        matched = np.zeros(confusion.shape[1])
+        np.maximum.at(matched, own[1], own[0])
+        share = matched.sum() / confusion.sum()
+        return share, f"{_percent(share)} of the rows with a true class match it", True
+    check = check_result(evidence.analysis)
+    if check and check.judged >= CHECKED_ROWS:
+        statement = f"your check found {check.right} of {check.judged} rows rightly placed"
+        return check.share, statement, True
+    share = float(evidence.clustering.confidence.mean())
+    return share, f"an estimated {_percent(share)} of the rows are rightly placed", False
+
+
+def _on_answers(evidence: Evidence) -> Iterator[Finding]:
+    clustering, settings = evidence.clustering, evidence.analysis.settings
+    if overruled := len(clustering.overruled):
+        advice = "Review the answers, and flip or remove any that are wrong."
+        if settings.clusters is not None:
+            advice = (
+                f"The number of clusters is fixed at {settings.clusters:,}, which may be the "
+                "cause. Unset it, or review the answers for any that are wrong."
+            )
+        yield Finding(
+            "problem" if overruled > max(2, 0.15 * evidence.answers) else "warning",
+            f"The groups go against {overruled:,} of the {_counted(evidence.answers, 'answer')}.",
+            advice,
+        )
+    unsure = len(evidence.analysis.answers) - evidence.answers
+    if unsure > max(10, evidence.answers):
+        yield Finding(
+            "warning",
+            "Most answers are “not sure”, and those add nothing.",
+            "Show more columns on the question cards, or decide first what makes a group.",
+        )
+
+
+def _on_groups(evidence: Evidence) -> Iterator[Finding]:
+    clustering = evidence.clustering
+    names = cluster_names(evidence.analysis, clustering)
+    sampled = np.bincount(clustering.labels[clustering.sample], minlength=clustering.count)
+    if clustering.provisional:
+        yield Finding(
+            "warning",
+            "Some groups are still a guess from the data, with no answer behind them.",
+            MORE_ANSWERS,
+        )
+    elif pairs := clustering.open_pairs:
+        listed = _listed([f"{names[a]} and {names[b]}" for a, b in pairs[:NAMED]], len(pairs), "; ")
+        subject = "Two groups" if len(pairs) == 1 else f"{len(pairs):,} pairs of groups"
+        yield Finding(
+            "warning",
+            f"{subject} have never been compared: {listed}.",
+            "Only the data keeps them apart. Look at their typical members, and merge any two "
+            "that are the same.",
+        )
+    thin = np.flatnonzero((sampled > 0) & (sampled < ROWS_PER_GROUP))
+    if len(thin) and evidence.m < len(clustering.labels) and evidence.answers >= FEW_ANSWERS:
+        listed = _listed([names[cluster] for cluster in thin[:NAMED]], len(thin), ", ")
+        yield Finding(
+            "warning",
+            f"Only one or two answered rows stand behind {listed}.",
+            "That is either a rare group or a wrong answer. Use “Ask me more” on it to find out.",
+        )
+    if evidence.scores and evidence.m:
+        dataset = evidence.analysis.dataset
+        present = np.flatnonzero(evidence.scores.confusion.any(axis=1))
+        assert dataset.classes is not None
+        missed = np.setdiff1d(present, dataset.classes[clustering.sample])
+        if len(missed):
+            listed = _listed([dataset.class_names[c] for c in missed[:NAMED]], len(missed), ", ")
+            yield Finding(
+                "warning",
+                f"No answer involves a row of these true classes: {listed}.",
+                "A class cannot be found until one of its rows comes up. " + _more_rows(evidence),
+            )
+
+
+def _on_extension(evidence: Evidence) -> Iterator[Finding]:
+    """Faults of plain least squares on U_s. The guided method's ridge and kernel avoid them."""
+    s, m, kappa = evidence.s, evidence.m, evidence.conditioning.kappa
+    used, best = evidence.held_out, evidence.best_held_out
+    wanted = evidence.analysis.settings.s
+    if m == len(evidence.clustering.labels):
+        return  # Every row has its group from the answers.
+    if wanted is not None and wanted > s:
+        yield Finding(
+            "warning",
+            f"This kernel has only {_counted(s, 'pattern')} (eigenvectors), so s is {s}.",
+            "Choose another kernel on the Spectrum page if you need more.",
+        )
+
+    unstable = kappa is None or kappa * m / evidence.rows > UNSTABLE
+    gain = best.agreement - used.agreement if used and best else 0.0
+    better = best.s if best and gain > max(CLEAR_GAIN, 2 / m) else s
+    if wanted is not None and (better < s or (unstable and m < evidence.needs.practical)):
+        lower = f"Lower s to about {better}" if better < s else "Lower s"
+        yield Finding(
+            "problem" if better < s or kappa is None else "warning",
+            f"The level of detail (s = {s}) is too large for this sample of {m:,} rows.",
+            f"{lower} on the Spectrum page, or keep answering until the sample (m) has about "
+            f"{max(evidence.needs.practical, min(2 * m, evidence.rows)):,} rows.",
+        )
+    elif wanted is not None and better > s:
+        yield Finding(
+            "problem",
+            f"The level of detail (s = {s}) is too small to tell these groups apart.",
+            f"Raise s to about {better} on the Spectrum page, or leave it unset.",
+        )
+    elif unstable and evidence.needs.coherence > CONCENTRATED:
+        yield Finding(
+            "warning",
+            "A few rows lie far from the rest, and the sample has missed them.",
+            "Their groups are a guess. Look at the least confident rows, or raise the number of "
+            "neighbours on the Spectrum page to tie them in.",
+        )
+    elif unstable:
+        yield Finding(
+            "warning", "Part of the data has no answered row near it.", _more_rows(evidence)
+        )
+    if best and best.agreement < 0.75 and m >= 10 * evidence.clustering.count:
+        yield Finding(
+            "problem",
+            "Rows that are alike in the data often fall in different groups of yours.",
+            "Switch to the guided method, which learns the columns that matter and checks for "
+            "wrong answers, or try another kernel on the Spectrum page.",
+        )
+
+
+def _more_rows(evidence: Evidence) -> str:
+    return "Answer for more rows, raising m if need be." if evidence.paper else MORE_ANSWERS
+
+
+def _listed(first: list[str], count: int, separator: str) -> str:
+    rest = [f"and {count - len(first):,} more"] if count > len(first) else []
+    return separator.join(first + rest)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _percent(share: float) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{int(100 * share + 1e-9)}%"
