@@ -10,7 +10,7 @@ from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.folders import read_folder
 from tpc_gui.data.readers.formats import stream_file
 from tpc_gui.data.source import ColumnType, Source
-from tpc_gui.data.table import as_table
+from tpc_gui.data.table import as_new_rows
 
 
 def batches(
@@ -23,17 +23,20 @@ def batches(
     leave open, such as the meaning of 01/02/2024.
     """
     path = Path(path)
-    source = Source(path=str(path), kind="table", types=types)
+    like = like or Source()
+    same_format = Path(like.path or "").suffixes == path.suffixes
+    source = Source(
+        str(path), kind="table", types=types, header=like.header if same_format else None
+    )
     if path.is_dir():
         yield read_folder(source, silent), 1.0
         return
     rows = 0
     for contents, done in stream_file(path, source):
         if contents.n:
-            batch = as_table(contents, source, silent, guess=False, like=like)
+            batch = as_new_rows(contents, source, like)
             rows += batch.n
-            # Later batches are read as this one was.
-            like = batch.understood
+            like = batch.understood  # Later batches are read as this one was.
             source = replace(source, types={c.name: c.type for c in batch.columns})
             yield batch, done
     if not rows:

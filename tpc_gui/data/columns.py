@@ -44,6 +44,8 @@ class ColumnReader:
     day_first: bool | None = None
     """The user's choice. Without one, `usual_day_first` serves where the dates do not tell."""
     usual_day_first: bool | None = None
+    new_rows: bool = False
+    """A few rows cannot show whether NA is a category, so it is left to the fitted model."""
     notes: list[str] = field(default_factory=list)
 
     def read(
@@ -58,7 +60,7 @@ class ColumnReader:
             kind, values = self._native(cells) or self._spelled(name, cells, wanted)
             if values is not None:
                 return self._measured(name, header, wanted or kind, values, cells)
-        codes, levels = words.code(cells, self.tick)
+        codes, levels = words.code(cells, self.tick, self.new_rows)
         missing = int(np.count_nonzero(codes < 0))
         kind = wanted or self._kind_of_words(name, levels, len(codes) - missing)
         if kind == "image":

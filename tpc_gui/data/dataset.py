@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +14,9 @@ from scipy import sparse
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.wording import listing
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,8 @@ class Column:
     missing: int = 0
     original: Cells | None = None
     """The cells in the file; None where `values` and `levels` say it all."""
+    reason: str = ""
+    """Why it has its role, if that was a guess."""
 
     def cells(self, rows: np.ndarray | slice) -> list[str]:
         """As typed, with "" for an empty cell."""
@@ -137,7 +141,9 @@ class Dataset:
             changes = {column.name: "ignored" for column in self.columns if column.role == role}
         changes[self.column(name).name] = role
         columns = tuple(
-            replace(column, role=changes[column.name]) if column.name in changes else column
+            replace(column, role=changes[column.name], reason="")
+            if column.name in changes
+            else column
             for column in self.columns
         )
         shape = self.picture_shape
@@ -146,11 +152,28 @@ class Dataset:
             side = math.isqrt(len(numbers))
             shape = (side, side) if tuple(numbers) == self.pixel_columns else None
         return replace(
-            self,
-            columns=columns,
+            self.with_columns(columns),
             picture_shape=shape,
             source=replace(self.source, roles=self.source.roles | changes),
             understood=replace(self.understood, roles=self.understood.roles | changes),
+        )
+
+    def with_columns(self, columns: Sequence[Column]) -> "Dataset":
+        """The notes on guessed roles follow the columns, so that they never go stale."""
+        stale = _role_notes(self.columns)
+        notes = [note for note in self.notes if note not in stale] + _role_notes(columns)
+        return replace(self, columns=tuple(columns), notes=tuple(notes))
+
+    def with_embeddings(self) -> "Dataset":
+        """Texts and pictures are only shown, once vectors stand for them."""
+        reason = "Shown, but compared by the vectors"
+        return self.with_columns(
+            [
+                replace(column, role="ignored", reason=reason)
+                if column.role == "feature" and column.type in ("text", "image")
+                else column
+                for column in self.columns
+            ]
         )
 
     def holder(self, role: Role) -> Column | None:
@@ -176,3 +199,11 @@ class Dataset:
         classes = np.full(self.n, -1, dtype=np.int32)
         classes[known] = codes
         return classes, tuple(name.strip() for name in column.cells(known[first]))
+
+
+def _role_notes(columns: Sequence[Column]) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for column in columns:
+        if column.reason:
+            names.setdefault(column.reason, []).append(column.name)
+    return [f"{reason}: {listing(group)}." for reason, group in names.items()]

@@ -12,23 +12,27 @@ from tpc_gui.bundled import RESOURCES
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import relations, samples
+from tpc_gui.data.attachments import attach
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.folders import read_folder
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.source import ColumnType, Source
-from tpc_gui.data.table import as_table
+from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.table import as_new_rows, as_table
 from tpc_gui.data.wording import listing, quote
 
 
 def load(source: Source, progress: Progress = silent) -> Dataset:
-    dataset = _load_one(source, progress)
+    dataset = _load_one(replace(source, attachments=(), roles={}), progress)
     if dataset.n < 2:
         raise InputError(
             f"{dataset.name} has only one row, and clustering needs at least two. "
             "Choose a file with more rows."
         )
-    return _with_chosen_roles(_with_names_as_text(dataset), source)
+    if source.attachments:
+        dataset = _with_attachments(dataset, source, progress)
+    return _with_chosen_roles(_with_names_as_text(dataset, source), source)
 
 
 def from_memory(
@@ -47,15 +51,15 @@ def from_memory(
         contents = arrays.from_array("X", X if sparse.issparse(X) else np.asarray(X), source)
     if not contents.n:
         raise InputError("X has no rows or no columns. Give at least one of each.")
-    if not precomputed:
-        guess = is_frame and types is None
-        dataset = as_table(contents, source, silent, guess=guess)
-        return _with_names_as_text(dataset) if guess else dataset
-    if contents.matrix is None:
+    if precomputed and contents.matrix is None:
         raise InputError("A precomputed similarity must hold numbers only. Convert X to floats.")
-    if types is not None or contents.matrix.shape[0] != contents.matrix.shape[1]:
+    if types is not None and precomputed:
         return Dataset("X", contents.n, (), source, source, similarity=contents.matrix)
-    return _interpret(contents, source, silent)
+    if types is not None:
+        return as_new_rows(contents, source, Source())
+    if precomputed:
+        return _interpret(contents, source, silent)
+    return _with_names_as_text(as_table(contents, source, silent, guess=is_frame), source)
 
 
 def find_column(dataset: Dataset, wanted: str) -> Column:
@@ -84,8 +88,6 @@ def _load_one(source: Source, progress: Progress) -> Dataset:
         raise InputError("No data is chosen. Open a file, a folder or a sample.")
     path = Path(source.path)
     if path.is_dir():
-        from tpc_gui.data.folders import read_folder
-
         return read_folder(source, progress)
     return _interpret(formats.read_file(path, source, progress), source, progress)
 
@@ -98,10 +100,30 @@ def _interpret(contents: Contents, source: Source, progress: Progress) -> Datase
         return relations.as_network(contents, source, progress)
     if kind != "table" and (dataset := relations.as_matrix(contents, source, progress)):
         return dataset
-    if kind is None and len(contents.columns) in (2, 3) and contents.matrix is None:
-        if contents.headers is None and relations.could_be_edges(contents):
-            contents.notes.append("If each row is a link between two items, read it as edges.")
+    bare = contents.headers is None and contents.matrix is None and len(contents.columns) in (2, 3)
+    if kind is None and bare and relations.could_be_edges(contents):
+        contents.notes.append("If each row is a link between two items, read it as edges.")
     return as_table(contents, source, progress)
+
+
+def _with_attachments(dataset: Dataset, source: Source, progress: Progress) -> Dataset:
+    others = []
+    for path in source.attachments:
+        own = Source(path, types=source.types)
+        if Path(path).is_dir():
+            others.append(read_folder(own, progress))
+            continue
+        contents = formats.read_file(Path(path), own, progress)
+        contents.embedded = contents.matrix is not None
+        others.append(_interpret(contents, own, progress))
+    # An id that the user chose is the one to join by.
+    chosen: dict[str, Role] = {name: role for name, role in source.roles.items() if role == "id"}
+    dataset = _with_chosen_roles(dataset, replace(dataset.source, roles=chosen))
+    # Files with ids go first: they may add the rows that a bare array needs in order to fit.
+    for other in sorted(others, key=lambda other: not other.columns):
+        progress(f"Attaching {other.name}", 0)
+        dataset = attach(dataset, other)
+    return dataset
 
 
 def _sample(source: Source, progress: Progress) -> Contents:
@@ -122,16 +144,16 @@ def _sample(source: Source, progress: Progress) -> Contents:
     return Contents(sample.title, source, [*points.T, Cells(pa.array(classes))], [*names, "class"])
 
 
-def _with_names_as_text(dataset: Dataset) -> Dataset:
+def _with_names_as_text(dataset: Dataset, source: Source) -> Dataset:
     """Where names are all there is, they are what is to be clustered."""
     if dataset.features or dataset.vectors is not None or dataset.similarity is not None:
         return dataset
     for column in reversed(dataset.columns):
-        if column.levels and column.role != "truth" and column.name not in dataset.source.types:
-            text = replace(column, type="text", role="feature")
-            columns = tuple(text if other is column else other for other in dataset.columns)
-            note = f"There is nothing else to go by, so {quote(column.name)} is used as text."
-            return replace(dataset, columns=columns, notes=(*dataset.notes, note))
+        if column.levels and column.role != "truth":
+            reason = "Used as a feature, as there is nothing else to go by"
+            kind = source.types.get(column.name, "text")
+            text = replace(column, type=kind, role="feature", reason=reason)
+            return dataset.with_columns([text if c is column else c for c in dataset.columns])
     return dataset
 
 

@@ -35,7 +35,7 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
         matrix: Matrix = contents.matrix
         columns, understood, notes = read_columns(contents, source, progress)
         columns = [replace(c, role=contents.roles.get(j, "feature")) for j, c in enumerate(columns)]
-        labelled = bool(contents.hint)
+        labelled = contents.relates_items
     elif kind or (width - contents.n in (0, 1) and contents.n > 2):
         limits.require_dense_square(contents.name, min(contents.n, width))
         columns, understood, notes = read_columns(contents, source, progress)
@@ -51,6 +51,9 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
     if not source.kind:
         notes.append(f"Read as a {kind} matrix of {count(contents.n, 'item')}.")
     similarity, mending = square.as_similarity(contents.name, matrix, kind, progress)
+    if kind == "similarity" and not isinstance(similarity, np.ndarray):
+        links = (similarity.nnz - int(np.count_nonzero(similarity.diagonal()))) // 2
+        notes.append(f"It is sparse: a network with {count(links, 'link')}.")
     return Dataset(
         contents.name,
         contents.n,
@@ -81,16 +84,16 @@ def _table_as_matrix(
             row = int(np.argmax(np.isnan(numbers.parse(text, ".")) & ~numbers.is_mark(text)))
             raise InputError(
                 f"{contents.name}, row {row + 1}, column {quote(column.name)}: "
-                f"{quote(text[row].as_py())} is not a number. Correct it, or read the file as a table."
+                f"{quote(text[row].as_py())} is not a number. Correct it, or read this as a table."
             )
     labelled = bool(down) and sorted(down) == sorted(across) and len(set(down)) == n
     if labelled:
         by_label = dict(zip(across, columns, strict=True))
         columns = [by_label[label] for label in down]
     matrix = np.full((len(columns), n), np.nan)
-    for row, column in zip(matrix, columns, strict=True):
+    for j, column in enumerate(columns):
         if column.type == "number":
-            row[:] = column.values
+            matrix[j] = column.values
     labels = down or (across if len(across) == n else [])
     return matrix.T, [id_column(pa.array(labels))] if labels else [], labelled
 

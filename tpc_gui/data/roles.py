@@ -5,12 +5,13 @@ A wrong guess throws information away, so each needs the values to agree with th
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.source import Role
-from tpc_gui.data.wording import listing, quote
+from tpc_gui.data.wording import quote
 
 _ID = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|index|idx|key|#|no|nr|(row|case|record|serial|sample) ?(no|number)"
@@ -26,14 +27,13 @@ _FEWEST_ROWS = 5
 
 def guess_roles(
     columns: Sequence[Column], named: bool, settled: dict[str, Role], pixels: Sequence[str] = ()
-) -> tuple[dict[str, Role], list[str]]:
-    """Roles for the columns that are not `settled`, and a sentence for each kind of guess."""
+) -> list[Column]:
+    """The columns with their roles, guessed for those that are not `settled`."""
     roles = dict(settled)
-    reasons: dict[str, list[str]] = {}
+    reasons: dict[str, str] = {}
 
     def assign(column: Column, role: Role, reason: str) -> None:
-        roles[column.name] = role
-        reasons.setdefault(reason, []).append(column.name)
+        roles[column.name], reasons[column.name] = role, reason
 
     def undecided() -> list[Column]:
         return [column for column in columns if column.name not in roles]
@@ -59,7 +59,10 @@ def guess_roles(
     if len(constant) < len(undecided()):
         for column in constant:
             assign(column, "ignored", "Left out for being the same in every row")
-    return roles, [f"{reason}: {listing(names)}." for reason, names in reasons.items()]
+    return [
+        replace(column, role=roles.get(column.name, "feature"), reason=reasons.get(column.name, ""))
+        for column in columns
+    ]
 
 
 def _words(header: str) -> str:
@@ -117,9 +120,7 @@ def _true_class(columns: Sequence[Column], named: bool) -> Column | None:
         most = min(n - 1, max(n / 2, 10)) if column.levels is not None else max(n / 5, 3)
         return discrete and 2 <= _distinct(column) <= most
 
-    if len(columns) < 2:
-        return None
-    if not named:
+    if not named and len(columns) > 2:
         # The custom of the public repositories: measurements, then the class in words.
         *measurements, last = columns[1:] if columns[0].type == "category" else columns
         customary = len(measurements) > 1 and all(c.type == "number" for c in measurements)

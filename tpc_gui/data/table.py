@@ -1,60 +1,57 @@
 """A reader's contents as a table of rows to cluster."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.progress import Progress
+from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import numbers, pixels
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.columns import ColumnReader, unique_names
 from tpc_gui.data.dataset import Column, Dataset, Matrix
-from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
 from tpc_gui.data.roles import guess_roles
-from tpc_gui.data.source import Role, Source
+from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
 
-WIDEST_AS_COLUMNS = 300
-"""A wider array is pixels or embeddings, whose columns mean nothing one by one."""
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|somme|suma)\W*", re.I)
 
 
-def as_table(
-    contents: Contents,
-    source: Source,
-    progress: Progress,
-    *,
-    guess: bool = True,
-    like: Source | None = None,
-) -> Dataset:
-    """`guess` is whether to guess roles. `like` settles the spellings that the cells leave open."""
+def as_table(contents: Contents, source: Source, progress: Progress, guess: bool = True) -> Dataset:
+    """`guess` is whether to guess the roles of the columns."""
     contents = _with_narrow_matrix_as_columns(contents)
-    columns, understood, notes = read_columns(contents, source, progress, like)
+    columns, understood, notes = read_columns(contents, source, progress)
     if guess and (label := _total_label(columns)):
-        notes = [f"The last row, {quote(label)}, adds up the others and is left out."]
         shorter = [_without_last(cells) for cells in contents.columns]
-        contents = replace(contents, columns=shorter, notes=contents.notes + notes)
-        columns, understood, notes = read_columns(contents, source, progress, like)
+        contents = replace(contents, columns=shorter)
+        columns, understood, notes = read_columns(contents, source, progress)
+        notes.append(f"The last row, {quote(label)}, adds up the others and is left out.")
     declared = {columns[j].name: role for j, role in contents.roles.items()}
-    named = contents.headers is not None
-    roles, reasons = guess_roles(columns, named, declared) if guess else (declared, [])
-    pixel_columns = _pixel_columns(columns, roles)
-    if guess and pixel_columns:
-        roles, reasons = guess_roles(columns, named, declared, pixel_columns)
-    notes += reasons
+    columns = _without_margins(columns, contents.headers is not None, notes)
+
+    def with_roles(pixel_columns: tuple[str, ...] = ()) -> list[Column]:
+        if guess:
+            return guess_roles(columns, contents.headers is not None, declared, pixel_columns)
+        return [replace(column, role=declared.get(column.name, "feature")) for column in columns]
+
+    guessed = with_roles()
+    if pixel_columns := _pixel_columns(guessed):
+        guessed = with_roles(pixel_columns)
     vectors = None if contents.matrix is None else _finite(contents.matrix, notes, progress)
     shape = contents.picture_shape or _picture_shape(len(pixel_columns), vectors)
     if shape:
         notes.append(f"Each row is shown as a picture of {shape[1]} × {shape[0]} pixels.")
-    return Dataset(
+    dataset = Dataset(
         contents.name,
         contents.n,
-        tuple(replace(column, role=roles.get(column.name, "feature")) for column in columns),
+        (),
         source,
         replace(understood, kind="table"),
         contents.parts,
@@ -62,7 +59,43 @@ def as_table(
         picture_shape=shape,
         notes=(*contents.notes, *notes),
         pixel_columns=pixel_columns,
-    )
+    ).with_columns(guessed)
+    return dataset.with_embeddings() if contents.embedded else dataset
+
+
+def as_new_rows(contents: Contents, source: Source, like: Source) -> Dataset:
+    """Rows for a model that needs `source.types`. `like` settles spellings that are left open."""
+    contents = _with_narrow_matrix_as_columns(contents)
+    columns, understood, notes = read_columns(contents, source, silent, like)
+    for column in columns:
+        if column.name in source.types and column.levels is None and column.missing == contents.n:
+            text = column.typed(0, contents.n)
+            if len(odd := text.filter(~numbers.is_mark(text))):
+                raise InputError(
+                    f"The column {quote(column.name)} of {contents.name} holds "
+                    f"{quote(odd[0].as_py())}, but the clusters were learned with a {column.type} "
+                    "there. Check that the columns are the right ones."
+                )
+    vectors = None if contents.matrix is None else _finite(contents.matrix, notes, silent)
+    columns = _without_margins(columns, contents.headers is not None, notes, source.types)
+    return Dataset(contents.name, contents.n, tuple(columns), source, understood, (), vectors)
+
+
+def _without_margins(
+    columns: list[Column], named: bool, notes: list[str], needed: Container[str] = ()
+) -> list[Column]:
+    """Without the columns that have neither a header nor a cell."""
+    kept = [
+        column
+        for column in columns
+        if (named and column.header.strip())
+        or column.name in needed
+        or column.missing < len(column.values)
+        or pc.max(pc.binary_length(column.typed(0, len(column.values)))).as_py()
+    ]
+    if len(kept) < len(columns):
+        notes.append(f"Skipped {count(len(columns) - len(kept), 'empty column')}.")
+    return kept
 
 
 def read_columns(
@@ -79,6 +112,7 @@ def read_columns(
         source.decimal is not None,
         source.day_first,
         like.day_first if like else None,
+        like is not None,
         notes,
     )
     names = unique_names(contents.headers or [""] * width)
@@ -159,13 +193,11 @@ def _finite(matrix: Matrix, notes: list[str], progress: Progress) -> Matrix:
     return np.where(known, matrix, means.astype(matrix.dtype))
 
 
-def _pixel_columns(columns: list[Column], roles: dict[str, Role]) -> tuple[str, ...]:
+def _pixel_columns(columns: list[Column]) -> tuple[str, ...]:
     found = [
         column
         for column in columns
-        if column.type == "number"
-        and not column.missing
-        and roles.get(column.name) not in ("id", "truth")
+        if column.type == "number" and not column.missing and column.role not in ("id", "truth")
     ]
     if not pixels.square_side(len(found)):
         return ()

@@ -12,8 +12,10 @@ def quote(text: str, longest: int = 40) -> str:
     return f"“{text if len(text) <= longest else text[:longest] + '…'}”"
 
 
-def listing(names: Sequence[str], most: int = 4) -> str:
+def listing(names: Sequence[str], most: int = 4, total: int | None = None) -> str:
+    """`total` is how many there are, if `names` holds only the first."""
+    total = total or len(names)
     shown = [quote(name) for name in names[:most]]
-    if len(names) > most:
-        shown.append(f"{len(names) - most:,} more")
+    if total > most:
+        shown.append(f"{total - most:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -19,7 +19,7 @@ _TEXT_HEADER = re.compile(
 _PICTURE = r"(?i)\.(png|jpe?g|gif|bmp|tiff?|webp|p[pgb]m)$"
 
 
-def code(cells: Cells, tick: Callable[[], None]) -> tuple[np.ndarray, pa.Array]:
+def code(cells: Cells, tick: Callable[[], None], keep_na: bool) -> tuple[np.ndarray, pa.Array]:
     """Each cell's code, −1 if it is missing, and the distinct strings without their padding."""
     pieces = []
     for piece in cells:
@@ -28,7 +28,8 @@ def code(cells: Cells, tick: Callable[[], None]) -> tuple[np.ndarray, pa.Array]:
     coded = pa.chunked_array(pieces, pa.string()).dictionary_encode().combine_chunks()
     tick()
     levels = coded.dictionary
-    marks = tuple(mark for mark in MISSING_MARKS if mark != "NA" or not _are_initials(levels))
+    keep_na = keep_na or _are_initials(levels)
+    marks = tuple(mark for mark in MISSING_MARKS if mark != "NA" or not keep_na)
     kept = np.flatnonzero(~is_mark(levels, marks))
     if len(kept) <= _SORTED_UP_TO:
         kept = kept[pc.sort_indices(levels.take(kept)).to_numpy()]

@@ -119,7 +119,7 @@ def read_matrix_market(path: Path, source: Source, progress: Progress) -> Conten
     progress(f"Reading {path.name}", 0)
     with unpacked(path) as (stream, _):
         contents = from_array(path.name, io.mmread(stream, spmatrix=False), source)
-    contents.hint = "graph"  # The square matrices that are passed round in this format are graphs.
+    contents.relates_items = layout == "coordinate"  # This is how directed graphs are passed round.
     return contents
 
 

@@ -11,6 +11,9 @@ from tpc_gui.data.cells import Cells, Store
 from tpc_gui.data.dataset import Matrix
 from tpc_gui.data.source import ColumnType, Role, Source
 
+WIDEST_AS_COLUMNS = 300
+"""A wider array is pixels or embeddings, whose columns mean nothing one by one."""
+
 
 @dataclass
 class Contents:
@@ -28,6 +31,8 @@ class Contents:
     types: dict[int, ColumnType] = field(default_factory=dict)
     """What the file itself declares, by column position; likewise `roles`."""
     roles: dict[int, Role] = field(default_factory=dict)
+    relates_items: bool = False
+    """Whether a square `matrix` is known to have the same items along both sides."""
     hint: str = ""
     """Comments above the table, which may say what it is."""
     parts: tuple[str, ...] = ()

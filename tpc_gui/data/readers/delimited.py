@@ -27,10 +27,7 @@ class Delimited:
         self._file, self._dialect, self._name = file, dialect, file.path.name
         self._empty_rows = self._comments = 0
         skipped = source.skip_rows or 0
-        lines = file.head
-        if skipped:
-            block = next(file.blocks(skipped), Block("", 0, 1))
-            lines = [*["\n"] * skipped, *io.StringIO(block.text).readlines()[: len(file.head)]]
+        lines = [*["\n"] * skipped, *file.lines_from(skipped)]
         records = list(dialect.records(line.replace("\0", "") for line in lines))
         rows = [row for row, _ in records]
         if dialect.separator == " ":

@@ -58,6 +58,15 @@ class TextFile:
             raise _not_text(path)
         return cls(path, encoding, head)
 
+    def lines_from(self, skip: int) -> list[str]:
+        """The head of what is left once some lines are skipped."""
+        if skip <= 0:
+            return self.head
+        text = next((block.text for block in self.blocks(skip)), "")
+        if not text.strip():
+            raise InputError(f"{self.path.name} has nothing below line {skip:,}. Skip fewer lines.")
+        return io.StringIO(text).readlines()[:HEAD_LINES]
+
     def blocks(self, skip: int = 0, size: int = BLOCK, quoted: bool = False) -> Iterator[Block]:
         """With `quoted`, a block does not end inside a quoted cell."""
         total = self.path.stat().st_size
@@ -73,7 +82,7 @@ class TextFile:
                     pieces.append(_line(self.path, stream))
                     inside = not pieces[-1].count('"') % 2
                 text = "".join(pieces)
-                yield Block(text.replace("\0", "").rstrip("\x1a"), line, raw.tell() / total)
+                yield Block(text.replace("\0", "").strip("\ufeff\x1a"), line, raw.tell() / total)
                 line += text.count("\n")
 
     def whole(self, skip: int = 0, size: int = BLOCK, quoted: bool = False) -> Iterator[Block]:

@@ -1,0 +1,173 @@
+"""Matrices in text whose lines differ in length: triangles, and PHYLIP's distances."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+import numpy as np
+import pyarrow as pa
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress
+from tpc_gui.data import limits, numbers
+from tpc_gui.data.cells import Cells
+from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.readers.dialect import Dialect
+from tpc_gui.data.readers.layout import Row, is_comment
+from tpc_gui.data.readers.text import TextFile
+from tpc_gui.data.source import Source
+from tpc_gui.data.wording import count, quote
+
+_SPACES = Dialect(" ")
+
+
+def is_phylip(head: list[str]) -> bool:
+    """The number of items on a line of its own, then a name and distances for each."""
+    rows = [line.split() for line in head[:6] if line.strip()]
+    if len(rows) < 3 or len(rows[0]) != 1 or not rows[0][0].isdecimal() or int(rows[0][0]) < 2:
+        return False
+    return any(len(row) > 1 and numbers.looks_like_number(row[-1]) for row in rows[1:])
+
+
+def triangle_dialect(head: list[str], source: Source) -> Dialect | None:
+    """The dialect in which each line has one number more, or one fewer, than the last."""
+    lines = [line for line in head[:14] if line.strip() and not is_comment([line])]
+    for dialect in map(Dialect, source.separator or "\t; ,"):
+        rows = dialect.rows(lines)
+        if len(rows) < (3 if source.kind else 4) or len({len(row) for row in rows[1:]}) < 2:
+            continue
+        sizes = [len(_split(row)[1]) for row in rows]
+        steps = {b - a for a, b in pairwise(sizes[1:])}
+        numeric = all(numbers.looks_like_number(c) for row in rows[1:] for c in _split(row)[1][:50])
+        if numeric and (steps == {-1} or (steps == {1} and sizes[1] <= 3)):
+            return dialect
+    return None
+
+
+def read_triangle(file: TextFile, dialect: Dialect, source: Source, progress: Progress) -> Contents:
+    lines = list(_lines(file, dialect, source, progress))
+    across: Row = []
+    if lines[0].is_header(lines[1], lines[2]):
+        across = [cell for cell in lines.pop(0).cells if cell]
+    rows = [line.values for line in lines]
+    labels = [line.label for line in lines]
+    if not any(labels) and _start_with_labels(rows):
+        labels, rows = [line.cells[0] for line in lines], [row[1:] for row in rows]
+    matrix = _filled_in(file.path.name, rows, [line.number for line in lines], any(labels))
+    understood = replace(source, encoding=file.encoding, separator=dialect.separator)
+    labels = labels if any(labels) else across
+    return _contents(file, matrix, labels if len(labels) == len(matrix) else [], understood)
+
+
+def read_phylip(file: TextFile, source: Source, progress: Progress) -> Contents:
+    name = file.path.name
+    first, *lines = _lines(file, _SPACES, source, progress)
+    n = int(first.values[0])
+    limits.require_dense_square(name, n)
+    named = any(line.label for line in lines)
+    starts = [i for i, line in enumerate(lines) if line.label or not (named or line.indented)]
+    if len(lines) == n:
+        starts = list(range(n))
+    if len(starts) != n or starts[0]:
+        raise InputError(
+            f"{name}, line {first.number}: {count(n, 'item')} are announced, but {len(starts):,} "
+            "follow. Correct that number, or remove the line if this is not a PHYLIP matrix."
+        )
+    # A long row goes on over the following lines.
+    rows = [np.concatenate([x.values for x in lines[a:b]]) for a, b in pairwise([*starts, None])]
+    labels = [lines[i].label or lines[i].cells[0] for i in starts]
+    if named or len(rows[0]) > n or _start_with_labels(rows):
+        rows = [row if lines[i].label else row[1:] for i, row in zip(starts, rows, strict=True)]
+    else:
+        labels = []
+    matrix = _filled_in(name, rows, [lines[i].number for i in starts], True)
+    understood = replace(source, encoding=file.encoding, kind=source.kind or "distance")
+    return _contents(file, matrix, labels, understood)
+
+
+class _Line:
+    def __init__(self, row: Row, number: int, indented: bool, decimal: str | None) -> None:
+        self.number, self.indented = number, indented
+        self.label, cells = _split(row)
+        text = pa.array(cells, pa.string())
+        values = numbers.plain(text) if decimal != "," else None
+        if values is None:
+            values = numbers.parse(text, decimal or numbers.decimal_shown(text) or ".")
+        self.values = values
+        self.odd = text.filter(np.isnan(values) & ~numbers.is_mark(text)).to_pylist()
+        # Only the first line can be a header, so the others need not keep their text.
+        self.cells = [cell.strip() for cell in (row if number < 20 else row[:1])]
+
+    def is_header(self, second: "_Line", third: "_Line") -> bool:
+        step = len(third.values) - len(second.values)
+        words = sum(bool(cell) and not numbers.looks_like_number(cell) for cell in self.cells)
+        return len(self.values) != len(second.values) - step or (words > 2 and not second.label)
+
+
+def _lines(file: TextFile, dialect: Dialect, source: Source, progress: Progress) -> Iterator[_Line]:
+    name, cells = file.path.name, 0
+    for block in file.whole():
+        for number, text in enumerate(io.StringIO(block.text), block.line):
+            progress(f"Reading {name}", block.done)
+            if not text.strip() or is_comment([text]):
+                continue
+            line = _Line(dialect.rows([text])[0], number, text[0].isspace(), source.decimal)
+            if line.odd:
+                raise InputError(
+                    f"{name}, line {number:,}: {quote(line.odd[0])} is not a number. Correct it."
+                )
+            cells += len(line.values)
+            yield line
+        limits.require_dense_square(name, int(np.sqrt(cells / block.done)))
+
+
+def _split(row: Row) -> tuple[str, Row]:
+    """The words that a row starts with, and the cells after them."""
+    cells = [cell.strip() for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    words = list(takewhile(lambda cell: not numbers.looks_like_number(cell), cells))
+    return " ".join(words).strip(), cells[len(words) :]
+
+
+def _start_with_labels(rows: list[np.ndarray]) -> bool:
+    """Whether the first number of each row is its label: distinct, whole, and unlike the rest."""
+    if not all(map(len, rows)):
+        return False
+    first = np.array([row[0] for row in rows])
+    if (first % 1).any() or len(np.unique(first)) < len(first):
+        return False
+    counting = (np.diff(first) == 1).all() and rows[0][-1] != rows[-1][-1]
+    return min(map(len, rows)) == 2 or counting or any((row[1:] % 1).any() for row in rows[:20])
+
+
+def _filled_in(name: str, rows: list[np.ndarray], lines: list[int], complete: bool) -> np.ndarray:
+    """A square with NaN where nothing is given. `complete` is whether every item has a row."""
+    step = int(np.sign(len(rows[-1]) - len(rows[0])))
+    shortest = min(len(rows[0]), len(rows[-1]))
+    ends = {row[-1 if step > 0 else 0] for row in rows if len(row)}
+    if step and shortest == 1 and not complete and len(ends) > 1:
+        # No diagonal, so the item at the tip has no line.
+        rows = [np.empty(0), *rows] if step > 0 else [*rows, np.empty(0)]
+        lines, shortest = [lines[0], *lines] if step > 0 else [*lines, lines[-1]], 0
+    n = len(rows)
+    matrix = np.full((n, n), np.nan)
+    for i, row in enumerate(rows):
+        size = {0: n, 1: i + min(shortest, 1), -1: n - 1 - i + min(shortest, 1)}[step]
+        if len(row) != size:
+            raise InputError(
+                f"{name}, line {lines[i]:,}: {count(len(row), 'number')} where this row of the "
+                f"matrix should have {size:,}. Complete the row."
+            )
+        start = n - size if step < 0 else 0
+        matrix[i, start : start + size] = row
+    return matrix
+
+
+def _contents(file: TextFile, matrix: np.ndarray, labels: Row, understood: Source) -> Contents:
+    contents = Contents(file.path.name, understood, matrix=matrix, relates_items=True)
+    if labels:
+        contents.columns, contents.headers = [Cells(pa.array(labels))], ["id"]
+        contents.types, contents.roles = {0: "category"}, {0: "id"}
+    return contents
