@@ -7,7 +7,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.projection import Projection, fit_projection
+from tpc_gui.data.blocks import chunks, in_threads
+from tpc_gui.data.projection import STEP, Projection, fit_projection
 
 MOST_TERMS = 20_000
 COMPONENTS = 150
@@ -53,18 +54,20 @@ def fit_sparse(
     values = sample.data[known].astype(np.float64)
     if not len(values):
         return None
-    terms, places, frequency = np.unique(
-        sample.indices[known], return_inverse=True, return_counts=True
-    )
+    terms, frequency = np.unique(sample.indices[known], return_counts=True)
+    progress(STEP, 0.0)
     counts = bool(((values > 0) & (values == np.rint(values))).all())
     if counts:
         weights = 1 + np.log((1 + sample.shape[0]) / (1 + frequency))
     else:
         largest = np.zeros(len(terms))
-        np.maximum.at(largest, places, np.abs(values))
+        np.maximum.at(largest, np.searchsorted(terms, sample.indices[known]), np.abs(values))
         # One scale for all but the columns that stand out, which are in other units.
         weights = 1 / np.maximum(largest, np.quantile(largest, 0.9))
     kept = np.sort(np.argsort(-frequency, kind="stable")[:MOST_TERMS])
     weighting = Weighting(terms[kept], weights[kept], counts)
-    projection = fit_projection(weighting.apply(sample), COMPONENTS, progress, variance, counts)
+    runs = chunks(sample.shape[0], sample.size // sample.shape[0])
+    weighted = in_threads(lambda rows: weighting.apply(sample[rows]), runs, progress, STEP)
+    stacked = sparse.vstack(weighted, format="csr")
+    projection = fit_projection(stacked, COMPONENTS, progress, variance, counts)
     return SparseReduction(weighting, projection) if projection.width else None

@@ -7,12 +7,13 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.blocks import chunks
 
 STEP = "Combining the columns with the links"
-ROUNDS = 2
-KEPT = 0.0
+ROUNDS = 4
+KEPT = 0.2
+"""The share of its own point that a node takes back each round, so that no node is washed out."""
 
 
 def smoothed(points: np.ndarray, links: sparse.csr_array, progress: Progress) -> np.ndarray:
-    """Each point averaged with its neighbours, and theirs. A node with no links stays put."""
+    """Each point averaged with those a few links away. A node with no links stays put."""
     weights = links.maximum(0).astype(np.float64)
     strongest = weights.max(axis=1).toarray()
     weights += sparse.diags_array(np.where(strongest > 0, strongest, 1))

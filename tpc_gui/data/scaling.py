@@ -23,7 +23,8 @@ class Scaling:
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         """Scale float64 `values` in place: float32 would round a time stamp to two minutes."""
-        np.copyto(values, self.median, where=~np.isfinite(values))
+        if not (finite := np.isfinite(values)).all():
+            np.copyto(values, self.median, where=~finite)
         with np.errstate(over="ignore"):
             values -= self.centre
             values /= self.spread

@@ -49,7 +49,11 @@ def _fingerprints(values: np.ndarray, progress: Progress) -> np.ndarray:
 
 def _first_equal(keys: np.ndarray) -> np.ndarray:
     ordered = np.sort(keys)
-    if (ordered[1:] != ordered[:-1]).all():  # The usual case, and far quicker to establish.
-        return np.arange(len(keys))
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return first[inverse]
+    starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
+    first = np.arange(len(keys))
+    if len(starts) < len(keys):  # Sorting the positions too takes several times as long.
+        order = np.argsort(keys)
+        first[order] = np.repeat(
+            np.minimum.reduceat(order, starts), np.diff(starts, append=len(keys))
+        )
+    return first
