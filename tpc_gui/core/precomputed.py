@@ -28,7 +28,7 @@ class Entries:
 class Links:
     """Places a node by its shares of its links. An extra last column marks a node with none."""
 
-    def loadings(self, rows: Matrix) -> Matrix:
+    def loadings(self, rows: Matrix) -> sparse.csr_array:
         links = _positive(rows)
         links = sparse.hstack([links, sparse.csr_array(links.sum(axis=1)[:, None] == 0)], "csr")
         return sparse.diags_array(1 / links.sum(axis=1)) @ links
