@@ -16,7 +16,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
 from tpc_gui.storage.answer_files import read_answers, write_answers
-from tpc_gui.storage.exports import PROJECT_FILE, RESULT_FILES, export_all, prepare_folder
+from tpc_gui.storage.exports import PROJECT_FILE, RESULT_FILES, check_folder, export_all
 from tpc_gui.storage.files import refuse_inputs, same_file
 from tpc_gui.storage.saved import SavedProject
 
@@ -36,7 +36,7 @@ def main(options: Namespace) -> None:
         if options.answers:
             analysis = _import(analysis, options.answers, notes)
         simulating = _is_simulating(analysis, options)
-        prepare_folder(options.out, analysis)
+        check_folder(options.out, analysis)
         if simulating:
             analysis = _simulate(pipeline, analysis, options, progress)
         if options.answers:

@@ -1,6 +1,7 @@
 """The files that a user takes away. Each is written whole or not at all."""
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -51,8 +52,13 @@ def export_all(
 
     `points` is the map for the report. `read_from` is a project that is an input, and stays as it is.
     """
-    folder = prepare_folder(Path(folder), analysis)
+    folder = Path(folder)
+    check_folder(folder, analysis)
     clustering = pipeline.clustering(analysis, progress)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(folder, error) from error
     with ExitStack() as stack:
         project, lock = _place_for_project(folder, analysis, read_from)
         stack.callback(lock.release)
@@ -72,17 +78,13 @@ def export_all(
     return paths
 
 
-def prepare_folder(folder: Path, analysis: Analysis) -> Path:
-    """Make the folder, and refuse one where a result would replace the data."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise InputError(f"{folder} is a file. Give a folder for the results.") from None
-    except OSError as error:
-        raise unwritable(folder, error) from error
+def check_folder(folder: Path, analysis: Analysis) -> None:
+    """Refuse, before the work, a file or a folder where a result would replace the data."""
+    for place in (folder, *folder.parents):
+        if os.path.isfile(place):  # noqa: PTH113 - unlike Path.is_file, it never raises
+            raise InputError(f"{place} is a file. Give a folder for the results.")
     for name in RESULT_FILES:
         refuse_data(folder / name, analysis.dataset)
-    return folder
 
 
 def write_assignments(

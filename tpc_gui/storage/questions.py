@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,30 +58,38 @@ def write_questions(
 def choose_pairs(
     pipeline: Pipeline, analysis: Analysis, count: int, progress: Progress
 ) -> list[Pair]:
-    """Planned pairs, then the method's own. None is repeated, answered or implied."""
+    """None is repeated, answered or implied."""
     closure = Closure(analysis.answers)
     chosen: dict[Pair, Pair] = {}
-
-    def offer(pair: Pair) -> None:
+    for pair in _candidates(pipeline, analysis, progress):
         progress("Choosing the questions", len(chosen) / count)
         if ordered(*pair) not in closure.asked and closure.implied(*pair) is None:
             chosen.setdefault(ordered(*pair), pair)
+        if len(chosen) == count:
+            break
+    return list(chosen.values())
 
-    for pair in analysis.plan.pairs if analysis.plan else ():
-        offer(pair)
+
+def _candidates(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Iterator[Pair]:
+    """Each question depends on the answers before it, so the present clusters stand in for them."""
+    labels = pipeline.clustering(analysis, progress).labels
+
+    def guess(a: int, b: int) -> Answer:
+        return Answer(a, b, bool(labels[a] == labels[b]))
+
+    yield from analysis.plan.pairs if analysis.plan else ()
     if analysis.settings.method == "paper":
-        candidates = paper.unanswered(pipeline.design(analysis, progress), closure)
-        while len(chosen) < count and (candidate := next(candidates, None)):
-            offer(candidate)
+        design, closure = pipeline.design(analysis, progress), Closure(analysis.answers)
+        for pair in paper.unanswered(design, closure):
+            yield pair
+            closure.add(guess(*pair))
+        # Then the pairs that only the guesses settled.
+        yield from paper.unanswered(design, Closure(analysis.answers))
     else:
-        # Each guided question depends on the last answer, so the present clusters stand in for it.
-        labels = pipeline.clustering(analysis, progress).labels
         imagined = replace(analysis, plan=None)
-        while len(chosen) < count and (candidate := pipeline.question(imagined, progress)):
-            offer(candidate)
-            a, b = candidate
-            imagined = imagined.answered(Answer(a, b, bool(labels[a] == labels[b])))
-    return list(chosen.values())[:count]
+        while question := pipeline.question(imagined, progress):
+            yield question
+            imagined = imagined.answered(guess(*question))
 
 
 def _views(

@@ -1,0 +1,116 @@
+"""Kill a process at random moments while it answers and saves, and check what it leaves.
+
+python -m tests.end_to_end.kills 200
+"""
+
+import os
+import select
+import signal
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from tests.storage.helpers import opened, trees, write_csv
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.core.answers import Answer
+from tpc_gui.storage import drafts, results
+from tpc_gui.storage.project import Project
+
+ROWS = 300
+SAVE_AS_EVERY = 12
+LONGEST_LIFE = 0.25
+
+
+def answers_after(steps):
+    """What the victim holds after so many changes: answers, with an undo and a flip now and then."""
+    answers = []
+    for step in range(steps):
+        if step % 7 == 6:
+            answers.pop()
+        elif step % 11 == 10:
+            answers[0] = answers[0]._replace(same=not answers[0].same)
+        else:
+            answers.append(Answer(step % ROWS, (step + 1 + step // ROWS) % ROWS, step % 3 == 0))
+    return tuple(answers)
+
+
+def victim(analysis, pipeline, folder, pipe):
+    """Acknowledges each change as the window does, once the call that saves it has returned."""
+    project = Project.create(analysis)
+
+    def keep_results():
+        for release in count():
+            results.__version__ = str(release)  # So that there is always something to save.
+            project.keep_results(pipeline, analysis)
+
+    threading.Thread(target=keep_results, daemon=True).start()
+    for step in count():
+        current = replace(analysis, answers=answers_after(step))
+        if step % SAVE_AS_EVERY == SAVE_AS_EVERY - 1:
+            project.save_as(folder / f"named-{step // SAVE_AS_EVERY % 2}.tpc", current)
+        else:
+            project.commit(current)
+        os.write(pipe, f"{step} {project.path}\n".encode())
+
+
+def kill_once(analysis, pipeline, folder, delay):
+    """The last step that was acknowledged, and where the project then was."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):  # Forked, because starting Python would be most of the time.
+        try:
+            victim(analysis, pipeline, folder, writing)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(1)
+    os.close(writing)
+    select.select([reading], [], [], 60)
+    time.sleep(delay)
+    os.kill(child, signal.SIGKILL)
+    assert os.waitpid(child, 0)[1] == signal.SIGKILL, "The victim failed before it was killed."
+    with os.fdopen(reading) as lines:
+        step, path = lines.readlines()[-1].rstrip("\n").split(" ", 1)
+    return int(step), Path(path)
+
+
+def survivors(folder, pipeline):
+    """The answers in each project. Every one of them must open."""
+    found = {}
+    for path in folder.rglob("[!.]*.tpc"):
+        with Project.open(path) as project:
+            found[path] = project.restore(pipeline).analysis.answers
+    return found
+
+
+def main(kills):
+    rng, tally = np.random.default_rng(0), Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch).resolve()
+        analysis, pipeline = opened(write_csv(root / "trees.csv", trees(ROWS))), Pipeline()
+        pipeline.model(analysis)
+        for kill in range(kills):
+            (folder := root / str(kill)).mkdir()
+            drafts.folder = lambda folder=folder: folder / "drafts"
+            step, path = kill_once(analysis, pipeline, folder, rng.uniform(0, LONGEST_LIFE))
+            tally["acknowledged changes"] += step
+            tally["kills inside a transaction"] += any(folder.rglob("*-journal"))
+            tally["kills inside Save As"] += any(folder.rglob(".partial-*"))
+            offered = [draft.path for draft in drafts.drafts()]
+            found = survivors(folder, Pipeline())
+            # The step in hand may have been saved too, and if it was Save As the draft is gone.
+            places = [path] if path in found else found
+            kept = {found[place] for place in places} or {()}
+            assert kept <= {answers_after(step), answers_after(step + 1)}, f"Kill {kill} lost one."
+            assert all(place in offered for place in found if drafts.is_draft(place))
+    print(f"{kills} kills, no acknowledged answer lost, every file opened:", dict(tally))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))
