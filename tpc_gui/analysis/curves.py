@@ -10,6 +10,7 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.core import extension, guided, paper, theory
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.completion import indicator
+from tpc_gui.core.parallel import steady
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores, score_labels
 
@@ -105,7 +106,7 @@ def _earlier(
     settings, answers = analysis.settings, analysis.answers
     state, folded = None, 0
     for done, count in enumerate(counts):
-        report = _held_at(progress, 0.3 + 0.7 * done / len(counts))
+        report = steady(progress, 0.3 + 0.7 * done / len(counts))
         if settings.method == "paper":
             yield paper.cluster(
                 features,
@@ -126,10 +127,6 @@ def _earlier(
         )
         state, folded = guided.fold(state, answers[folded:count], report), count
         yield guided.cluster(state, settings.clusters, report)
-
-
-def _held_at(progress: Progress, share: float) -> Progress:
-    return lambda step, done: progress(STEP, share)
 
 
 def _spread(low: int, high: int, count: int) -> np.ndarray:

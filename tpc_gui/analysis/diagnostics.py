@@ -162,7 +162,7 @@ def _extension(evidence: Evidence) -> Iterator[_Entry]:
     yield _Entry("held_out", "Leave-one-out agreement", "", agreement, meaning, absent, ".1%")
     meaning = (
         "Near 0 when this kernel and s can express your groups, near n when they cannot. It is "
-        "from leave-one-out on the sample, and errs high because it includes the fit's own error."
+        "from leave-one-out on the sample, so it includes the fit's own error and runs high."
     )
     estimate = held_out.residual * rows if held_out else None
     yield _Entry("epsilon_estimate", "Subspace residual, estimated", "ε", estimate, meaning, absent)

@@ -107,7 +107,9 @@ def gather(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Eviden
 def _held_out(sampled: np.ndarray, gram: np.ndarray, targets: np.ndarray, s: int) -> HeldOut:
     guesses = extension.fit(sampled[:, :s], gram[:s, :s], targets).held_out
     agreement = (guesses.argmax(axis=1) == targets.argmax(axis=1)).mean()
-    return HeldOut(s, float(agreement), float(((guesses - targets) ** 2).sum(axis=1).mean()))
+    # ε/n is at most 1, but a row that the fit barely reaches can miss by any amount.
+    residuals = ((guesses - targets) ** 2).sum(axis=1).clip(max=1)
+    return HeldOut(s, float(agreement), float(residuals.mean()))
 
 
 def _recovery(

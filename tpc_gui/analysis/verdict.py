@@ -20,7 +20,6 @@ CLEAR_GAIN = 0.05
 UNSTABLE = 50
 """κ over n/m, the value that it would have in a perfectly even sample."""
 CONCENTRATED = 25
-ROWS_PER_GROUP = 3
 NAMED = 3
 
 MORE_ANSWERS = "Answer more questions, then look here again."
@@ -65,10 +64,11 @@ def _verdict(evidence: Evidence, faults: list[Finding]) -> Finding:
         return Finding("warning", f"It is too early to judge, after {so_far}.", MORE_ANSWERS)
 
     groups = f"{clustering.count:,} groups"
-    advice = f"{faults[0].headline} {faults[0].advice}" if faults else MORE_ANSWERS
+    problems = [fault for fault in faults if fault.level == "problem"]
+    advice = "Start with the first point below." if problems else _more_rows(evidence)
     if share < POOR_SHARE:
         return Finding("problem", f"Do not rely on these {groups} yet: {statement}.", advice)
-    if share < GOOD_SHARE or any(fault.level == "problem" for fault in faults):
+    if share < GOOD_SHARE or problems:
         return Finding("warning", f"These {groups} need more work: {statement}.", advice)
     advice = "Name the groups and export them." if measured else CHECK
     advice += " First see the points below." if faults else ""
@@ -135,13 +135,14 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
             "Only the data keeps them apart. Look at their typical members, and merge any two "
             "that are the same.",
         )
-    thin = np.flatnonzero((sampled > 0) & (sampled < ROWS_PER_GROUP))
+    thin = np.flatnonzero(sampled == 1)
     if len(thin) and evidence.m < len(clustering.labels) and evidence.answers >= FEW_ANSWERS:
         listed = _listed([names[cluster] for cluster in thin[:NAMED]], len(thin), ", ")
         yield Finding(
             "warning",
-            f"Only one or two answered rows stand behind {listed}.",
-            "That is either a rare group or a wrong answer. Use “Ask me more” on it to find out.",
+            f"Only one answered row stands behind {listed}.",
+            "That is either a rare group or a wrong answer. To find out, choose it "
+            "on the Clusters page and press “Ask more”.",
         )
     if evidence.scores and evidence.m:
         dataset = evidence.analysis.dataset
@@ -209,7 +210,8 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _more_rows(evidence: Evidence) -> str:
-    return "Answer for more rows, raising m if need be." if evidence.paper else MORE_ANSWERS
+    enlarge = " If the questions have run out, raise the size of the sample (m)."
+    return MORE_ANSWERS + (enlarge if evidence.paper else "")
 
 
 def _listed(first: list[str], count: int, separator: str) -> str:

@@ -24,6 +24,18 @@ class Fit:
     """Each sampled row's row of F, as it would be if the fit had not seen that row."""
 
 
+@dataclass(frozen=True)
+class Calibration:
+    """The chance that a row is rightly placed, given its margin."""
+
+    intercept: float
+    slope: float
+    ceiling: float
+
+    def chance(self, scores: np.ndarray) -> np.ndarray:
+        return expit(self.intercept + self.slope * margins(scores)).clip(max=self.ceiling)
+
+
 def orthonormaliser(gram: np.ndarray) -> np.ndarray:
     """T such that V T has orthonormal columns and V's span, given the Gram matrix VᵀV."""
     values, rotation = np.linalg.eigh(gram)
@@ -77,10 +89,10 @@ def margins(scores: np.ndarray) -> np.ndarray:
     return (best - second.clip(min=0)).clip(min=0) / np.maximum(best, 1) ** 2
 
 
-def calibrate(held_out: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Intercept and slope of the log-odds of being right, against the margin.
+def calibrate(held_out: np.ndarray, groups: np.ndarray) -> Calibration:
+    """A logistic fit of which held-out rows are right, drawn towards a prior.
 
-    A logistic fit to the held-out rows, drawn towards a prior so that a tiny sample stays modest.
+    The ceiling is the rule of succession: the next row may be of a kind that the sample lacks.
     """
     inputs = np.column_stack([np.ones(len(groups)), margins(held_out)])
     right = held_out.argmax(axis=1) == groups
@@ -92,11 +104,11 @@ def calibrate(held_out: np.ndarray, groups: np.ndarray) -> np.ndarray:
         line += step @ (
             inputs.T @ (right - expit(inputs @ line)) - precision @ (line - PRIOR_CALIBRATION)
         )
-    return line
+    return Calibration(float(line[0]), float(line[1]), (len(groups) + 1) / (len(groups) + 2))
 
 
 def assign(
-    factor: np.ndarray, calibration: np.ndarray, progress: Progress
+    factor: np.ndarray, calibration: Calibration, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's cluster and confidence, from its row of F."""
     labels, confidence = np.empty(len(factor), dtype=np.intp), np.empty(len(factor))
@@ -104,7 +116,7 @@ def assign(
         progress("Assigning rows", start / len(factor))
         rows = slice(start, start + ROWS_AT_ONCE)
         labels[rows] = factor[rows].argmax(axis=1)
-        confidence[rows] = expit(calibration[0] + calibration[1] * margins(factor[rows]))
+        confidence[rows] = calibration.chance(factor[rows])
     return labels, confidence
 
 
@@ -114,7 +126,7 @@ class Extension:
 
     spectrum: Spectrum
     coefficients: np.ndarray
-    calibration: np.ndarray
+    calibration: Calibration
     sample_points: np.ndarray | None
     sample_labels: np.ndarray
     sample_confidence: np.ndarray

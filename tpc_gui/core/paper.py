@@ -1,10 +1,9 @@
 """The paper's method: complete the sample's label matrix Ẑ, then extend it to Z′ = FFᵀ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.special import softmax
 
 from tpc_gui.core import extension, grouping
@@ -23,6 +22,9 @@ __all__ = ["Design", "cluster", "design", "unanswered"]
 DOUBLE_PRECISION_ROWS = 20_000
 STAND_IN_ROWS = 300
 FEWEST_ROWS_PER_CLUSTER = 3
+UNSEEN_ERROR_RATE = 0.01
+"""Even answers that agree may hide a slip that no other answer checks."""
+ANSWERS_AT_ONCE = 50_000
 KERNEL_WORDS = {
     "graph": "the nearest-neighbour graph",
     "gaussian": "the Gaussian kernel",
@@ -45,9 +47,15 @@ class Answered:
     """Where each stands among all the answers."""
 
     @classmethod
-    def of(cls, answers: Sequence[Answer]) -> "Answered":
-        sure = ((a.a, a.b, a.same, at) for at, a in enumerate(answers) if a.same is not None)
-        table = np.fromiter(sure, dtype=(np.intp, 4))
+    def of(cls, answers: Sequence[Answer], progress: Progress) -> "Answered":
+        def sure() -> Iterator[tuple[int, int, bool, int]]:
+            for position, (a, b, same, _) in enumerate(answers):
+                if position % ANSWERS_AT_ONCE == 0:
+                    progress("Reading the answers", position / len(answers))
+                if same is not None:
+                    yield a, b, same, position
+
+        table = np.fromiter(sure(), dtype=(np.intp, 4))
         rows = table[:, :2].ravel()
         places = renumbered(rows)
         sample = np.empty(places.max(initial=-1) + 1, dtype=np.intp)
@@ -75,8 +83,8 @@ def cluster(
             f"{features.n:,} rows cannot form {clusters:,} clusters. "
             f"Set the number of clusters from 1 to {features.n:,}, or leave it unset."
         )
+    answered = Answered.of(answers, progress)
     progress("Completing the answers", 0.0)
-    answered = Answered.of(answers)
     m = len(answered.sample)
     completion = complete(m, answered.first, answered.second, answered.same, progress)
     error_rate = float(answered.broken_by(completion.groups).mean()) if m else 0.0
@@ -84,18 +92,11 @@ def cluster(
         clusters = clusters or max(1, suggest(spectrum).groups)
 
     rows = np.concatenate([answered.sample, _stand_ins(features, spectrum, answered, clusters)])
-    vectors = spectrum.at(features, rows).astype(float)
+    vectors, twins = spectrum.at(features, rows).astype(float), features.twins[rows]
     votes = tally(len(rows), answered.first, answered.second, answered.same)
+    ties = grouping.Ties(votes, grouping.directions_of(spectrum, vectors), twins, error_rate)
     groups = np.concatenate([completion.groups, np.arange(m, len(rows))])
-    twins = features.twins[rows]
-    groups = grouping.join_twins(groups, twins, votes)
-    directions = grouping.directions_of(spectrum, vectors)
-    labels = grouping.join_open(groups, directions, votes, _answer_weight(error_rate), progress)
-    found = labels.max() + 1
-    if clusters is not None:
-        labels = grouping.merge_to(clusters, labels, directions, votes, progress)
-        labels = grouping.split_to(clusters, labels, directions, (groups, twins), progress)
-    labels = renumbered(labels)
+    labels, split = grouping.clusters_of(groups, ties, clusters, progress)
 
     targets = indicator(labels).toarray()
     basis = spectrum.vectors[:, :s].astype(float, copy=False)
@@ -104,10 +105,10 @@ def cluster(
     fit = extension.fit(vectors[:, :s], gram[:s, :s], targets)
     precision = np.float64 if features.n <= DOUBLE_PRECISION_ROWS else np.float32
     factor = spectrum.times(features, fit.coefficients, progress).astype(precision, copy=False)
-    calibration = extension.calibrate(fit.held_out, labels)
+    calibration = extension.calibrate(fit.held_out[:m], labels[:m])
     all_labels, confidence = extension.assign(factor, calibration, progress)
 
-    sure = _sample_confidence(labels, votes, error_rate, fit.held_out, calibration)
+    sure = _sample_confidence(labels, ties, fit.held_out, calibration)
     _impose(all_labels, labels, rows, features.twins)
     _impose(confidence, sure, rows, features.twins)
     firsts = np.sort(np.unique(twins, return_index=True)[1])
@@ -126,7 +127,7 @@ def cluster(
         overruled=tuple(answered.positions[answered.broken_by(labels)].tolist()),
         error_rate=error_rate,
         open_pairs=_open_pairs(answered, labels),
-        provisional=bool(not m or labels.max() >= found),
+        provisional=bool(split or labels.max() > labels[:m].max(initial=-1)),
     )
 
 
@@ -143,30 +144,22 @@ def _stand_ins(
     return rows[~np.isin(features.twins[rows], sampled)][: max(STAND_IN_ROWS, wanted)]
 
 
-def _answer_weight(error_rate: float) -> float:
-    """An answer's log-odds of being right. Nothing outweighs it while all the answers agree."""
-    return float(np.log(1 / min(error_rate, 0.25) - 1)) if error_rate else 1e3
-
-
 def _sample_confidence(
     labels: np.ndarray,
-    votes: sparse.csr_array,
-    error_rate: float,
+    ties: grouping.Ties,
     held_out: np.ndarray,
-    calibration: np.ndarray,
+    calibration: extension.Calibration,
 ) -> np.ndarray:
     """What the fit says of each sampled row without it, updated by the answers on that row."""
     m, count = held_out.shape
-    own = (np.arange(m), labels)
     best, chance = extension.assign(held_out, calibration, silent)
     log_odds = np.repeat(np.log((1 - chance) / max(1, count - 1))[:, None], count + 1, axis=1)
     log_odds[np.arange(m), best] = np.log(chance)
     # The last column stands for a cluster that the sample has missed.
     log_odds[:, -1] = np.log((1 - chance) / (m + 1))
-    # Even answers that agree may hide a slip that no other answer checks.
-    weight = _answer_weight(max(error_rate, 0.01))
-    log_odds[:, :-1] += weight * (votes @ indicator(labels)).toarray()
-    return softmax(log_odds, axis=1)[own]
+    weight = grouping.answer_weight(max(ties.error_rate, UNSEEN_ERROR_RATE))
+    log_odds[:, :-1] += weight * (ties.votes @ indicator(labels)).toarray()
+    return softmax(log_odds, axis=1)[np.arange(m), labels]
 
 
 def _impose(values: np.ndarray, sampled: np.ndarray, rows: np.ndarray, twins: np.ndarray) -> None:

@@ -11,7 +11,7 @@ from tpc_gui.core.features import Features
 from tpc_gui.core.grouping import directions_of
 from tpc_gui.core.spectrum import Spectrum
 from tpc_gui.core.suggestion import suggest
-from tpc_gui.core.theory import sample_needs
+from tpc_gui.core.theory import ROWS_PER_VECTOR
 
 DEFAULT_ROWS = 150
 DEFAULT_PARTNERS = 200
@@ -57,7 +57,7 @@ def design(
     rng = np.random.default_rng([seed, 1])
     places, distinct = shuffled_landmarks(features, spectrum, rng)
     if m is None:
-        needed = 0 if s is None else sample_needs(spectrum, s_used).practical
+        needed = 0 if s is None else ROWS_PER_VECTOR * s_used
         m = min(distinct, MOST_ROWS, _default_m(needed, pair_fraction, budget))
     if pair_fraction is None:
         pair_fraction = min(1, DEFAULT_PARTNERS / max(1, m - 1))
