@@ -13,7 +13,7 @@ from tpc_gui.data import dates, numbers, words
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.source import ColumnType
-from tpc_gui.data.wording import count, quote
+from tpc_gui.data.wording import count, listing, quote
 
 Parser = Callable[[pa.Array], np.ndarray]
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
@@ -58,6 +58,8 @@ class ColumnReader:
             cells = Cells(pa.array(cells, from_pandas=True))
         if wanted in (None, "number", "date"):
             kind, values = self._native(cells) or self._spelled(name, cells, wanted)
+            if values is not None and wanted == "date" and kind == "number":
+                values = dates.from_numbers(values)
             if values is not None:
                 return self._measured(name, header, wanted or kind, values, cells)
         codes, levels = words.code(cells, self.tick, self.new_rows)
@@ -65,6 +67,8 @@ class ColumnReader:
         kind = wanted or self._kind_of_words(name, levels, len(codes) - missing)
         if kind == "image":
             levels = words.absolute(levels, self.folder)
+        elif kind == "category" and (pair := words.lookalikes(levels)):
+            self.notes.append(f"In {quote(name)}, {listing(pair)} count as different categories.")
         return Column(name, header, kind, "feature", codes, levels, missing, cells)
 
     def _measured(
@@ -98,7 +102,7 @@ class ColumnReader:
             return "number", np.full(len(cells), np.nan) if wanted else None
         notes: list[str] = []
         kind: ColumnType = "number"
-        parser = None if wanted == "date" else self._number_parser(name, sample, wanted, notes)
+        parser = self._number_parser(name, sample, wanted == "number", notes)
         if parser is None and wanted != "number":
             kind, parser = "date", self._date_parser(name, cells, sample, wanted, notes)
         if parser is None:
@@ -118,7 +122,7 @@ class ColumnReader:
         return kind, values
 
     def _number_parser(
-        self, name: str, sample: pa.Array, wanted: ColumnType | None, notes: list[str]
+        self, name: str, sample: pa.Array, wanted: bool, notes: list[str]
     ) -> Parser | None:
         values = numbers.plain(sample) if self.decimal == "." else None
         decimal, unit = self.decimal, ""

@@ -29,6 +29,7 @@ _YEAR_LAST = {
     True: r"^(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{4}|\d\d)",
     False: r"^(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d{4}|\d\d)",
 }
+_SPREADSHEET_DAYS_TO_1970 = 25569
 _VERSION = r"^(\d\.\d\d?|\d\d\.\d)\.\d\d$"
 _LOOSE = re.compile(
     "|".join(
@@ -55,6 +56,19 @@ def parse(text: pa.Array, day_first: bool) -> np.ndarray:
             )
     seconds[pc.match_substring_regex(text, _VERSION).to_numpy(zero_copy_only=False)] = np.nan
     return seconds
+
+
+def from_numbers(values: np.ndarray) -> np.ndarray:
+    """Numbers that the user calls dates: years, a spreadsheet's days, 20240131, or Unix time."""
+    largest = np.abs(values).max(where=np.isfinite(values), initial=0)
+    if largest < 3000:
+        return (values - 1970) * 365.2425 * 86400
+    if largest < 100_000:
+        return (values - _SPREADSHEET_DAYS_TO_1970) * 86400
+    if 10**7 < largest < 3 * 10**7:
+        digits = pa.array(values, from_pandas=True).cast(pa.string()).fill_null("")
+        return parse(pc.replace_substring_regex(digits, r"^(\d{4})(\d\d)", r"\1-\2-"), True)
+    return values / 1000 if largest > 10**11 else values
 
 
 def year_last(text: pa.Array) -> pa.Array:

@@ -103,6 +103,11 @@ def _interpret(contents: Contents, source: Source, progress: Progress) -> Datase
     bare = contents.headers is None and contents.matrix is None and len(contents.columns) in (2, 3)
     if kind is None and bare and relations.could_be_edges(contents):
         contents.notes.append("If each row is a link between two items, read it as edges.")
+    if kind is None and relations.nearly_a_matrix(contents):
+        contents.notes.append(
+            "The rows are named like the columns. If this is a similarity or distance matrix, "
+            "put the labels first and remove any other rows and columns."
+        )
     return as_table(contents, source, progress)
 
 

@@ -55,9 +55,11 @@ def parse(text: pa.Array, decimal: str, unit: str = "") -> np.ndarray:
     if decimal == "." and (values := plain(text)) is not None:
         return values
     text = _bare(text, unit)
-    text = pc.if_else(pc.match_substring_regex(text, _NUMBER[decimal]), text, None)
-    text = pc.replace_substring_regex(text, "[, '’]" if decimal == "." else "[. '’]", "")
-    return pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
+    values = _with_mark(text, decimal)
+    # A cell that only makes sense with the other mark is not in doubt.
+    left = np.flatnonzero(np.isnan(values))
+    values[left] = _with_mark(text.take(left), "," if decimal == "." else ".")
+    return values
 
 
 def decimal_shown(text: pa.Array) -> str | None:
@@ -87,6 +89,15 @@ def are_codes(text: pa.Array, values: np.ndarray) -> bool:
     if (known != np.round(known)).any():
         return False
     return bool(pc.match_substring_regex(text, r"^\s*(0\d+|\d{17,})\s*$").true_count)
+
+
+def _with_mark(text: pa.Array, decimal: str) -> np.ndarray:
+    text = pc.if_else(pc.match_substring_regex(text, _NUMBER[decimal]), text, None)
+    grouping = "[, '’]" if decimal == "." else "[. '’]"
+    if pc.match_substring_regex(text, grouping).true_count:
+        text = pc.replace_substring_regex(text, grouping, "")
+    values = pc.replace_substring(text, ",", ".").cast(pa.float64())
+    return values.to_numpy(zero_copy_only=False, writable=True)
 
 
 def _bare(text: pa.Array, unit: str) -> pa.Array:

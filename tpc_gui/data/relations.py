@@ -11,8 +11,8 @@ from scipy import sparse
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
-from tpc_gui.data import limits, numbers, square
-from tpc_gui.data.cells import Cells, as_text
+from tpc_gui.data import limits, numbers, square, words
+from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset, Matrix
 from tpc_gui.data.readers import EDGE_LISTS
 from tpc_gui.data.readers.contents import Contents
@@ -36,7 +36,7 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
         columns, understood, notes = read_columns(contents, source, progress)
         columns = [replace(c, role=contents.roles.get(j, "feature")) for j, c in enumerate(columns)]
         labelled = contents.relates_items
-    elif kind or (width - contents.n in (0, 1) and contents.n > 2):
+    elif kind or (width - contents.n in (0, 1, 2) and contents.n > 2):
         limits.require_dense_square(contents.name, min(contents.n, width))
         columns, understood, notes = read_columns(contents, source, progress)
         found = _table_as_matrix(contents, columns, kind)
@@ -70,7 +70,10 @@ def _table_as_matrix(
     contents: Contents, columns: list[Column], kind: Kind | None
 ) -> tuple[np.ndarray, list[Column], bool] | None:
     """The numbers, the labels as an id column, and whether both sides have the same labels."""
-    n, first = contents.n, columns[0]
+    n, first, last = contents.n, columns[0], columns[-1]
+    if len(columns) > n and last.missing == n and not (contents.headers and last.header.strip()):
+        # Each line ends with a separator, unless this is a labelled triangle's empty last column.
+        columns = columns[:-1] if len(columns) > n + 1 or first.type == "number" else columns
     across = [column.header.strip() for column in columns] if contents.headers else []
     down: list[str] = []
     if len(columns) == n + 1 or (first.type != "number" and first.missing < n):
@@ -94,8 +97,22 @@ def _table_as_matrix(
     for j, column in enumerate(columns):
         if column.type == "number":
             matrix[j] = column.values
-    labels = down or (across if len(across) == n else [])
+    labels = down if any(down) else across if len(across) == n else []
     return matrix.T, [id_column(pa.array(labels))] if labels else [], labelled
+
+
+def nearly_a_matrix(contents: Contents) -> bool:
+    """Whether most rows bear the name of a column, as in a matrix with a row of totals."""
+    if (
+        not contents.headers
+        or contents.matrix is not None
+        or contents.n > 2 * len(contents.headers)
+    ):
+        return False
+    headers = {header.strip() for header in contents.headers} - {""}
+    outer = (_cells(contents.columns[j]).take(np.arange(contents.n)) for j in (0, -1))
+    shared = max(len(headers.intersection(labels.to_pylist())) for labels in outer)
+    return shared > max(2, contents.n / 2)
 
 
 def id_column(ids: pa.Array) -> Column:
@@ -107,16 +124,18 @@ def looks_like_edges(contents: Contents, source: Source) -> bool:
     """Two columns of numbers could be anything, so a name or a comment must say "network"."""
     if contents.matrix is not None or len(contents.columns) < 2:
         return False
-    named = _named_ends(contents) == (0, 1)
+    ends = _named_ends(contents)
+    named = ends is not None and (max(ends) == 1 or len(contents.columns) <= 4)
     suffixes = {suffix.lower() for suffix in Path(source.path or "").suffixes}
     said = _NETWORK.search(contents.hint) or suffixes.intersection(EDGE_LISTS)
     return (named or (bool(said) and len(contents.columns) <= 4)) and could_be_edges(contents)
 
 
 def could_be_edges(contents: Contents) -> bool:
-    """Whether the first two columns name the same things, seldom in the same pair twice."""
+    """Whether the two ends name the same things, seldom in the same pair twice."""
     rows = np.arange(0, contents.n, max(1, contents.n // 5000))
-    a, b = (_cells(column).take(rows).to_pylist() for column in contents.columns[:2])
+    ends = _named_ends(contents) or (0, 1)
+    a, b = (_cells(contents.columns[j]).take(rows).to_pylist() for j in ends)
     fractions = any(
         numbers.looks_like_number(cell) and not cell.strip().isdigit() for cell in a + b
     )
@@ -145,6 +164,8 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
     notes.insert(0, f"Read as a network of {count(n, 'node')} and {count(graph.nnz // 2, 'link')}.")
     if loop.any():
         notes.append(f"Left out {count(int(loop.sum()), 'link')} from a node to itself.")
+    if pair := words.lookalikes(ids):
+        notes.append(f"{listing(pair)} count as different nodes.")
     if repeats:
         notes.append(f"{count(repeats, 'repeated link')} added to the weight of the first.")
     return Dataset(
@@ -177,7 +198,7 @@ def _nodes(
     for side, j in enumerate(ends):
         for piece in _cells(contents.columns[j]):
             progress("Linking", side / 4)
-            pieces.append(pc.utf8_trim_whitespace(as_text(piece)))
+            pieces.append(words.tidy(piece))
     coded = pa.chunked_array(pieces).dictionary_encode().combine_chunks()
     ids, codes = coded.dictionary, coded.indices.to_numpy()
     if (blank := pc.index(ids, "").as_py()) >= 0:
@@ -204,6 +225,7 @@ def _weights(
         columns=[contents.columns[j] for j in chosen],
         headers=[headers[j] for j in chosen],
         types={0: "number"} if named else {},
+        spelled={0} if contents.spelled.intersection(chosen) else set(),
     )
     columns, understood, notes = read_columns(picked, source, progress)
     weights = np.ones(contents.n)

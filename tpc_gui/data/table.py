@@ -119,10 +119,12 @@ def read_columns(
     headers = contents.headers or names
     for j, (name, header, cells) in enumerate(zip(names, headers, contents.columns, strict=True)):
         wanted = source.types.get(name, contents.types.get(j))
-        columns.append(reader.read(name, header, cells, wanted))
+        own = reader if j in contents.spelled else replace(reader, decimal=".", insist=True)
+        columns.append(own.read(name, header, cells, wanted))
+        reader.usual_day_first = own.usual_day_first
     understood = replace(
         contents.understood,
-        decimal=decimal if contents.understood.separator else None,
+        decimal=decimal if contents.spelled else None,
         day_first=reader.usual_day_first,
     )
     return columns, understood, notes
@@ -132,16 +134,17 @@ def _decimal_mark(contents: Contents, source: Source, like: Source | None) -> tu
     separator = contents.understood.separator
     if source.decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be “.” or “,”, not {quote(source.decimal)}.")
-    if source.decimal or not separator or not contents.n:
+    if source.decimal or not contents.spelled or not contents.n:
         return source.decimal or ".", []
-    heads = [next(iter(cells))[:500] for cells in contents.columns[:100]]
+    spelled = [contents.columns[j] for j in sorted(contents.spelled)]
+    heads = [next(iter(cells))[:500] for cells in spelled[:100]]
     sample = pa.concat_arrays([as_text(head) for head in heads])
     decimal = numbers.decimal_shown(sample) or (like.decimal if like else None)
     if decimal:
         return decimal, ["Numbers are read with a decimal comma."] if decimal == "," else []
     unclear = numbers.ambiguous(sample)
     commas = [cell for cell in unclear if "," in cell]
-    if not commas and (not unclear or separator != ";"):
+    if not commas and (not unclear or separator not in (";", None)):
         return ".", []
     decimal = "," if commas and separator == ";" else "."
     example = (commas or unclear)[0]

@@ -24,7 +24,7 @@ def code(cells: Cells, tick: Callable[[], None], keep_na: bool) -> tuple[np.ndar
     pieces = []
     for piece in cells:
         tick()
-        pieces.append(_composed(pc.utf8_trim_whitespace(as_text(piece))))
+        pieces.append(tidy(piece))
     coded = pa.chunked_array(pieces, pa.string()).dictionary_encode().combine_chunks()
     tick()
     levels = coded.dictionary
@@ -72,8 +72,20 @@ def _are_initials(levels: pa.Array) -> bool:
     return 4 * pc.match_substring_regex(others, "^[A-Z]{2,4}$").true_count > len(others)
 
 
-def _composed(text: pa.Array) -> pa.Array:
-    """é is one letter, whether or not its accent is stored apart."""
+def tidy(cells: pa.Array) -> pa.Array:
+    """Without differences that cannot be seen: padding, no-break spaces, accents stored apart."""
+    text = pc.utf8_trim_whitespace(as_text(cells))
     if pc.string_is_ascii(text).false_count:
-        return pc.utf8_normalize(text, "NFC")
+        return pc.replace_substring(pc.utf8_normalize(text, "NFC"), "\u00a0", " ")
     return text
+
+
+def lookalikes(levels: pa.Array) -> tuple[str, str] | None:
+    """Two levels that may be one word typed in two ways, as "male" and "Male." are."""
+    if len(levels) > _SORTED_UP_TO:
+        return None
+    plain = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(levels, "NFKC")), ".")
+    first = pc.index_in(plain, value_set=plain).to_numpy()
+    again = (first != np.arange(len(levels))) & (pc.utf8_length(plain).to_numpy() > 2)
+    at = again.argmax() if again.any() else None
+    return None if at is None else (levels[first[at]].as_py(), levels[at].as_py())

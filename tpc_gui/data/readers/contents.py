@@ -31,6 +31,8 @@ class Contents:
     types: dict[int, ColumnType] = field(default_factory=dict)
     """What the file itself declares, by column position; likewise `roles`."""
     roles: dict[int, Role] = field(default_factory=dict)
+    spelled: set[int] = field(default_factory=set)
+    """The columns whose numbers may have any decimal mark. In the others it is a point."""
     relates_items: bool = False
     """Whether a square `matrix` is known to have the same items along both sides."""
     hint: str = ""

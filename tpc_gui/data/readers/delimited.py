@@ -83,6 +83,7 @@ class Delimited:
             layout.headers,
             types=layout.types,
             roles=layout.roles,
+            spelled=set(range(layout.width)),
             hint=self._hint,
             notes=notes,
         )

@@ -12,7 +12,7 @@ from tpc_gui.data.readers import WORKBOOKS, arrays, frames, learning, triangle
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.delimited import Delimited
 from tpc_gui.data.readers.dialect import find_dialect
-from tpc_gui.data.readers.json_lines import read_json
+from tpc_gui.data.readers.json_lines import is_json, read_json
 from tpc_gui.data.readers.text import TextFile, unpacked
 from tpc_gui.data.readers.workbook import read_workbook
 from tpc_gui.data.source import Source
@@ -84,8 +84,7 @@ def _binary_reader(path: Path) -> Reader | None:
 
 def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Delimited:
     file = TextFile.open(path, source.encoding)
-    start = "".join("".join(file.head)[:200].split())
-    if start.startswith(('{"', '[{"')):
+    if is_json(file.head):
         return read_json(file, source, progress)
     if learning.is_arff(file.head):
         return learning.read_arff(file, source, progress)

@@ -23,6 +23,12 @@ _LIST_BATCH = 2000
 _SHORTEST_VECTOR = 8
 
 
+def is_json(head: list[str]) -> bool:
+    start = "".join("".join(head[:3])[:200].split())
+    records = sum(line.startswith('{"') and line.rstrip().endswith("}") for line in head)
+    return start.startswith(('{"', '[{"')) or 2 * records > len(head)
+
+
 def read_json(file: TextFile, source: Source, progress: Progress) -> Contents:
     name, store, n = file.path.name, Store(), 0
     columns: dict[str, Cells] = {}

@@ -67,7 +67,13 @@ def _first_table(book: Any, names: list[str], name: str, progress: Progress) -> 
 
 
 def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Contents:
-    rows = ([_text(cell) for cell in row] for row in sheet.iter_rows())
+    stored: set[int] = set()
+
+    def as_text(row: list[object]) -> Row:
+        stored.update(j for j, cell in enumerate(row) if isinstance(cell, float) and cell % 1)
+        return [_text(cell) for cell in row]
+
+    rows = map(as_text, sheet.iter_rows())
     head = list(islice(rows, HEAD_LINES + max(0, source.skip_rows or 0)))
     layout = find_layout(name, head, source, "row")
     below = chain(head[layout.start :], rows)
@@ -84,6 +90,7 @@ def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Co
     understood = replace(source, skip_rows=layout.top, header=layout.headers is not None)
     columns = gather(name, layout.width, batches())
     contents = Contents(name, understood, columns, layout.headers, notes=layout.notes)
+    contents.spelled = set(range(layout.width)) - stored
     contents.types, contents.roles = layout.types, layout.roles
     if (empty := sheet.end[0] + 1 - layout.start - contents.n) > 0:
         contents.notes.append(f"Skipped {count(empty, 'empty row')}.")
