@@ -66,7 +66,7 @@ def test_a_kernel_matrix_keeps_its_own_eigenvalues():
 @pytest.mark.parametrize("n", [5, 900])
 def test_an_identity_reports_its_components_and_repeats_itself(form, n):
     first, second = spectrum_of(form(np.eye(n))), spectrum_of(form(np.eye(n)))
-    assert f"{n} components" in first.notes[0]
+    assert f"{n} separate pieces" in first.notes[0]
     np.testing.assert_array_equal(first.vectors, second.vectors)
     np.testing.assert_allclose(first.values, 1)
 
@@ -84,7 +84,7 @@ def test_fragments_do_not_crowd_out_the_main_component():
     network, side = fragmented_network()
     spectrum = spectrum_of(network)
     assert spectrum.normalised
-    assert "341 components" in spectrum.notes[0]
+    assert "341 separate pieces" in spectrum.notes[0]
     assert "40 rows are isolated" in spectrum.notes[1]
     # The main component, the isolated nodes and the pairs take one vector each.
     assert abs(np.corrcoef(spectrum.vectors[:900, 3], side)[0, 1]) > 0.95

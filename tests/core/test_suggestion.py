@@ -76,3 +76,16 @@ def test_more_groups_than_eigenvalues():
     suggestion = suggest(spectrum_of(blobs(110, 12, 2)))
     assert (suggestion.s, suggestion.gaps) == (100, ())
     assert "or more" in suggestion.reason
+
+
+def test_a_gap_above_a_flat_bed_of_noise_is_clean():
+    groups = np.repeat(np.arange(4), [150, 90, 60, 30])
+    noise = np.random.default_rng(0).normal(scale=0.22, size=(330, 330))
+    suggestion = suggest(spectrum_of(similarity=(groups[:, None] == groups) + noise + noise.T))
+    assert (suggestion.s, suggestion.groups) == (4, 4)
+
+
+def test_a_small_table_gets_a_small_s():
+    points = np.random.default_rng(0).normal(size=(40, 3))
+    suggestion = suggest(spectrum_of(points))
+    assert suggestion.s <= max(8, suggestion.groups)

@@ -43,11 +43,13 @@ def of_graph(
     count: int,
     rng: np.random.Generator,
     progress: Progress = silent,
+    slack: float = 1.0,
 ) -> Eigenpairs:
     """Of a sparse matrix with eigenvalues in [−1, 1], less the orthonormal eigenvectors `known`.
 
     Chebyshev-filtered subspace iteration: each round applies a polynomial that is small on
     [−1, cut] and grows fast above it, then takes the best eigenpairs that the block holds.
+    Eigenvalues come within 1e-3; `slack` multiplies the residuals allowed.
     """
     n, free = matrix.shape[0], matrix.shape[0] - known.shape[1]
     count = min(count, free)
@@ -72,7 +74,7 @@ def of_graph(
         products += degree
         # An eigenvalue's error is about the square of its residual, over the gap to the rest.
         depth = max(1 - values[count - 1], 1e-4)
-        excess = residuals[:count].max() / min(0.1 * depth, 3e-3)
+        excess = residuals[:count].max() / (slack * min(0.1 * depth, 3e-3))
         if excess <= 1 or products >= MAX_PRODUCTS:
             return Eigenpairs(values[:count], block[:, :count], bool(excess <= 1))
         # The cut stays below the last value wanted, even if that is repeated past the block's end.

@@ -14,7 +14,11 @@ FRAGMENT = 0.02
 
 
 def graph_eigenpairs(
-    graph: sparse.csr_array, count: int, rng: np.random.Generator, progress: Progress = silent
+    graph: sparse.csr_array,
+    count: int,
+    rng: np.random.Generator,
+    progress: Progress = silent,
+    slack: float = 1.0,
 ) -> tuple[eigen.Eigenpairs, list[str]]:
     """The eigenvalues of D^-½ W D^-½, its eigenvectors times D^-½, and notes for the user.
 
@@ -42,7 +46,7 @@ def graph_eigenpairs(
     progress(eigen.STEP, 0.0)
     matrix = sparse.csr_array(scale @ graph @ scale)[order]
     progress(eigen.STEP, 0.0)
-    rest = eigen.of_graph(matrix[:, order], known[order], count - shown, rng, progress)
+    rest = eigen.of_graph(matrix[:, order], known[order], count - shown, rng, progress, slack)
 
     values = np.concatenate([np.ones(shown), np.clip(rest.values, -1, 1)])
     vectors = np.zeros((n, len(values)), rest.vectors.dtype)
@@ -53,14 +57,14 @@ def graph_eigenpairs(
         vectors[rows, shown:] = rest.vectors[part] * (roots.max() / roots[rows, None])
     notes = component_notes(len(sizes) + max(isolated.sum() - 1, 0), isolated.sum())
     if shown < len(sizes):
-        notes.append("The smallest components share one eigenvector.")
+        notes.append("The smallest pieces share one pattern (eigenvector).")
     return eigen.Eigenpairs(values, vectors, rest.converged), notes
 
 
 def component_notes(components: int, isolated: int) -> list[str]:
     if components == 1:
         return []
-    notes = [f"The rows fall into {components:,} components with no link between them."]
+    notes = [f"The rows fall into {components:,} separate pieces (components)."]
     if isolated:
         rows = "1 row is" if isolated == 1 else f"{isolated:,} rows are"
         notes.append(f"{rows} isolated, with no link to any other.")

@@ -76,13 +76,18 @@ class Gaussian:
 
 
 def graph(
-    points: np.ndarray, neighbours: int, count: int, rng: np.random.Generator, progress: Progress
+    points: np.ndarray,
+    neighbours: int,
+    count: int,
+    rng: np.random.Generator,
+    progress: Progress,
+    slack: float,
 ) -> Solution:
     # Identical rows are one node, or they would use up each other's neighbours.
     distinct, copies = _distinct(points)
     index = build_index(distinct, max(neighbours + 1, AVERAGED), rng, progress)
     links = neighbour_graph(index, neighbours, progress)
-    pairs, notes = graph_eigenpairs(links, count, rng, progress)
+    pairs, notes = graph_eigenpairs(links, count, rng, progress, slack)
     basis, offset = pairs.vectors, np.zeros(len(pairs.values))
     pairs = pairs._replace(vectors=basis[copies])
     return Solution(pairs, True, Averaging(index), basis, offset, notes)

@@ -67,11 +67,13 @@ def build_index(
     if n <= EXACT_UP_TO:
         centre = points.mean(axis=0, keepdims=True, dtype=np.float64)
         return Index(points, centre, sparse.csr_array(np.ones((1, n), bool)))
-    centres = points[rng.choice(n, int(2 * np.sqrt(n)), replace=False)]
+    cells = int(2 * np.sqrt(n))
+    training = points[rng.permutation(n)[: 25 * cells]]
+    centres = training[:cells]
     for _ in range(LLOYD_ROUNDS):
-        members = _incidence(_closest_in_parallel(points, centres, 1, progress), len(centres)).T
+        members = _incidence(_closest_in_parallel(training, centres, 1, progress), len(centres)).T
         sizes = members.sum(axis=1)
-        centres = ((members @ points)[sizes > 0] / sizes[sizes > 0, None]).astype(points.dtype)
+        centres = ((members @ training)[sizes > 0] / sizes[sizes > 0, None]).astype(points.dtype)
     reach = min(int(LISTINGS * np.sqrt(max(most / 10, 1))), len(centres))
     listings = _closest_in_parallel(points, centres, reach, progress)
     around = _incidence(listings, len(centres)).T

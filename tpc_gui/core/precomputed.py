@@ -34,9 +34,11 @@ class Links:
         return sparse.diags_array(1 / links.sum(axis=1)) @ links
 
 
-def solve(similarity: Matrix, count: int, rng: np.random.Generator, progress: Progress) -> Solution:
+def solve(
+    similarity: Matrix, count: int, rng: np.random.Generator, progress: Progress, slack: float
+) -> Solution:
     if sparse.issparse(similarity) or _is_adjacency(similarity, progress):
-        return _network(similarity, count, rng, progress)
+        return _network(similarity, count, rng, progress, slack)
     return _kernel(similarity, count, rng, progress)
 
 
@@ -56,13 +58,15 @@ def _positive(matrix: Matrix) -> sparse.csr_array:
     return links
 
 
-def _network(matrix: Matrix, count: int, rng: np.random.Generator, progress: Progress) -> Solution:
+def _network(
+    matrix: Matrix, count: int, rng: np.random.Generator, progress: Progress, slack: float
+) -> Solution:
     n = matrix.shape[0]
     strips = slices(n, 20_000 if sparse.issparse(matrix) else ENTRIES_AT_ONCE // n)
     parts = run_all(lambda rows: _positive(matrix[rows]), strips, progress, eigen.STEP)
     links = sparse.vstack(parts, "csr")
     del parts
-    (values, vectors, converged), notes = graph_eigenpairs(links, count, rng, progress)
+    (values, vectors, converged), notes = graph_eigenpairs(links, count, rng, progress, slack)
     if matrix.min() < 0:
         notes.append("Links of negative weight count as no link.")
     values = values[values > SMALLEST_NETWORK_VALUE]
@@ -105,8 +109,8 @@ def _kernel(
         values = np.append(values[0] if len(values) else 1.0, values)[:count]
         vectors = np.column_stack([np.ones(n), vectors])[:, :count]
         basis = np.column_stack([np.zeros(n), basis])[:, :count]
-        offset = np.append(1, offset)[:count]
-        notes.append("A constant vector was put before its eigenvectors, which lack one.")
+        offset = np.append(1.0, offset)[:count]
+        notes.append("A constant was put before its patterns (eigenvectors), which lack one.")
     pairs = eigen.Eigenpairs(values, vectors, converged)
     return Solution(pairs, False, Entries(), basis, offset, notes)
 

@@ -15,6 +15,8 @@ from tpc_gui.core.progress import Progress, silent
 
 KERNELS = ("graph", "gaussian", "cosine", "linear", "precomputed")
 LANDMARKS = 20_000
+LARGE_SLACK = 6.0
+"""Past that many rows graphs are solved less finely: the last digits do not change the clusters."""
 MAX_EIGENPAIRS = 500
 MAX_NEIGHBOURS = 200
 WIDTHS = (0.01, 100.0)
@@ -169,20 +171,14 @@ def compute_spectrum(
     if kernel.name != "precomputed" and features.n > LANDMARKS:
         landmarks = np.sort(rng.choice(features.n, LANDMARKS, replace=False))
         data = data[landmarks]
-    pairs, normalised, placer, basis, offset, notes = _solve(data, kernel, count, rng, progress)
-
-    vectors = pairs.vectors
-    _, first, copies = np.unique(features.twins[landmarks], return_index=True, return_inverse=True)
-    vectors = vectors[first[copies]]
-    progress(eigen.STEP, 1.0)
-    # An eigenvector's sign is arbitrary: make its largest entry positive.
-    signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1)
-    scale = signs / np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
-    vectors *= scale.astype(vectors.dtype)
+    slack = LARGE_SLACK if features.n > LANDMARKS else 1.0
+    solution = _solve(data, kernel, count, rng, progress, slack)
+    _normalise(solution, features.twins[landmarks], progress)
+    pairs, notes = solution.pairs, solution.notes
     if not pairs.converged:
         notes.append(
-            "The eigensolver did not converge, so the later eigenvectors are approximate. "
-            "This happens when many eigenvalues are nearly equal, as in a long thin chain of rows."
+            "The eigensolver did not converge, so the later patterns (eigenvectors) are rough. "
+            "This happens when many are almost equally strong, as in a long thin chain of rows."
         )
     if len(landmarks) < features.n:
         notes.append(
@@ -192,25 +188,45 @@ def compute_spectrum(
     return Spectrum(
         kernel=kernel,
         values=pairs.values,
-        normalised=normalised,
+        normalised=solution.normalised,
         landmarks=landmarks,
-        vectors=vectors,
+        vectors=pairs.vectors,
         notes=tuple(notes),
         exhausted=len(pairs.values) < count,
-        placer=placer,
-        basis=basis * scale.astype(basis.dtype),
-        offset=offset * scale,
+        placer=solution.placer,
+        basis=solution.basis,
+        offset=solution.offset,
     )
 
 
+def _normalise(solution: Solution, twins: np.ndarray, progress: Progress) -> None:
+    """In place: identical rows get identical vectors, of unit length and largest entry positive."""
+    vectors = solution.pairs.vectors
+    _, first, copies = np.unique(twins, return_index=True, return_inverse=True)
+    later = np.flatnonzero(first[copies] != np.arange(len(twins)))
+    vectors[later] = vectors[first[copies[later]]]
+    progress(eigen.STEP, 1.0)
+    signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1)
+    progress(eigen.STEP, 1.0)
+    scale = signs / np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
+    for array in (vectors, solution.basis, solution.offset):
+        progress(eigen.STEP, 1.0)
+        array *= scale.astype(array.dtype)
+
+
 def _solve(
-    data: Matrix, kernel: Kernel, count: int, rng: np.random.Generator, progress: Progress
+    data: Matrix,
+    kernel: Kernel,
+    count: int,
+    rng: np.random.Generator,
+    progress: Progress,
+    slack: float,
 ) -> Solution:
     match kernel.name:
         case "precomputed":
-            return precomputed.solve(data, count, rng, progress)
+            return precomputed.solve(data, count, rng, progress, slack)
         case "graph":
-            return kernels.graph(data, kernel.neighbours, count, rng, progress)
+            return kernels.graph(data, kernel.neighbours, count, rng, progress, slack)
         case "gaussian":
             return kernels.gaussian(data, kernel.width, count, rng, progress)
     return kernels.linear(data, kernel.name == "cosine", count, progress)
@@ -223,7 +239,7 @@ def _check(features: Features, kernel: Kernel, count: int) -> None:
         raise InputError("There are no rows to cluster. Open data with at least two.")
     if not 1 <= min(count, features.n) <= MAX_EIGENPAIRS:
         raise InputError(
-            f"The number of eigenvectors, s, is {count:,}. Set it from 1 to {MAX_EIGENPAIRS}."
+            f"The number of patterns, s, is {count:,}. Set it from 1 to {MAX_EIGENPAIRS}."
         )
     if not 1 <= kernel.neighbours <= MAX_NEIGHBOURS:
         raise InputError(

@@ -6,16 +6,15 @@ import numpy as np
 
 from tpc_gui.core.spectrum import Spectrum
 
-NOTABLE = 1.25
-WIDE = 2.0
-CLEAN = 3.0
-"""A gap is clean if it is this many times as wide as those that follow it."""
+# Widths of gaps, which are ratios of the eigenvalues on their two sides.
+FLAT, NOTABLE, WIDE, CLEAN = 1.1, 1.25, 2.0, 3.0
 APART = 30.0
 """A gap this wide in a graph means that next to no links cross between the groups."""
+MARKED_GAPS = 3
 VECTORS_PER_GROUP = 3
-FEWEST_VECTORS = 24
+FEWEST_VECTORS = (10, 30)
+"""Without a clean gap s is at least √n, kept within this range."""
 ROWS_PER_VECTOR = 5
-MARKED = 3
 
 
 @dataclass(frozen=True)
@@ -28,39 +27,49 @@ class Suggestion:
 
 
 def suggest(spectrum: Spectrum) -> Suggestion:
-    available = len(spectrum.values)
-    values = spectrum.values
+    values, available = spectrum.values, len(spectrum.values)
     if spectrum.exhausted and spectrum.kernel.name == "precomputed":
         values = np.append(values, 0.0)  # A matrix of low rank has its gap after the last value.
     if available == 1:
-        return Suggestion(1, 1, "There is only one eigenvector: the kernel sees no groups.", ())
+        return Suggestion(1, 1, "There is only one pattern (eigenvector), so no groups show.", ())
     if np.ptp(values) <= 1e-6 * values[0]:
-        reason = f"All {available} eigenvalues are equal: there may be that many groups, or more."
+        reason = (
+            f"All {available} patterns (eigenvectors) are equally strong: "
+            "there may be that many groups, or more."
+        )
         return Suggestion(available, available, reason, ())
     if len(values) == 2:
-        return Suggestion(2, 2, "There are only two eigenvectors, so both are used.", ())
+        return Suggestion(2, 2, "There are only two patterns (eigenvectors), so both are used.", ())
 
     widths = _gap_widths(values, spectrum.normalised)
-    widest = int(widths.argmax())
-    apart = _groups_apart(spectrum)
+    widest, apart = int(widths.argmax()), _groups_apart(spectrum)
     groups = widest if widths[widest] >= WIDE and widest > apart else apart or widest
-    notable = [int(s) for s in np.argsort(-widths, kind="stable")[:MARKED] if widths[s] >= NOTABLE]
-    gaps = tuple(sorted({*notable, apart} - {0}))
-
-    # Too few vectors cannot be made good by any number of answers, so "clean" is strict.
-    later = widths[groups + 1 : VECTORS_PER_GROUP * groups + 1].max(initial=1)
-    if widths[groups] >= CLEAN * later or (groups == apart and widths[groups] >= WIDE > later):
-        reason = f"A clean gap follows eigenvalue {groups}: {groups} groups, and a vector for each."
+    marked = np.argsort(-widths, kind="stable")[:MARKED_GAPS]
+    gaps = tuple(sorted({apart, *marked[widths[marked] >= NOTABLE].tolist()} - {0}))
+    if _is_clean(widths, groups, groups == apart):
+        reason = (
+            f"A clean gap follows the first {groups} patterns (eigenvectors): "
+            f"{groups} groups, and one pattern for each."
+        )
         return Suggestion(groups, groups, reason, gaps)
-    wanted = max(VECTORS_PER_GROUP * max([groups, *gaps]), FEWEST_VECTORS)
-    s = min(available, wanted, max(len(spectrum.landmarks) // ROWS_PER_VECTOR, groups))
+
+    n = len(spectrum.landmarks)
+    wanted = max(VECTORS_PER_GROUP * groups, int(np.clip(np.sqrt(n), *FEWEST_VECTORS)))
+    s = min(wanted, available, max(n // ROWS_PER_VECTOR, groups))
     if groups == apart:
         seen = f"{groups} groups lie apart, but they may hold smaller ones."
     elif gaps:
-        seen = f"The widest gap follows eigenvalue {groups}, but it is not clean."
+        seen = f"The widest gap points to {groups} groups, but it is not clean."
     else:
         seen = "No gap stands out, so the spectrum does not tell the number of groups."
-    return Suggestion(s, groups, f"{seen} {s} eigenvectors leave the answers room to decide.", gaps)
+    reason = f"{seen} {s} patterns (eigenvectors) leave your answers room to decide."
+    return Suggestion(s, groups, reason, gaps)
+
+
+def _is_clean(widths: np.ndarray, groups: int, apart: bool) -> bool:
+    """Strict, because no number of answers makes up for too few eigenvectors."""
+    later = widths[groups + 1 : VECTORS_PER_GROUP * groups + 1].max(initial=1)
+    return widths[groups] >= (WIDE if later < (WIDE if apart else FLAT) else CLEAN * later)
 
 
 def _gap_widths(values: np.ndarray, normalised: bool) -> np.ndarray:
