@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tpc_gui.core.guided.learning import chances
+from tpc_gui.core.completion import renumbered
+from tpc_gui.core.guided.chances import chances
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.views import indicators
@@ -79,8 +80,13 @@ class Grouping:
         weights = np.exp(self.odds - top[:, None])
         return weights / (weights.sum(axis=1) + np.exp(-top) * ~self.lone)[:, None]
 
+    @property
+    def targets(self) -> np.ndarray:
+        """What the extension is fitted to."""
+        return self.beliefs
+
     def regrouped(self, groups: np.ndarray) -> "Grouping":
-        return Grouping(self.sample, self.ridge, by_first_mention(groups), self.error_rate)
+        return Grouping(self.sample, self.ridge, renumbered(groups), self.error_rate)
 
 
 def settle(grouping: Grouping) -> Grouping:
@@ -104,10 +110,18 @@ def estimate_error_rate(sample: Sample, groups: np.ndarray) -> float:
     return min(0.1, (0.3 + 2 * violated) / (10 + sample.links.shape[1]))
 
 
+def wrong_share(sample: Sample, groups: np.ndarray) -> float:
+    """The estimated share of wrong answers."""
+    if sample.consistent:
+        return 0.0
+    count = sample.links.shape[1]
+    return min(0.5, float(sample.violated(groups).mean()) * (1 + min(sample.m / count, 1)))
+
+
 def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
     """Give each chain, largest first, its best group that no "different" forbids, or a new one."""
     r = len(grouping.sizes)
-    sizes = np.bincount(chains)
+    _, chains, sizes = np.unique(chains, return_inverse=True, return_counts=True)
     support = np.zeros((len(sizes), r))
     np.add.at(support, chains, grouping.beliefs)
     member, other, sign = grouping.sample.both_ways
@@ -125,9 +139,25 @@ def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
     return places[chains]
 
 
-def by_first_mention(groups: np.ndarray) -> np.ndarray:
-    _, firsts, inverse = np.unique(groups, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[inverse]
+def unite_twins(grouping: Grouping, twins: np.ndarray) -> Grouping:
+    """Bring identical members together, unless answers keep them apart."""
+    sample, groups = grouping.sample, grouping.groups.copy()
+    _, firsts, families = np.unique(twins[sample.rows], return_index=True, return_inverse=True)
+    leaders = firsts[families]
+    if (groups == groups[leaders]).all():
+        return grouping
+    # Conflicting answers leave chains that mean little, so there each member counts by itself.
+    chains = sample.chains.copy() if sample.consistent else np.arange(sample.m)
+    first, second = sample.both_ways[:2, sample.both_ways[2] < 0]
+    for member in np.flatnonzero(leaders != np.arange(sample.m)):
+        leader = leaders[member]
+        if not sample.consistent:
+            trial = np.where(chains == member, groups[leader], groups)
+            if sample.violated(trial).sum() <= sample.violated(groups).sum():
+                groups = trial
+        elif not ((chains[first] == chains[member]) & (chains[second] == chains[leader])).any():
+            chains[chains == chains[member]] = chains[leader]
+    return grouping.regrouped(honour(grouping, chains) if sample.consistent else groups)
 
 
 def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
@@ -135,6 +165,8 @@ def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
     odds, groups, r = grouping.odds, grouping.groups.copy(), len(grouping.sizes)
     gains = np.maximum(odds.max(axis=1), 0) - odds[np.arange(len(groups)), groups]
     movers = np.flatnonzero((gains > 1e-6) & ~moved)
+    if not len(movers):
+        return None
     sizes = np.concatenate([grouping.sizes, np.zeros(len(movers), int)])
     member, other, sign = grouping.sample.both_ways
     for spare, mover in enumerate(movers[np.argsort(-gains[movers], kind="stable")], start=r):

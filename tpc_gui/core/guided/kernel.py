@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tpc_gui.core.guided.views import View, squared_distances
+from tpc_gui.core.guided.views import View
 
 CONSTANT = 0.3
 
@@ -25,52 +25,72 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """Kernels on one view: (γ, weight) for each Gaussian, with γ = 0 for the linear one."""
+    """A kernel on the columns, as one view sees them."""
 
     view: View
-    shapes: tuple[tuple[float, float], ...]
+    shape: str
+    """"gaussian", "laplace" or "linear"."""
+    weight: float = 1.0
 
-    def between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        a, b = self.view(a), self.view(b)
-        distances = squared_distances(a, b)
-        total = np.zeros_like(distances)
-        for gamma, weight in self.shapes:
-            # Far rows would give denormal numbers, which are very slow.
-            total += weight * (np.exp(np.maximum(-gamma * distances, -30)) if gamma else a @ b.T)
-        return total
+    def between(self, points: np.ndarray, anchors: np.ndarray) -> np.ndarray:
+        """The kernel between some points and anchors, the latter already in the view's terms."""
+        seen = self.view(points)
+        if self.shape == "linear":
+            return seen @ (self.weight * anchors.T)
+        values = seen @ (-2 * anchors.T)
+        values += squared_lengths(seen)[:, None]
+        values += squared_lengths(anchors)
+        # The upper end keeps far rows from giving denormal numbers, which are very slow.
+        np.clip(values, 0, 400 if self.shape == "laplace" else 20, out=values)
+        if self.shape == "laplace":
+            np.sqrt(values, out=values)
+        np.subtract(np.float32(np.log(self.weight)), values, out=values)
+        return np.exp(values, out=values)
 
-    def diagonal(self, points: np.ndarray) -> np.ndarray:
-        lengths = (self.view(points) ** 2).sum(axis=1)
-        return np.sum([w * (lengths**0 if gamma else lengths) for gamma, w in self.shapes], axis=0)
+    def diagonal(self, points: np.ndarray) -> np.ndarray | float:
+        return self.weight * (squared_lengths(self.view(points)) if self.shape == "linear" else 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Blend:
-    """The kernel: eigenvectors, each with a weight, plus kernels on the columns."""
+    """The kernel: eigenvectors, each with a gain, plus kernels on the columns."""
 
     gains: np.ndarray
     terms: tuple[Term, ...]
     noise: float
     """The ridge, σ²."""
     shares: dict[str, float]
-    """Each part's share of the whole, under its name in plain words."""
+    """The share of the whole that goes to the spectrum and to each view."""
+
+
+@dataclass(frozen=True, eq=False)
+class Anchors:
+    """The rows through which the kernels on the columns are evaluated."""
+
+    terms: tuple[Term, ...]
+    seen: tuple[np.ndarray, ...]
+    """The anchors in each term's view."""
+
+    def __call__(self, points: np.ndarray) -> np.ndarray:
+        parts = (term.between(points, at) for term, at in zip(self.terms, self.seen, strict=True))
+        total = next(parts, np.empty((len(points), 0), np.float32))
+        for part in parts:
+            total += part
+        return total
 
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """F as a function of the rows."""
+    """ΦÂ as a function of the rows, without forming Φ."""
 
     on_vectors: np.ndarray
-    terms: tuple[Term, ...]
-    anchors: np.ndarray
+    anchors: Anchors
     on_anchors: np.ndarray
     offset: np.ndarray
 
     def from_points(self, points: np.ndarray) -> np.ndarray:
-        """All of F but the eigenvectors' part."""
-        if not self.terms:
-            return np.tile(self.offset, (len(points), 1))
-        return _kernel(self.terms, points, self.anchors) @ self.on_anchors + self.offset
+        """All of the scores but the eigenvectors' part."""
+        return self.anchors(points) @ self.on_anchors + self.offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,20 +98,22 @@ class Basis:
     """Φ: the weighted eigenvectors, Nyström features of the other kernels, and a constant."""
 
     blend: Blend
-    anchors: np.ndarray
+    anchors: Anchors
     whitener: np.ndarray
     centre: np.ndarray
 
     @classmethod
-    def of(cls, blend: Blend, anchors: np.ndarray, reference: Rows) -> "Basis":
-        anchors = anchors if blend.terms else anchors[:0]
-        gram = _kernel(blend.terms, anchors, anchors).astype(float)
-        gram[np.diag_indices_from(gram)] += 1e-3 * gram.diagonal() + 1e-6
+    def of(cls, blend: Blend, points: np.ndarray, reference: Rows) -> "Basis":
+        """Anchored at `points`, and centred on `reference`."""
+        anchors = Anchors(blend.terms, tuple(term.view(points) for term in blend.terms))
+        gram = anchors(points if blend.terms else points[:0]).astype(float)
+        # The jitter outweighs single precision's rounding, even between identical anchors.
+        gram[np.diag_indices_from(gram)] += 0.01 * gram.diagonal() + 1e-6
         whitener = np.linalg.inv(np.linalg.cholesky(gram)).T.astype(np.float32)
         centre = np.concatenate(
             [
                 reference.vectors.mean(axis=0) * blend.gains,
-                _kernel(blend.terms, reference.points, anchors).mean(axis=0) @ whitener,
+                anchors(reference.points).mean(axis=0) @ whitener,
                 [-CONSTANT],
             ],
             dtype=np.float32,
@@ -101,9 +123,9 @@ class Basis:
     def __call__(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         """The rows' features, and their noise: σ² plus the variance that the anchors miss."""
         blend = self.blend
-        nystrom = _kernel(blend.terms, rows.points, self.anchors) @ self.whitener
+        nystrom = self.anchors(rows.points) @ self.whitener
         whole = sum(term.diagonal(rows.points) for term in blend.terms)
-        missed = np.maximum(whole - np.einsum("ij,ij->i", nystrom, nystrom), 0)
+        missed = np.maximum(whole - squared_lengths(nystrom), 0)
         parts = [rows.vectors * blend.gains, nystrom, np.zeros((len(rows), 1), np.float32)]
         return np.hstack(parts) - self.centre, blend.noise + missed
 
@@ -111,15 +133,11 @@ class Basis:
         s = len(self.blend.gains)
         return Scorer(
             self.blend.gains[:, None] * coefficients[:s],
-            self.blend.terms,
             self.anchors,
             self.whitener @ coefficients[s:-1],
             -self.centre @ coefficients,
         )
 
 
-def _kernel(terms: tuple[Term, ...], a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    total = np.zeros((len(a), len(b)), np.float32)
-    for term in terms:
-        total += term.between(a, b)
-    return total
+def squared_lengths(rows: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", rows, rows)

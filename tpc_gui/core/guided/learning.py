@@ -4,161 +4,138 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import lapack
 from scipy.special import softmax
 
+from tpc_gui.core.guided.chances import chances
 from tpc_gui.core.guided.kernel import CONSTANT, Blend, Rows, Term
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.views import View, indicators, telling
 from tpc_gui.core.progress import Progress
 
-NOISES = (0.03, 0.1, 0.5)
-FOLDS = 5
-MOST_ROWS = 250
-CENTRING_ROWS = 100
-TEMPER = 3.0
-BONUS = 0.05
-PRUNE = 0.05
+Part = tuple[str, str]
+"""A view and a kernel's shape, or "spectrum" and one of its weightings."""
 
-Part = tuple[str, float]
-"""A view's name and γ, or "spectrum" and which of its two weightings."""
-
-SMOOTH, ROUGH = ("spectrum", 0), ("spectrum", 1)
+SMOOTH, ROUGH = ("spectrum", "smooth"), ("spectrum", "rough")
 CANDIDATES: list[tuple[Part, ...]] = [
-    (SMOOTH, ("plain", 1)),
+    (SMOOTH, ("shared", "laplace")),
     (SMOOTH,),
     (ROUGH,),
-    (("plain", 1),),
-    (("plain", 4),),
-    (("plain", 0),),
-    (ROUGH, ("plain", 4)),
-    (SMOOTH, ("plain", 0)),
-    (("ranked", 1),),
-    (("ranked", 4),),
-    (SMOOTH, ("ranked", 1)),
-    (("weighted", 1),),
-    (("weighted", 4),),
+    (SMOOTH, ("plain", "gaussian")),
+    (("shared", "gaussian"),),
+    (("plain", "gaussian"),),
+    (("plain", "linear"),),
+    (("telling", "gaussian"),),
 ]
-NAMES = {
-    "spectrum": "the spectrum",
-    "plain": "all columns",
-    "ranked": "the columns' ranks",
-    "weighted": "the most telling columns",
-}
+"""Each is an even mixture. The first is where the method starts."""
+NOISES = (0.1, 0.03, 0.4)
+HEAD_START = 2.0
+TEMPER = 3.0
+LEAST_SHARE = 0.06
+FOLDS = 5
+MOST_ROWS = 300
+CENTRING_ROWS = 100
 
 
 def first_blend(space: Space) -> Blend:
-    parts = CANDIDATES[0] if space.uses_points else (SMOOTH,)
-    views = {"plain": space.plain} if space.uses_points else {}
-    return _blend(space, views, {part: 1 / len(parts) for part in parts}, 0.1)
+    parts = CANDIDATES[0] if space.views else (SMOOTH,)
+    return _blend(space, space.views, dict.fromkeys(parts, 1.0), NOISES[0])
 
 
 def learn_blend(space: Space, rows: Rows, groups: np.ndarray, progress: Progress) -> Blend:
-    shared = np.flatnonzero(np.bincount(groups)[groups] > 1)
-    if len(shared) < 6 or len(np.unique(groups[shared])) < 2:
+    """The average of the candidates, each weighted by its tempered likelihood."""
+    if np.count_nonzero(np.bincount(groups) > 1) < 2:
         return first_blend(space)
-    views = _views(space, rows.points, groups)
-    if len(groups) > MOST_ROWS:
-        kept = np.random.default_rng(space.seed).permutation(len(groups))[:MOST_ROWS]
-        rows, groups = rows[kept], np.unique(groups[kept], return_inverse=True)[1]
-    trial = _Trial(space, rows, groups, views)
-    candidates = [
-        parts for parts in CANDIDATES if all(name in (*views, "spectrum") for name, _ in parts)
-    ]
-    fits = []
-    for parts in candidates:
-        progress("Learning the kernel", len(fits) / len(candidates))
-        fits.append(trial.log_likelihoods(parts))
-    table = np.array(fits)
-    table[0, 1] += BONUS * len(groups)
-    belief = softmax(table / TEMPER)
+    kept = np.random.default_rng(space.seed).permutation(len(groups))[:MOST_ROWS]
+    trial = _Trial(space, rows, groups, kept)
+    candidates = [c for c in CANDIDATES if space.views or c in ((SMOOTH,), (ROUGH,))]
+    table = np.empty((len(candidates), len(NOISES)))
+    for position, parts in enumerate(candidates):
+        progress("Learning the kernel", position / len(candidates))
+        table[position] = trial.log_likelihoods(parts) / TEMPER
+    table[0] += HEAD_START
+    belief = softmax(table)
     weights: defaultdict[Part, float] = defaultdict(float)
     for parts, share in zip(candidates, belief.sum(axis=1), strict=True):
         for part in parts:
-            weights[part] += share / len(parts)
-    return _blend(space, views, weights, float(np.exp(belief.sum(axis=0) @ np.log(NOISES))))
+            weights[part] += float(share) / len(parts)
+    views = space.views and space.views | {"telling": _telling_view(space, rows.points, groups)}
+    kept_weights = {part: weight for part, weight in weights.items() if weight >= LEAST_SHARE}
+    return _blend(space, views, kept_weights, float(np.exp(belief.sum(axis=0) @ np.log(NOISES))))
 
 
-def chances(scores: np.ndarray) -> np.ndarray:
-    """B: from scores to the chance of each group, never quite sure. −∞ rules a group out."""
-    possible = np.isfinite(scores)
-    odds = np.exp((scores - scores.max(axis=-1, keepdims=True, initial=-9)) / 0.15)
-    odds *= 0.9 / np.maximum(odds.sum(axis=-1, keepdims=True), 1e-30)
-    return odds + possible * (0.1 / np.maximum(possible.sum(axis=-1, keepdims=True), 1))
-
-
-def _views(space: Space, points: np.ndarray, groups: np.ndarray) -> dict[str, View]:
-    if not space.uses_points:
-        return {}
-    views = {"plain": space.plain, "weighted": _weighted(space, points, groups)}
-    return views | ({"ranked": space.ranked} if space.ranked else {})
-
-
-def _weighted(space: Space, points: np.ndarray, groups: np.ndarray) -> View:
-    ratios = telling(points, groups)
+def _telling_view(space: Space, points: np.ndarray, groups: np.ndarray) -> View:
+    tamed = space.views["tamed"]
+    ratios = telling(tamed(points), groups)
     weights = ratios + 0.02 * ratios.mean() + 1e-9
-    return space.plain.weighted(weights, space.reference.points[:CENTRING_ROWS])
+    return tamed.weighted(weights, space.reference.points[:CENTRING_ROWS])
 
 
 def _blend(space: Space, views: dict[str, View], weights: dict[Part, float], noise: float) -> Blend:
-    weights = {part: weight for part, weight in weights.items() if weight >= PRUNE}
-    total = sum(weights.values())
+    points = space.reference.points[:CENTRING_ROWS]
     shares: defaultdict[str, float] = defaultdict(float)
-    shapes = defaultdict(list)
-    power = np.zeros(space.s, np.float32)
-    for (name, gamma), weight in weights.items():
-        share = float(weight / total)
-        shares[NAMES[name]] += share
+    power, terms = np.zeros(space.s, np.float32), []
+    for (name, shape), weight in weights.items():
+        share = weight / sum(weights.values())
+        shares[name] += share
         if name == "spectrum":
-            power += share * space.gains[int(gamma)] ** 2
+            power += share * space.gains[shape] ** 2
         else:
-            points = space.reference.points[:CENTRING_ROWS]
-            gram = Term(views[name], ((gamma, 1.0),)).between(points, points)
-            shapes[name].append((float(gamma), share / _variance(gram)))
-    terms = tuple(Term(views[name], tuple(shape)) for name, shape in shapes.items())
-    return Blend(np.sqrt(power), terms, noise, dict(shares))
+            gram = Term(views[name], shape).between(points, views[name](points))
+            terms.append(Term(views[name], shape, share / _variance(gram)))
+    return Blend(np.sqrt(power), tuple(terms), noise, dict(shares))
 
 
 def _variance(gram: np.ndarray) -> float:
-    return max(float(gram.diagonal().mean() - gram.mean()), 1e-3)
+    """The mean squared length of the centred features."""
+    return max(float(gram.diagonal().mean() - gram.mean()), 0.01)
+
+
+def _inverse(gram: np.ndarray, noise: float) -> np.ndarray:
+    # In single precision and by Cholesky, this is several times as fast as NumPy's inverse.
+    ridge = np.diag(noise + 1e-3 * gram.diagonal())
+    root = lapack.strtri(lapack.spotrf(gram + ridge)[0])[0]
+    return root @ root.T
 
 
 @dataclass(frozen=True, eq=False)
 class _Trial:
+    """Leave-one-out fits to the `kept` members of the sample."""
+
     space: Space
     rows: Rows
     groups: np.ndarray
-    views: dict[str, View]
+    kept: np.ndarray
 
     def log_likelihoods(self, parts: tuple[Part, ...]) -> np.ndarray:
-        """For each σ², the summed log-chance of each row's group when the row is left out."""
-        m = len(self.groups)
-        if all(name != "weighted" for name, _ in parts):
-            return self._fit(parts, self.views, np.arange(m)).sum(axis=1)
+        """For each σ², the summed log-chance of each member's group when it is left out."""
+        if all(name != "telling" for name, _ in parts):
+            return self._fit(parts, self.space.views, np.arange(len(self.kept)))
         # Weights fitted to a row would flatter it, so each fold gets weights from the others.
         total = np.zeros(len(NOISES))
         for fold in range(FOLDS):
-            out = np.arange(m) % FOLDS == fold
-            view = _weighted(self.space, self.rows.points[~out], self.groups[~out])
-            total += self._fit(parts, self.views | {"weighted": view}, np.flatnonzero(out)).sum(1)
+            out = np.arange(fold, len(self.kept), FOLDS)
+            others = np.delete(np.arange(len(self.groups)), self.kept[out])
+            view = _telling_view(self.space, self.rows.points[others], self.groups[others])
+            total += self._fit(parts, self.space.views | {"telling": view}, out)
         return total
 
     def _fit(self, parts: tuple[Part, ...], views: dict[str, View], out: np.ndarray) -> np.ndarray:
-        gram = sum(self._gram(part, views) for part in parts) / len(parts) + CONSTANT**2
-        targets = indicators(self.groups)
-        out = out[np.bincount(self.groups)[self.groups[out]] > 1]
-        inverses = np.linalg.inv(gram + np.multiply.outer(NOISES, np.eye(len(targets))))
+        gram = np.mean([self._gram(part, views) for part in parts], axis=0) + CONSTANT**2
+        _, groups, sizes = np.unique(self.groups[self.kept], False, True, True)
+        targets, out = indicators(groups), out[sizes[groups[out]] > 1]
+        inverses = np.array([_inverse(gram, noise) for noise in NOISES])
         scores = targets[out] - inverses[:, out] @ targets / inverses[:, out, out, None]
-        return np.log(chances(scores)[:, np.arange(len(out)), self.groups[out]])
+        return np.log(chances(scores)[:, np.arange(len(out)), groups[out]]).sum(axis=1)
 
     def _gram(self, part: Part, views: dict[str, View]) -> np.ndarray:
-        name, gamma = part
-        reference, m = self.space.reference, len(self.groups)
+        name, shape = part
+        rows, reference, m = self.rows[self.kept], self.space.reference, len(self.kept)
         if name == "spectrum":
-            centred = self.rows.vectors - reference.vectors.mean(axis=0)
-            scaled = centred * self.space.gains[int(gamma)]
+            scaled = (rows.vectors - reference.vectors.mean(axis=0)) * self.space.gains[shape]
             return scaled @ scaled.T
-        points = np.vstack([self.rows.points, reference.points[:CENTRING_ROWS]])
-        gram = Term(views[name], ((gamma, 1.0),)).between(points, points)
+        points = np.vstack([rows.points, reference.points[:CENTRING_ROWS]])
+        gram = Term(views[name], shape).between(points, views[name](points))
         means = gram[:m, m:].mean(axis=1)
         centred = gram[:m, :m] - means - means[:, None] + gram[m:, m:].mean()
         return centred / _variance(gram[m:, m:])

@@ -3,21 +3,64 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from tpc_gui.core.features import Features
+from tpc_gui.core.guided.confidence import Calibration
 from tpc_gui.core.guided.kernel import Scorer
-from tpc_gui.core.guided.learning import chances
+from tpc_gui.core.guided.space import with_neighbours
+from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.spectrum import Spectrum
+
+CHUNK = 1000
+ROUNDING = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """Rows whose cluster does not come from the scores, and what to know them by."""
+
+    signatures: np.ndarray
+    labels: np.ndarray
+    confidence: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class GuidedPredictor:
     spectrum: Spectrum
     scorer: Scorer
+    calibration: Calibration
+    placed: Placed
+    context: np.ndarray | None
+    """For a network with columns: what each fitted row passes on to its neighbours."""
 
     def predict(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
-        on_vectors = self.scorer.on_vectors
-        scores = self.spectrum.embed(features)[:, : len(on_vectors)] @ on_vectors
-        points = np.empty((features.n, 0)) if features.points is None else features.points
-        scores += self.scorer.from_points(points)
-        return scores.argmax(axis=1), chances(scores).max(axis=1)
+        vectors = self.spectrum.embed(features)
+        points = with_neighbours(features, self.context)
+        on_vectors, placed = self.scorer.on_vectors, self.placed
+        known = KDTree(placed.signatures)
+        labels, confidence = np.empty(features.n, np.intp), np.empty(features.n, np.float32)
+
+        def assign(rows: slice) -> None:
+            scores = vectors[rows, : len(on_vectors)] @ on_vectors
+            chances = self.calibration.chances(scores + self.scorer.from_points(points[rows]))
+            labels[rows] = chances.argmax(axis=1)
+            confidence[rows] = self.calibration.confidence(chances)
+            seen = signatures(self.spectrum, features, rows, vectors[rows])
+            distances, matches = known.query(seen, p=np.inf, distance_upper_bound=ROUNDING)
+            found = np.isfinite(distances)
+            labels[rows][found] = placed.labels[matches[found]]
+            confidence[rows][found] = placed.confidence[matches[found]]
+
+        run_all(assign, slices(features.n, CHUNK))
+        return labels, confidence
+
+
+def signatures(
+    spectrum: Spectrum, features: Features, rows: np.ndarray | slice, vectors: np.ndarray
+) -> np.ndarray:
+    """What tells a row from all that are not identical to it, up to rounding."""
+    parts = [] if features.points is None else [features.points[rows]]
+    if spectrum.kernel.name == "precomputed":
+        parts.append(vectors)
+    return np.hstack(parts, dtype=np.float32)

@@ -1,11 +1,11 @@
 """Choosing the next question."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, combinations
 
 import numpy as np
 
-from tpc_gui.core.answers import Pair, ordered
+from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.views import indicators
 
@@ -18,10 +18,8 @@ POWER = 6
 def next_question(state: State) -> Pair | None:
     """The most useful pair that has not been asked, or None if no pair would help."""
     sample, twins = state.fit.sample, state.space.features.twins
-    if sample.m:
-        pairs = chain(_doubts(state, 1), _kin(state), _fresh(state), _loose_ends(state))
-    else:
-        pairs = _openings(state)
+    stages = (_doubts, _kin, _fresh, _loose_ends) if sample.m else (_openings,)
+    pairs = (pair for stage in stages for pair in stage(state))
     for a, b in pairs:
         if twins[a] != twins[b] and (pair := ordered(int(a), int(b))) not in sample.asked:
             return pair
@@ -30,16 +28,17 @@ def next_question(state: State) -> Pair | None:
 
 def _openings(state: State) -> Iterator[Pair]:
     """The most representative row, against the one that adds most to it."""
-    ridge, pool = state.fit.ridge, state.fit.pool
-    rested = np.isin(pool, list(state.fit.sample.skipped))
-    for first in np.lexsort((-ridge.worth, rested)):
-        if rested[first]:
-            return
-        after = ridge.extended(ridge.pool[[first]], np.array([state.fit.basis.blend.noise]))
+    ridge, pool, twins = state.fit.ridge, state.fit.pool, state.space.features.twins
+    rested = np.isin(twins[pool], twins[state.fit.sample.rested])
+    if not rested.all():
+        first = int(np.where(rested, -1, ridge.worth).argmax())
+        after = ridge.extended(ridge.pool[[first]], ridge.pool_noise[[first]])
         yield from ((pool[first], pool[second]) for second in np.lexsort((-after.worth, rested)))
+    # The pool may hold nothing but copies of one row.
+    yield from ((pool[0], row) for row in state.space.distinct_rows(state.fit.sample.rested))
 
 
-def _doubts(state: State, scale: float) -> Iterator[Pair]:
+def _doubts(state: State, scale: float = 1.0) -> Iterator[Pair]:
     """Members whose group is in doubt, each against its likeliest group."""
     grouping, sample = state.fit.grouping, state.fit.sample
     beliefs, groups = grouping.beliefs, grouping.groups
@@ -73,7 +72,7 @@ def _fresh(state: State) -> Iterator[Pair]:
         top = np.sort(scores, axis=1)
         margin = np.clip(top[:, -1] - top[:, -2], 0, 0.99)
     value = fit.ridge.worth * (1 - margin) ** POWER
-    seen = twins[np.concatenate([fit.sample.rows, np.fromiter(fit.sample.skipped, np.intp)])]
+    seen = twins[fit.sample.seen]
     unseen = np.flatnonzero(~np.isin(twins[fit.pool], seen))
     for place in unseen[np.argsort(-value[unseen])]:
         for group in np.argsort(-scores[place]):
@@ -81,8 +80,19 @@ def _fresh(state: State) -> Iterator[Pair]:
 
 
 def _loose_ends(state: State) -> Iterator[Pair]:
-    """With every row placed: whatever the answers still leave open."""
-    yield from _doubts(state, 0.02 if not state.fit.sample.consistent else 0.2)
+    """With the pool used up: rows outside it, then whatever the answers still leave open."""
+    grouping, sample = state.fit.grouping, state.fit.sample
+    typical = [_typical(state, group) for group in range(len(grouping.sizes))]
+    for row in state.space.distinct_rows(sample.seen):
+        yield row, typical[grouping.sizes.argmax()][0]
+    if not sample.consistent:
+        yield from _doubts(state, 0.04)
+    closure = Closure(state.answers)
+    heads = [rows[0] for rows in typical]
+    within = ((row, rows[0]) for rows in typical for row in rows[1:])
+    for a, b in chain(within, combinations(heads, 2)):
+        if closure.implied(a, b) is None and sample.skipped.isdisjoint((a, b)):
+            yield a, b
 
 
 def _across(state: State, a: int, b: int) -> Iterator[Pair]:

@@ -18,6 +18,7 @@ class Ridge:
     leverage: np.ndarray
     """The share of each member's fitted value that comes from its own target."""
     pool: np.ndarray
+    pool_noise: np.ndarray
     pool_variance: np.ndarray
     """φᵀCφ + σ² for each row of the pool."""
     pool_influence: np.ndarray
@@ -37,6 +38,7 @@ class Ridge:
             covariance,
             _dots(scaled @ covariance, scaled),
             pool,
+            pool_noise,
             _dots(spread, pool) + pool_noise,
             _dots(spread @ moment, spread),
         )
@@ -60,6 +62,7 @@ class Ridge:
             covariance,
             np.concatenate([leverage, 1 - noise * _dots(whiten.T, whiten.T)]),
             self.pool,
+            self.pool_noise,
             self.pool_variance - _dots(on_pool, on_pool),
             self.pool_influence + _dots(on_pool @ (single.T @ moment) - 2 * cross, on_pool),
         )
@@ -68,6 +71,14 @@ class Ridge:
         """Â, with F = ΦÂ."""
         weighted = (targets / self.noise[:, None]).astype(self.sample.dtype)
         return (self.covariance @ (self.sample.T @ weighted)).astype(self.sample.dtype)
+
+    def with_pool(self, targets: np.ndarray, guesses: np.ndarray, noise: float) -> np.ndarray:
+        """Â when the pool has targets too, each with its σ² raised by `noise`."""
+        rows = np.vstack([self.sample, self.pool])
+        weighted = (rows.T / np.concatenate([self.noise, self.pool_noise + noise])).astype(float)
+        precision = np.eye(rows.shape[1]) + weighted @ rows
+        moments = weighted @ np.vstack([targets, guesses])
+        return np.linalg.solve(precision, moments).astype(np.float32)
 
     def left_out(self, targets: np.ndarray) -> np.ndarray:
         """Each member's scores from a fit to all the others."""

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from tpc_gui.core.answers import Answer, Pair
 
@@ -20,6 +18,8 @@ class Sample:
     """From a row to its number in the sample."""
     links: np.ndarray = field(default_factory=lambda: np.empty((3, 0), np.intp))
     """A column for each firm answer: two members, then +1 for "same" or −1 for "different"."""
+    chains: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    """For each member, the first member of its chain of "same" answers."""
     count: int = 0
     """The number of answers, "not sure" included."""
     asked: frozenset[Pair] = frozenset()
@@ -36,10 +36,16 @@ class Sample:
                 first = members.setdefault(a, len(members))
                 links.append((first, members.setdefault(b, len(members)), 1 if same else -1))
         joined = np.hstack([self.links, np.array(links, np.intp).reshape(-1, 3).T])
+        chains = np.concatenate([self.chains, np.arange(self.m, len(members))])
+        for first, second, sign in links:
+            if sign > 0:
+                kept, absorbed = sorted((chains[first], chains[second]))
+                chains[chains == absorbed] = kept
         unsure = [answer.pair for answer in answers if answer.same is None]
         return Sample(
             members,
             joined,
+            chains,
             self.count + len(answers),
             self.asked | {answer.pair for answer in answers},
             self.unsure + tuple(row for pair in unsure for row in pair),
@@ -54,17 +60,18 @@ class Sample:
     def rows(self) -> np.ndarray:
         return np.fromiter(self.members, np.intp, self.m)
 
+    @property
+    def rested(self) -> np.ndarray:
+        return np.fromiter(self.skipped, np.intp, len(self.skipped))
+
+    @property
+    def seen(self) -> np.ndarray:
+        return np.concatenate([self.rows, self.rested])
+
     @cached_property
     def both_ways(self) -> np.ndarray:
         """The links, each also reversed."""
         return np.hstack([self.links, self.links[[1, 0, 2]]])
-
-    @cached_property
-    def chains(self) -> np.ndarray:
-        """Each member's chain of "same" answers."""
-        first, second, _ = self.links[:, self.links[2] > 0]
-        graph = sparse.csr_array((np.ones(len(first)), (first, second)), shape=(self.m, self.m))
-        return connected_components(graph, directed=False)[1]
 
     @cached_property
     def consistent(self) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.features import Features
 from tpc_gui.core.guided.grouping import Grouping, estimate_error_rate, settle
-from tpc_gui.core.guided.kernel import Basis, Blend, Rows
+from tpc_gui.core.guided.kernel import Basis
 from tpc_gui.core.guided.learning import first_blend, learn_blend
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.sample import Sample
@@ -17,7 +17,7 @@ from tpc_gui.core.guided.space import Space
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum import Spectrum
 
-ANCHORS = 200
+ANCHORS = 300
 FIRST_LESSON = 14
 LESSON_GROWTH = 1.4
 
@@ -28,16 +28,21 @@ class Fit:
 
     basis: Basis
     pool: np.ndarray
-    ridge: Ridge
-    sample: Sample
-    groups: np.ndarray
-    error_rate: float
+    grouping: Grouping
     next_lesson: int
     """The number of answers at which the kernel is learned again."""
 
-    @cached_property
-    def grouping(self) -> Grouping:
-        return Grouping(self.sample, self.ridge, self.groups, self.error_rate)
+    @property
+    def sample(self) -> Sample:
+        return self.grouping.sample
+
+    @property
+    def ridge(self) -> Ridge:
+        return self.grouping.ridge
+
+    @property
+    def groups(self) -> np.ndarray:
+        return self.grouping.groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +77,9 @@ def start(
     count = len(spectrum.values)
     space = Space(features, spectrum, min(s or count, count), uses_points, seed)
     nobody = np.empty(0, np.intp)
-    basis, pool, ridge = _prepare(space, first_blend(space), space.at(nobody), 0)
-    sample = Sample()
-    return State(space, (), Fit(basis, pool, ridge, sample, nobody, 0.03, FIRST_LESSON))
+    pool = space.pool(0)
+    basis, ridge = space.regression(first_blend(space), space.at(nobody), pool, ANCHORS)
+    return State(space, (), Fit(basis, pool, Grouping(Sample(), ridge, nobody, 0.1), FIRST_LESSON))
 
 
 def fold(state: State, answers: Sequence[Answer], progress: Progress = silent) -> State:
@@ -94,32 +99,20 @@ def _batch_end(count: int) -> int:
 def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
     sample, ridge = fit.sample.extended(answers), fit.ridge
     if sample.links.size == fit.sample.links.size:
-        return replace(fit, sample=sample)
+        return replace(fit, grouping=replace(fit.grouping, sample=sample))
     newcomers = sample.rows[fit.sample.m :]
     if len(newcomers):
         ridge = ridge.extended(*fit.basis(space.at(newcomers)))
     alone = fit.groups.max(initial=-1) + 1 + np.arange(len(newcomers))
     groups = np.concatenate([fit.groups, alone])
-    return _settled(replace(fit, sample=sample, ridge=ridge, groups=groups))
-
-
-def _settled(fit: Fit) -> Fit:
-    groups = settle(Grouping(fit.sample, fit.ridge, fit.groups, fit.error_rate)).groups
-    return replace(fit, groups=groups, error_rate=estimate_error_rate(fit.sample, groups))
+    error_rate = estimate_error_rate(fit.sample, fit.groups)
+    return replace(fit, grouping=settle(Grouping(sample, ridge, groups, error_rate)))
 
 
 def _relearn(space: Space, fit: Fit, progress: Progress) -> Fit:
     count, rows = fit.sample.count, space.at(fit.sample.rows)
     blend = learn_blend(space, rows, fit.groups, progress)
-    basis, pool, ridge = _prepare(space, blend, rows, count)
-    later = int(count * LESSON_GROWTH)
-    return _settled(replace(fit, basis=basis, pool=pool, ridge=ridge, next_lesson=later))
-
-
-def _prepare(
-    space: Space, blend: Blend, sample: Rows, draw: int
-) -> tuple[Basis, np.ndarray, Ridge]:
-    anchors = np.vstack([sample.points, space.reference.points])[:ANCHORS]
-    basis = Basis.of(blend, anchors, space.reference)
-    pool = space.pool(draw)
-    return basis, pool, Ridge.fit(*basis(sample), *basis(space.at(pool)))
+    pool = space.pool(count)
+    basis, ridge = space.regression(blend, rows, pool, ANCHORS)
+    grouping = settle(replace(fit.grouping, ridge=ridge))
+    return Fit(basis, pool, grouping, int(count * LESSON_GROWTH))

@@ -1,44 +1,54 @@
-"""Ways of looking at the columns: as they are, ranked, or weighted by what the answers show."""
+"""Ways of looking at the columns: as they are, tamed, or weighted by what the answers show."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-QUANTILES = 33
-
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """Centred coordinates in which the median squared distance between two rows is 1."""
+    """Centred coordinates in which the median distance between two rows is 1."""
 
     centre: np.ndarray
     scale: np.ndarray
-    quantiles: np.ndarray | None = None
-    """For a ranked view: each column's quantiles, and the mid-rank at each (2 × d × knots)."""
+    bend: np.ndarray | None = None
+    """To draw in long tails: each column's median, and how far from it the tails begin."""
 
-    @classmethod
-    def of(cls, points: np.ndarray, quantiles: np.ndarray | None = None) -> "View":
-        columns = _ranked(points, quantiles)
-        ones = np.ones(points.shape[1], np.float32)
-        return cls(columns.mean(axis=0), ones, quantiles).weighted(ones, points)
+    def __call__(self, points: np.ndarray) -> np.ndarray:
+        return (_bent(points, self.bend) - self.centre) * self.scale
 
     def weighted(self, weights: np.ndarray, points: np.ndarray) -> "View":
         """The same view with each column stretched by the root of its weight."""
         stretch = np.sqrt(weights)
-        scale = self.scale * stretch / typical_distance(self(points) * stretch)
+        scale = self.scale * stretch / _typical_distance(self(points) * stretch)
         return replace(self, scale=scale.astype(np.float32))
 
-    def __call__(self, points: np.ndarray) -> np.ndarray:
-        return (_ranked(points, self.quantiles) - self.centre) * self.scale
+
+def plain_view(points: np.ndarray) -> View:
+    ones = np.ones(points.shape[1], np.float32)
+    return View(points.mean(axis=0), ones).weighted(ones, points)
 
 
-def ranked_view(points: np.ndarray) -> View:
-    """Mid-ranks tame skewed columns. One that no other column predicts is likely to be noise."""
-    knots = np.quantile(points, np.linspace(0, 1, QUANTILES), axis=0).T
-    below = (knots[:, None, :] < knots[:, :, None]).mean(axis=2)
-    up_to = (knots[:, None, :] <= knots[:, :, None]).mean(axis=2)
-    view = View.of(points, np.stack([knots, (below + up_to) / 2]))
-    return view.weighted(_explained(view(points)) + 0.05, points)
+def tamed_view(points: np.ndarray) -> View:
+    """Each column keeps its spread, but a skewed one no longer spends it all on a few rows."""
+    median = np.median(points, axis=0)
+    deviation = np.abs(points - median).mean(axis=0)
+    bend = np.stack([median, np.where(deviation > 1e-6, deviation, 1)])
+    columns = _bent(points, bend)
+    view = View(columns.mean(axis=0), np.ones_like(median), bend)
+    return view.weighted((points.var(axis=0) + 1e-9) / (columns.var(axis=0) + 1e-9), points)
+
+
+def explained(columns: np.ndarray, origins: tuple[str, ...]) -> np.ndarray:
+    """R²: how much of each centred column the others explain. Noise explains nothing."""
+    n, d = columns.shape
+    unit = columns / (np.linalg.norm(columns, axis=0) + 1e-12)
+    precision = np.linalg.inv(unit.T @ unit + 1e-3 * np.eye(d))
+    # The levels of one category explain each other, which must not count.
+    codes = np.unique(origins, return_inverse=True)[1] if len(origins) == d else np.arange(d)
+    unexplained = np.diag(np.linalg.inv(precision * (codes[:, None] == codes)))
+    others = d - np.bincount(codes)[codes]
+    return np.clip(1 - unexplained * n / np.maximum(n - others, 1), 0, 1)
 
 
 def telling(columns: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -55,21 +65,14 @@ def telling(columns: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.maximum(between / (r - 1) / (within + 1e-12) - 1, 0)
 
 
-def indicators(groups: np.ndarray) -> np.ndarray:
+def indicators(groups: np.ndarray, count: int | None = None) -> np.ndarray:
     """Ĝ: a column for each group."""
-    matrix = np.zeros((len(groups), groups.max(initial=-1) + 1), np.float32)
+    matrix = np.zeros((len(groups), count or groups.max(initial=-1) + 1), np.float32)
     matrix[np.arange(len(groups)), groups] = 1
     return matrix
 
 
-def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    distances = a @ (-2 * b.T)
-    distances += np.einsum("ij,ij->i", a, a)[:, None]
-    distances += np.einsum("ij,ij->i", b, b)
-    return np.maximum(distances, 0, out=distances)
-
-
-def typical_distance(points: np.ndarray) -> float:
+def _typical_distance(points: np.ndarray) -> float:
     """The median distance between rows that differ, from rows in random order."""
     gaps = np.concatenate([points[step:] - points[:-step] for step in (1, 2, 3)])
     lengths = np.linalg.norm(gaps, axis=1)
@@ -77,16 +80,5 @@ def typical_distance(points: np.ndarray) -> float:
     return float(np.median(lengths)) if len(lengths) else 1.0
 
 
-def _ranked(points: np.ndarray, quantiles: np.ndarray | None) -> np.ndarray:
-    if quantiles is None:
-        return points
-    ranks = [np.interp(*column) for column in zip(points.T, *quantiles, strict=True)]
-    return np.array(ranks, np.float32).T
-
-
-def _explained(columns: np.ndarray) -> np.ndarray:
-    """R²: the share of each column's variance that the other columns explain."""
-    n, d = columns.shape
-    unit = columns / (np.linalg.norm(columns, axis=0) + 1e-12)
-    unexplained = 1 / np.diag(np.linalg.inv(unit.T @ unit + 1e-3 * np.eye(d)))
-    return np.clip(1 - unexplained * n / max(n - d, 1), 0, 1)
+def _bent(points: np.ndarray, bend: np.ndarray | None) -> np.ndarray:
+    return points if bend is None else np.arcsinh((points - bend[0]) / bend[1])

@@ -1,0 +1,47 @@
+"""Bringing the sample's groups to the number of clusters that the user fixed."""
+
+import numpy as np
+
+from tpc_gui.core.guided.grouping import Grouping
+from tpc_gui.core.guided.kernel import squared_lengths
+from tpc_gui.core.guided.views import indicators
+
+
+def merged(grouping: Grouping, count: int) -> np.ndarray:
+    """For each group, one that it joins. Ward's rule, first among pairs that no answer parts."""
+    groups, sizes = grouping.groups, grouping.sizes.astype(float)
+    means = indicators(groups).T @ grouping.ridge.sample / sizes[:, None]
+    lengths = squared_lengths(means)
+    costs = (lengths[:, None] + lengths - 2 * means @ means.T) / (1 / sizes[:, None] + 1 / sizes)
+    np.fill_diagonal(costs, np.inf)
+    parted = grouping.sample.net(groups, groups) < 0
+    into = np.arange(len(sizes))
+    for _ in range(len(sizes) - count):
+        allowed = np.where(parted, np.inf, costs)
+        cheapest = (allowed if np.isfinite(allowed).any() else costs).argmin()
+        a, b = np.unravel_index(cheapest, costs.shape)
+        # The update of Lance and Williams.
+        joint = (sizes[a] + sizes) * costs[a] + (sizes[b] + sizes) * costs[b] - sizes * costs[a, b]
+        costs[a] = costs[:, a] = joint / (sizes[a] + sizes[b] + sizes)
+        costs[b] = costs[:, b] = np.inf
+        parted[a] = parted[:, a] = parted[a] | parted[b]
+        sizes[a] += sizes[b]
+        into[into == b] = a
+    return into
+
+
+def split(grouping: Grouping, twins: np.ndarray, count: int) -> np.ndarray:
+    """The members' groups after cutting the widest in two, again and again, to reach `count`."""
+    groups = grouping.groups.copy()
+    _, firsts, copies = np.unique(twins[grouping.sample.rows], True, True)
+    points = grouping.ridge.sample[firsts[copies]].astype(float)
+    for new in range(len(grouping.sizes), count):
+        member = indicators(groups)
+        offsets = points - (member.T @ points / member.sum(axis=0)[:, None])[groups]
+        scatter = np.bincount(groups, squared_lengths(offsets))
+        if scatter.max() < 1e-9:
+            break
+        inside = np.flatnonzero(groups == scatter.argmax())
+        axis = np.linalg.svd(offsets[inside], full_matrices=False).Vh[0]
+        groups[inside[offsets[inside] @ axis > 0]] = new
+    return groups
