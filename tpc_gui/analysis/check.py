@@ -4,10 +4,11 @@ A row is rightly placed if it belongs with a firm member of its cluster, and tha
 just a piece of a larger one. Without the second part, a cluster for every row would score 100%.
 
 The plan holds the same number of pairs for each drawn row: the row with the firm member, then
-the firm member with those of its rivals, the nearest larger clusters that no answer sets apart
-from it. A row paired with itself fills a place where there is nothing to ask.
+the firm member with those of its rivals, the nearest larger clusters not known to differ from
+it. A row paired with itself fills a place where there is nothing to ask.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -21,6 +22,8 @@ from tpc_gui.core.clustering import Clustering
 
 RIVALS = 2
 PAIRS_PER_ROW = 1 + RIVALS
+SURELY_APART = 3
+"""Net "different" answers between two clusters that are too many to be slips."""
 
 
 @dataclass(frozen=True)
@@ -43,31 +46,52 @@ def start_check(
 ) -> Analysis:
     """Plan a check of the clusters as they stand. With `twins`, identical rows are asked once."""
     labels = clustering.labels
+    twins = np.arange(len(labels)) if twins is None else twins
     members, closure = Members(analysis.answers, clustering), Closure(analysis.answers)
     by_size = np.argsort(-np.bincount(labels), kind="stable").tolist()
+    random = np.random.default_rng([analysis.settings.seed, len(analysis.answers)])
+    drawn = random.choice(len(labels), min(size, len(labels)), replace=False)
+    used = np.zeros(len(labels), bool)
+    used[twins[[*drawn, *(row for pair in closure.asked for row in pair)]]] = True
+    used |= twins != np.arange(len(labels))
+    apart: Counter[Pair] = Counter()
+    for a, b, same, _ in analysis.answers:
+        apart[ordered(labels[a], labels[b])] += (same is False) - (same is True)
 
     @cache
     def anchor(cluster: int) -> int:
         return members.firm(cluster)[0]
 
+    def is_open(pair: Pair) -> bool:
+        return pair not in closure.asked and closure.implied(*pair) is None
+
+    @cache
+    def against(row: int, cluster: int) -> Pair:
+        """The pair that shows whether a row belongs with a cluster."""
+        if twins[row] == twins[anchor(cluster)]:
+            return row, row
+        pair = ordered(row, anchor(cluster))
+        if closure.consistent or is_open(pair):
+            return pair
+        # Answers that conflict prove nothing, so ask afresh, with a row that none of them mentions.
+        for witness in members.firm(cluster, 1, without=used):
+            used[witness] = True
+            return ordered(row, witness)
+        return pair
+
     @cache
     def rival_pairs(cluster: int) -> list[Pair]:
         pairs: list[Pair] = []
         for other in members.nearest(cluster, by_size[: by_size.index(cluster)]):
-            pair = ordered(anchor(cluster), anchor(other))
-            if pair not in closure.asked and closure.implied(*pair) is None:
+            if len(pairs) == RIVALS or apart[ordered(cluster, other)] >= SURELY_APART:
+                continue
+            if is_open(pair := against(anchor(cluster), other)):
                 pairs.append(pair)
-            if len(pairs) == RIVALS:
-                break
         return pairs + [(anchor(cluster), anchor(cluster))] * (RIVALS - len(pairs))
 
-    random = np.random.default_rng([analysis.settings.seed, len(analysis.answers)])
     pairs: list[Pair] = []
-    for row in random.choice(len(labels), min(size, len(labels)), replace=False).tolist():
-        cluster = int(labels[row])
-        if twins is not None:
-            row = anchor(cluster) if twins[row] == twins[anchor(cluster)] else int(twins[row])
-        pairs += [ordered(row, anchor(cluster)), *rival_pairs(cluster)]
+    for row, cluster in zip(twins[drawn].tolist(), labels[drawn].tolist(), strict=True):
+        pairs += [against(row, cluster), *rival_pairs(cluster)]
     return replace(analysis, plan=Plan("check", tuple(pairs)))
 
 

@@ -9,8 +9,11 @@ from tpc_gui.core.spectrum import Spectrum
 STEP = "Drawing the map"
 LANDMARKS = 3_000
 PERPLEXITY = 30
-CHUNK = 4_000
-GUIDES = 6
+CHUNK = 2_000
+PATCHES = 400
+GUIDES = 16
+PULLS = np.array([3.0, 2.0, 1.0])
+"""The weights of the landmarks nearest to a row."""
 
 
 def quick_map(features: Features, spectrum: Spectrum, progress: Progress = silent) -> np.ndarray:
@@ -22,9 +25,9 @@ def quick_map(features: Features, spectrum: Spectrum, progress: Progress = silen
     sample = points[random.choice(len(points), min(len(points), LANDMARKS), replace=False)]
     axes = _principal_axes(sample, 2)
     flat = np.zeros((len(points), 2), np.float32)
-    for start in range(0, len(points), 25 * CHUNK):
+    for start in range(0, len(points), 50 * CHUNK):
         progress(STEP, start / len(points))
-        part = slice(start, start + 25 * CHUNK)
+        part = slice(start, start + 50 * CHUNK)
         flat[part, : axes.shape[1]] = points[part] @ axes
     if points.shape[1] == 1:  # A strip shows where the rows are dense, and a line does not.
         flat[:, 1] = random.uniform(-0.5, 0.5, len(flat)) * flat[:, 0].std()
@@ -49,9 +52,13 @@ def fine_map(
     neighbours, distances = _neighbours(landmarks, min(3 * PERPLEXITY, len(rows) // 4), progress)
     layout = _tsne(landmarks, neighbours, distances, seed, progress)
     flat = np.empty((features.n, 2), np.float32)
-    if len(rows) < features.n:
-        _place(flat, points, landmarks, neighbours, layout, random, progress)
+    if len(rows) < len(distinct):
+        flat = _place(points, landmarks, layout, random, progress)
     flat[rows] = layout
+    # Identical rows form a small cloud, since one dot would hide how many they are.
+    copies = np.flatnonzero(features.twins != np.arange(features.n))
+    spread = np.ptp(layout) / 400
+    flat[copies] = flat[features.twins[copies]] + random.normal(0, spread, (len(copies), 2))
     return flat
 
 
@@ -112,42 +119,56 @@ def _tsne(
     start = (points @ _principal_axes(points, 2)).astype(float)
     start *= 1e-4 / start[:, 0].std()
     layout = TSNEEmbedding(start, affinities, random_state=seed, negative_gradient_method="bh")
-    for exaggeration, steps, done, share in ((12, 100, 0.05, 0.2), (1, 300, 0.25, 0.6)):
+    for exaggeration, steps, done, share in ((12, 100, 0.05, 0.2), (1, 250, 0.25, 0.6)):
         layout.optimize(
             steps,
             exaggeration=exaggeration,
+            theta=0.8,
             inplace=True,
             callbacks=lambda step, *_, a=done, b=share / steps: progress(STEP, a + b * step),
-            callbacks_every_iters=3,
+            callbacks_every_iters=5,
         )
     return np.array(layout, np.float32)
 
 
 def _place(
-    flat: np.ndarray,
     points: np.ndarray,
     landmarks: np.ndarray,
-    neighbours: np.ndarray,
     layout: np.ndarray,
     random: np.random.Generator,
     progress: Progress,
-) -> None:
-    """Put each row by its nearest landmark, drawn towards that landmark's neighbours."""
-    guides = np.column_stack([np.arange(len(layout)), neighbours[:, :GUIDES]])
-    on_map = _neighbours(layout, GUIDES, progress)[1]
-    spacing = np.minimum(on_map[:, -1], 2 * np.median(on_map[:, -1])).astype(np.float32)
-    # A guide far off on the map would pull the row into the empty space between two clusters.
-    offsets = layout[guides] - layout[:, None]
-    near = np.linalg.norm(offsets, axis=2) <= 3 * spacing[:, None]
-    half_squares = np.square(landmarks).sum(axis=1) / 2
+) -> np.ndarray:
+    """Put each row in the patch of the map that it is most like, by its nearest landmarks there.
+
+    Going by patches is far quicker than searching all landmarks, and leaves no row halfway
+    between two clusters.
+    """
+    gaps = _patch_distances(layout)
+    patch_of = gaps.argmin(axis=0)
+    centres = np.array([landmarks[patch_of == patch].mean(axis=0) for patch in range(len(gaps))])
+    guides = np.argsort(gaps, axis=1, kind="stable")[:, :GUIDES]
+    radius = gaps.min(axis=0).max()
+    half_squares = np.square(landmarks).sum(axis=1)[guides] / 2
+    half_squares[np.take_along_axis(gaps, guides, 1) > 2.5 * radius] = np.inf
+    flat = np.empty((len(points), 2), np.float32)
     for start in range(0, len(points), CHUNK):
         progress(STEP, 0.85 + 0.15 * start / len(points))
-        scores = points[start : start + CHUNK] @ landmarks.T
-        scores -= half_squares
-        nearest = scores.argmax(axis=1)
-        scores = np.take_along_axis(scores, guides[nearest], 1)
-        behind = scores[:, :1] - scores
-        weights = near[nearest] * np.exp(-behind / (behind.mean(axis=1, keepdims=True) + 1e-20))
-        pull = np.einsum("ng,ngd->nd", weights, offsets[nearest]) / weights.sum(axis=1)[:, None]
-        scatter = random.standard_normal(pull.shape) * spacing[nearest, None] / 3
-        flat[start : start + CHUNK] = layout[nearest] + pull + scatter
+        rows = points[start : start + CHUNK]
+        patches = (rows @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
+        nearby = guides[patches]
+        remoteness = half_squares[patches] - (landmarks[nearby] @ rows[:, :, None])[:, :, 0]
+        nearest = np.argsort(remoteness, axis=1)[:, : len(PULLS)]
+        pulls = PULLS * np.isfinite(np.take_along_axis(remoteness, nearest, 1))
+        places = layout[np.take_along_axis(nearby, nearest, 1)]
+        middle = np.einsum("ng,ngd->nd", pulls / pulls.sum(axis=1, keepdims=True), places)
+        flat[start : start + CHUNK] = middle + random.normal(0, radius / 3, middle.shape)
+    return flat
+
+
+def _patch_distances(layout: np.ndarray) -> np.ndarray:
+    """From evenly spread landmarks to all. Each is the farthest from those before it."""
+    gaps, nearest = [], np.full(len(layout), np.inf)
+    while len(gaps) < PATCHES and nearest.max() > 0:
+        gaps.append(np.linalg.norm(layout - layout[nearest.argmax()], axis=1))
+        nearest = np.minimum(nearest, gaps[-1])
+    return np.array(gaps)

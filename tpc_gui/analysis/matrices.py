@@ -39,7 +39,9 @@ def matrix_views(
 
     def by_cluster(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         progress("Ordering the matrix", 0.0)
-        order = np.argsort(2.0 * labels[rows] - clustering.confidence[rows], kind="stable")
+        # Keys of 16 bits get NumPy's radix sort, which takes a tenth of the time.
+        doubt = (65_535 * (1 - clustering.confidence[rows].clip(0, 1))).astype(np.uint16)
+        order = np.lexsort((doubt, labels[rows].astype(np.min_scalar_type(clustering.count))))
         sizes = np.bincount(labels[rows], minlength=clustering.count)
         return rows[order], np.concatenate([[0], np.cumsum(sizes)])
 

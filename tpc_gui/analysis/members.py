@@ -26,28 +26,32 @@ class Members:
         def firmness(row: int) -> tuple[float, ...]:
             return chain_sizes[self.closure.chain(row)], links[row], clustering.confidence[row]
 
+        self._rows: dict[int, np.ndarray] = {}
         self._answered: dict[int, list[int]] = {}
         for row in sorted(rows, key=firmness, reverse=True):
             self._answered.setdefault(int(labels[row]), []).append(row)
 
     def rows(self, cluster: int) -> np.ndarray:
-        return np.flatnonzero(self._clustering.labels == cluster)
+        if cluster not in self._rows:
+            self._rows[cluster] = np.flatnonzero(self._clustering.labels == cluster)
+        return self._rows[cluster]
 
     def answered(self, cluster: int) -> list[int]:
         """The members that answers mention: the longest chain of "same" first, from its hub."""
         return self._answered.get(cluster, [])
 
     def firm(self, cluster: int, count: int = 1, without: np.ndarray | None = None) -> list[int]:
-        """The members most likely to stay: answered rows, or else the most typical.
+        """The members most likely to stay: answered rows first, then the most typical.
 
         `without` is a mask of rows to pass over.
         """
         answered = [row for row in self.answered(cluster) if without is None or not without[row]]
-        if answered:
+        if len(answered) >= count:
             return answered[:count]
         rows = self.rows(cluster)
         rows = rows if without is None else rows[~without[rows]]
-        return most_typical(self._clustering, rows, count).tolist()
+        typical = most_typical(self._clustering, rows, count).tolist()
+        return list(dict.fromkeys(answered + typical))[:count]
 
     def nearest(self, cluster: int, among: Iterable[int]) -> list[int]:
         """Other clusters, starting with the one that this cluster's rows lean towards most."""

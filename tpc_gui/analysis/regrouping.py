@@ -40,6 +40,7 @@ class Regrouping:
         self._mend()
         for a, b, same in flipped:
             self._state(a, b, same)
+        self._hold_together()
 
     def join_clusters(self, a: int, b: int) -> None:
         firm_a, firm_b = self._members.firm(a, VOTES), self._members.firm(b, VOTES)
@@ -69,14 +70,22 @@ class Regrouping:
 
     def result(self) -> Analysis:
         analysis = replace(self._analysis, answers=tuple(self._answers), names=self._names())
-        if analysis.settings.clusters is None or self._target is None:
+        if analysis.settings.clusters is None or (count := self._count()) == self._clustering.count:
             return analysis
         # A fixed number of clusters would split a merger again, or swallow a new cluster.
-        left = np.flatnonzero(np.bincount(self._clustering.labels[~self._moving]))
-        change = len({*left.tolist(), self._target}) - self._clustering.count
-        return (
-            analysis.with_settings(clusters=self._clustering.count + change) if change else analysis
+        return analysis.with_settings(clusters=count)
+
+    def _count(self) -> int:
+        """The number of clusters afterwards."""
+        left = np.flatnonzero(np.bincount(self._clustering.labels[~self._moving])).tolist()
+        if self._target is not None:
+            return len({*left, self._target})
+        anchors = [self._staying(cluster)[0] for cluster in left]
+        answered = {row for pair in self._closure.asked for row in pair if self._moving[row]}
+        homeless = (
+            all(self._closure.implied(row, x) is False for x in anchors) for row in answered
         )
+        return len(left) + any(homeless)
 
     def _wanted(self, row: int) -> int:
         label = int(self._clustering.labels[row])
@@ -113,6 +122,20 @@ class Regrouping:
                     a, b = (heirs.get(chain(x), x) if self._moving[x] else x for x in (a, b))
                     if not (self._moving[a] or self._moving[b]):
                         self._state(a, b, verdict, if_open=True)
+
+    def _hold_together(self) -> None:
+        """Chain a few firm rows of each cluster that the correction could otherwise sweep away.
+
+        Those are the clusters that it takes rows from, and those that are only a guess as yet.
+        """
+        losing = np.bincount(
+            self._clustering.labels[self._moving], minlength=self._clustering.count
+        )
+        for cluster, lost in enumerate(losing):
+            if lost or not self._members.answered(cluster):
+                staying = self._staying(cluster)
+                for row in staying[1:]:
+                    self._state(row, staying[0], True, if_open=True)
 
     def _names(self) -> tuple[tuple[int, str], ...]:
         """A name stays with its cluster, and goes along only if the whole cluster does."""

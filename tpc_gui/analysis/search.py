@@ -39,10 +39,23 @@ def sort_order(column: Column, progress: Progress = silent) -> np.ndarray:
     for start, stop in _chunks(len(column.levels)):
         progress("Sorting", 0.7 * start / len(column.levels))
         keys.append(_sort_keys(column.levels[start:stop]))
-    ranks = pc.rank(pa.concat_arrays(keys), tiebreaker="dense").to_numpy() if keys else []
-    progress("Sorting", 0.9)
-    last = len(column.levels) + 1  # Where the code −1 of a missing cell points.
-    return np.argsort(np.append(ranks, last)[column.values], kind="stable")
+    # One more place, for the code −1 of a missing cell.
+    ranks = np.arange(len(column.levels) + 1)
+    if keys:
+        ranks[_ascending(pa.concat_arrays(keys), progress)] = np.arange(len(column.levels))
+    return np.argsort(ranks[column.values], kind="stable")
+
+
+def _ascending(keys: pa.Array, progress: Progress) -> np.ndarray:
+    """Long arrays are split about a middle key, since Arrow's own sort cannot be cancelled."""
+    progress("Sorting", 0.8)
+    if len(keys) > 4 * CHUNK:
+        some = keys[:: len(keys) // 100].sort()
+        low = pc.less(keys, some[len(some) // 2]).to_numpy(zero_copy_only=False)
+        if low.any():
+            sides = np.flatnonzero(low), np.flatnonzero(~low)
+            return np.concatenate([side[_ascending(keys.take(side), progress)] for side in sides])
+    return pc.sort_indices(keys).to_numpy()
 
 
 def _sort_keys(texts: pa.Array) -> pa.Array:

@@ -199,14 +199,16 @@ def _cell_edges(start: float, stop: float, count: int, most: int) -> np.ndarray:
 def _paint(
     axes: Axes, values: np.ndarray, xs: np.ndarray, ys: np.ndarray, shades: Colormap
 ) -> None:
-    """Cells valued 0 to 1 as one shape for each shade: vector, yet far smaller than a mesh."""
+    """Cells valued 0 to 1 as a few shapes for each shade: vector, yet far smaller than a mesh."""
     levels = np.nan_to_num(np.round(values.clip(0, 1) * (SHADES - 1)), nan=-1)
     for level in np.unique(levels[levels >= 0]):
         # Along each row, the places where a run of this shade starts and stops.
         row, turn = np.nonzero(np.diff(levels == level, axis=1, prepend=False, append=False))
         left, right, top, bottom = xs[turn[::2]], xs[turn[1::2]], ys[row[::2]], ys[row[::2] + 1]
         corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
-        outline = Outline.make_compound_path_from_polys(corners.transpose(2, 0, 1))
         shade = shades(float(level) / (SHADES - 1))
-        # The thin edge hides the seams that anti-aliasing leaves between neighbours.
-        axes.add_artist(PathPatch(outline, color=shade, linewidth=0.2, in_layout=False))
+        # Drawing a shape holds the GIL, so none may be very large.
+        for boxes in np.array_split(corners.transpose(2, 0, 1), len(left) // 1_000 + 1):
+            outline = Outline.make_compound_path_from_polys(boxes)
+            # The thin edge hides the seams that anti-aliasing leaves between neighbours.
+            axes.add_artist(PathPatch(outline, color=shade, linewidth=0.2, in_layout=False))

@@ -1,0 +1,40 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from tpc_gui.analysis import search
+from tpc_gui.data.dataset import Column
+from tpc_gui.data.load import from_memory
+
+
+@pytest.fixture(autouse=True)
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(search, "CHUNK", 30)
+
+
+def texts(levels, codes):
+    return Column("t", "t", "text", "feature", np.array(codes), pa.array(levels, pa.string()))
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"), [("éCOLE", [0]), ("a.*", [1]), ("2.5", [0, 2]), ("nan", []), ("", [0, 1, 2])]
+)
+def test_search_finds_text_literally_in_any_column_and_chunk(text, rows):
+    table = pd.DataFrame({"a": ["École", "a.*b", None] * 25, "b": [12.5, np.nan, 2.5] * 25})
+    found = search.search(from_memory(table), text)
+    assert found.tolist() == [row for row in range(75) if row % 3 in rows]
+
+
+def test_missing_cells_sort_last_and_digits_by_their_value():
+    numbers = Column("x", "x", "number", "feature", np.array([2, np.nan, -1, 2]))
+    assert search.sort_order(numbers).tolist() == [2, 0, 3, 1]
+    column = texts(["B", "a10", "a2"], [-1, 0, 1, 2, 0])
+    assert search.sort_order(column).tolist() == [3, 2, 1, 4, 0]
+    assert search.sort_order(texts([], [-1, -1])).tolist() == [0, 1]
+
+
+def test_a_long_column_sorts_in_pieces_to_the_same_order():
+    numbers = np.random.default_rng(0).permutation(1000)
+    column = texts([f"item {number}" for number in numbers], range(1000))
+    assert search.sort_order(column).tolist() == np.argsort(numbers).tolist()

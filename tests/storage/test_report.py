@@ -1,0 +1,47 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tpc_gui.analysis.check import start_check
+from tpc_gui.analysis.corrections import rename
+from tpc_gui.analysis.diagnostics import diagnose
+from tpc_gui.analysis.oracle import simulated_oracle
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.data.load import from_memory
+from tpc_gui.storage.report import render_report
+
+MARKUP = "<script>{{1}}</script>"
+
+
+def test_the_report_is_complete_self_contained_and_keeps_text_as_text():
+    classes = np.arange(60) % 2
+    mass = 100 * classes + np.random.default_rng(0).normal(size=60)
+    table = pd.DataFrame({MARKUP: mass, "kind": np.where(classes, MARKUP, "b")})
+    pipeline, oracle = Pipeline(), simulated_oracle(classes, 0, 0)
+    analysis = pipeline.ask(Analysis(from_memory(table).with_role("kind", "truth")), oracle, 15)
+    clustering = pipeline.clustering(analysis)
+    analysis = start_check(rename(analysis, clustering, 0, MARKUP), clustering, 10)
+    for a, b in dict.fromkeys(analysis.plan.pairs):
+        analysis = analysis.answered(oracle(a, b)) if a != b else analysis
+
+    page = render_report(pipeline, analysis)
+
+    assert (
+        "<script" not in page and "&lt;script&gt;{{1}}&lt;/script&gt; high: 100 against 0" in page
+    )
+    assert page.count("<svg") == 4
+    assert not re.search(r"""(href=|src=)"[^#]|url\([^#]|@import""", page)
+    assert "10 of 10 were right" in page and "simulated from the true classes" in page
+    assert all(each.label in page for each in diagnose(pipeline, analysis).quantities)
+
+
+@pytest.mark.parametrize(
+    ("method", "data", "precomputed"), [("guided", np.eye(2), False), ("paper", np.eye(5), True)]
+)
+def test_tiny_data_with_no_answers_has_a_report(method, data, precomputed):
+    analysis = Analysis(from_memory(data, precomputed=precomputed), Settings(method=method))
+    page = render_report(Pipeline(), analysis, points=data[:, :2])
+    assert page.count("<svg") == 3 and "<b>0</b>answers" in page and "projection" not in page
