@@ -30,7 +30,7 @@ LONGEST_LIFE = 0.25
 
 
 def answers_after(steps):
-    """What the victim holds after so many changes: answers, with an undo and a flip now and then."""
+    """What the victim holds after so many changes: mostly answers, with some undos and flips."""
     answers = []
     for step in range(steps):
         if step % 7 == 6:

@@ -187,6 +187,16 @@ class TestApply:
         tpc("apply p.tpc new.csv --out replayed.csv")
         assert clusters("replayed.csv") == clusters("saved.csv")
 
+    def test_new_rows_are_read_as_the_fitted_ones_were(self, tpc):
+        days = [f"{day:02}/{month}/2024" for day in range(1, 29) for month in ("01", "12")]
+        write_csv(Path("days.csv"), [["day", "x"], *([day, 1] for day in days)])
+        write_csv(Path("open.csv"), [["day", "x"], ["12/01/2024", 1], ["01/12/2024", 1]])
+        Path("given.csv").write_text("a,b,answer\n1,2,different\n1,21,same\n2,22,same\n")
+        tpc("run days.csv --out out --answers given.csv")
+        Path("days.csv").unlink()
+        tpc("apply out/project.tpc open.csv --out x.csv")
+        assert clusters("x.csv") == ["1", "2"]
+
     def test_faults_are_named_and_nothing_is_written(self, tpc, project):
         header, *rows = trees(5)
         write_csv(Path("renamed.csv"), [["id", "tallness", *header[2:]], *rows])

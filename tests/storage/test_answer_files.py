@@ -88,6 +88,7 @@ def test_the_ways_that_people_save_answers(numbered, tmp_path, content):
 def test_ids_as_a_spreadsheet_leaves_them(fresh, tmp_path):
     imported = read(fresh, tmp_path, "a;b;answer;note\n7;Zoë;no;trop éloignés\n".encode("cp1252"))
     assert imported.answers == (Answer(0, 1, False, "imported"),)
+    assert read(fresh, tmp_path, "a,b,answer\n7.0,Zoe\u0308,No.\n") == imported
 
 
 def test_a_workbook_with_the_answers_on_its_second_sheet(numbered, tmp_path):
@@ -117,9 +118,9 @@ def test_problems_are_reported_by_line(numbered, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "no header"),
+        (b"", "empty"),
         (b"1,2,same\n", "no header"),
-        (bytes(range(256)), "no header|not a table"),
+        (bytes(range(256)), "binary|no header|not a table"),
         (b"PK\x03\x04 cut short", "not a workbook"),
         (b'a,b,answer,note\n1,2,same,"open\n3,4,same,\n', "line 2: a quotation mark"),
     ],
@@ -148,7 +149,8 @@ class TestQuestions:
         analysis = opened(data, [Answer(0, 3, True), Answer(0, 1, False)])
         analysis = replace(analysis, plan=Plan("check", ((1, 3), (9, 9), (9, 0), (0, 9))))
         analysis, path = analysis.with_settings(method=method, m=15), tmp_path / f"batch{suffix}"
-        assert write_questions(pipeline := Pipeline(), analysis, 30, path) == 30
+        pipeline = Pipeline()
+        assert write_questions(pipeline, analysis, 30, path) == 30
         if suffix == ".csv":
             header, *rows = read_csv(path)
         else:

@@ -157,6 +157,17 @@ def test_nodes_of_a_network_that_grew(tmp_path):
     assert named[0] == named[1]
 
 
+def test_numbered_nodes_are_not_mistaken_for_others_with_the_same_cells(tmp_path):
+    ring = [["source", "target"], *([at + 1, (at + 1) % 20 + 1] for at in range(20))]
+    nodes = [["id", "colour"], *([at + 1, "red" if at % 2 else "blue"] for at in range(20))]
+    links, table = write_csv(tmp_path / "links.csv", ring), write_csv(tmp_path / "nodes.csv", nodes)
+    with Project.create(opened(links, ANSWERS, kind="edges", attachments=(str(table),))) as project:
+        nodes[1][1] = "red"
+        write_csv(table, nodes)
+    with Project.open(project.path) as project:
+        assert project.restore(Pipeline()).analysis.answers == ANSWERS
+
+
 def test_a_folder_of_pictures_that_moved_and_grew(tmp_path):
     (folder := tmp_path / "pictures").mkdir()
     for at in range(1, 11):

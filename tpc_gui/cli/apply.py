@@ -15,7 +15,7 @@ def main(options: Namespace) -> None:
     notes: tuple[str, ...] = ()
     with progress_bar() as progress:
         with SavedProject(options.project) as project:
-            like = project.locate(must_exist=False)
+            like = project.locate(project.tables.understood, must_exist=False)
             if saved := project.model(progress):
                 model, names = saved
             else:

@@ -3,20 +3,23 @@
 import csv
 import io
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from lzma import LZMAError
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.readers.text import TextFile
 from tpc_gui.storage import sheets
 from tpc_gui.storage.files import written_whole
 from tpc_gui.storage.questions import COLUMNS, write_questions
@@ -28,6 +31,9 @@ Line = tuple[int, list[str]]
 
 MAX_BYTES = 200 * 10**6
 HEADER_LINES = 50
+ID_CHUNK = 2**14
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WHOLE_NUMBER = re.compile(r"0*([0-9]+?)(?:[.,]00?)?")
 YES = ("yes", "y", "true", "1", "1.0")
 SPELLINGS: dict[str, bool | None] = {
     **dict.fromkeys(("same", "s", *YES), True),
@@ -110,24 +116,31 @@ def _fault(dataset: Dataset, cells: list[str], a: int, b: int) -> str | None:
 
 
 def _word(cell: str) -> str:
-    return " ".join(cell.casefold().replace("’", "'").split())
+    return " ".join(normalize("NFKC", cell).casefold().replace("’", "'").rstrip(".!").split())
 
 
 def _positions(dataset: Dataset, ids: list[str]) -> np.ndarray:
     rows = dataset.positions([sheets.unescaped_id(cell) for cell in ids])
     if (rows < 0).any():
         rows = np.where(rows < 0, dataset.positions(ids), rows)
-    if (rows < 0).any():
-        # A spreadsheet saves the id 007 as 7, and a data frame saves 7 as 7.0.
-        plain = r"^0*([0-9]+?)(?:[.,]0{1,2})?$"
-        own = pa.chunked_array(
-            dataset.ids(slice(start, start + 2**16)) for start in range(0, dataset.n, 2**16)
-        )
-        own = pc.replace_substring_regex(own, plain, r"\1").combine_chunks()
-        if pc.count_distinct(own).as_py() == dataset.n:
-            wanted = pa.array([re.sub(plain, r"\1", cell) for cell in ids])
-            rows = np.where(rows < 0, pc.index_in(wanted, own).fill_null(-1).to_numpy(), rows)
+    unknown = {at: _loosely(ids[at]) for at in np.flatnonzero(rows < 0)}
+    alike: dict[str, list[int]] = {key: [] for key in unknown.values()}
+    for start in range(0, dataset.n if unknown else 0, ID_CHUNK):
+        for row, key in enumerate(
+            map(_loosely, dataset.ids(slice(start, start + ID_CHUNK))), start
+        ):
+            if key in alike:
+                alike[key].append(row)
+    for at, key in unknown.items():
+        if len(alike[key]) == 1:
+            rows[at] = alike[key][0]
     return rows
+
+
+def _loosely(id_: str) -> str:
+    """A spreadsheet saves 007 as 7, a data frame saves 7 as 7.0, and macOS splits off accents."""
+    whole = WHOLE_NUMBER.fullmatch(id_)
+    return whole[1] if whole else normalize("NFC", id_)
 
 
 def _records(path: Path) -> Iterator[Line]:
@@ -159,18 +172,18 @@ def _under_header(lines: Iterator[Line], header: list[str], places: list[int]) -
 def _readings(path: Path) -> Iterator[Iterator[Line]]:
     """The file's lines, once for each sheet or for each separator that it might use."""
     try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is a folder, a pipe or a device. Give a file of answers.")
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path.name} is over {MAX_BYTES // 10**6} MB. Import it in parts.")
         data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} could not be read: {error.strerror}. Check the name.") from error
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        yield from _sheets(path, data)
-        return
-    import chardet
-
-    encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
-    text = data.decode(encoding or "utf-8", errors="replace")
+        if data.startswith(WORKBOOK_MARKS):
+            yield from _sheets(path, data)
+            return
+        text = "".join(block.text for block in TextFile.open(path, None).whole())
+    except (OSError, EOFError, LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} could not be read: {cause}. Check the file.") from error
     for separator in ",;\t| ":
         yield _split(path, text, separator)
 

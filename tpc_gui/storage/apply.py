@@ -25,7 +25,7 @@ def apply_model(
 ) -> int:
     """Write the rows as they are in clusters.csv, and return how many there were.
 
-    `like` is the source that the model was fitted on: its reading options apply to the new file.
+    `like` is how the fitted data was understood. It settles what the new file leaves open.
     """
     out_path = Path(out_path)
     require_suffix(out_path, ".csv")

@@ -1,21 +1,23 @@
 """The input's rows as they were typed, each followed by its cluster and its confidence."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
 
+from tpc_gui.core.parallel import run_all, slices, steady
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.storage import sheets
 
 STEP = "Writing the clusters"
 CHUNK_ROWS = 2**16
-CHUNK_CELLS = 2**22
+CHUNK_CELLS = 2**21
 SHEET_CHUNK_CELLS = 2**17
 DECIMALS = 4
 
@@ -44,10 +46,8 @@ class Assignments:
     def append_csv(self, file: BinaryIO, progress: Progress) -> None:
         names = sheets.defused(pa.array(self.names, pa.string()))
         for rows in self._chunks(CHUNK_CELLS):
-            columns = []
-            for column in self.dataset.columns:
-                progress(STEP, rows.start / self.dataset.n)
-                columns.append(_csv_cells(column, rows))
+            reporting = steady(progress, rows.start / self.dataset.n)
+            columns = run_all(partial(_csv_cells, rows=rows), self.dataset.columns, reporting, STEP)
             columns += [names.take(self.labels[rows]), pa.array(self._rounded(rows)).cast("string")]
             sheets.write_csv_rows(file, columns)
 
@@ -69,10 +69,8 @@ class Assignments:
                     sheet.number(row, len(columns), self.names[label], label + 1)
                     sheet.cells.write_number(row, len(columns) + 1, confidence)
 
-    def _chunks(self, cells: int) -> Iterator[slice]:
-        step = min(CHUNK_ROWS, cells // (len(self.dataset.columns) + 2))
-        n = self.dataset.n
-        return (slice(start, min(start + step, n)) for start in range(0, n, step))
+    def _chunks(self, cells: int) -> list[slice]:
+        return slices(self.dataset.n, min(CHUNK_ROWS, cells // (len(self.dataset.columns) + 2)))
 
     def _rounded(self, rows: slice) -> np.ndarray:
         return self.confidence[rows].astype(float).round(DECIMALS)

@@ -13,6 +13,7 @@ from tpc_gui.analysis.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.limits import size
 from tpc_gui.storage import sheets
@@ -50,7 +51,7 @@ def export_all(
 ) -> list[Path]:
     """The result files and then the project. None replaces an old one until all are complete.
 
-    `points` is the map for the report. `read_from` is a project that is an input, and stays as it is.
+    `points` is the map for the report. `read_from` is an input project, which stays as it is.
     """
     folder = Path(folder)
     check_folder(folder, analysis)
@@ -147,10 +148,9 @@ def write_dense_z(
 
 
 def _blocks(factor: np.ndarray, progress: Progress) -> Iterator[tuple[slice, np.ndarray]]:
-    step = max(1, DENSE_BLOCK_CELLS // len(factor))
-    for start in range(0, len(factor), step):
-        progress("Writing Z′", start / len(factor))
-        yield slice(start, start + step), factor[start : start + step] @ factor.T
+    for part in slices(len(factor), DENSE_BLOCK_CELLS // len(factor)):
+        progress("Writing Z′", part.start / len(factor))
+        yield part, factor[part] @ factor.T
 
 
 def _assignments(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Assignments:

@@ -40,17 +40,20 @@ def layout(dataset: Dataset) -> tuple[Field, ...]:
     return tuple(fields)
 
 
-def reading(dataset: Dataset) -> tuple:
+def reading(dataset: Dataset) -> tuple | None:
     """Equal for two datasets that were just read, if they have the same rows in the same order.
 
-    That holds even where another encoding, decimal mark or kind changes every cell.
+    That holds even where another encoding, decimal mark or kind changes every cell. It is
+    None for a network, whose rows are not the lines of its file.
     """
     source, stamp = dataset.understood, None
+    if source.kind == "edges":
+        return None
     with suppress(OSError):
         if source.path:
             status = Path(source.path).stat()
             stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return (source.sample, source.path, stamp, source.part, source.kind == "edges", dataset.n)
+    return (source.sample, source.path, stamp, source.part, dataset.n)
 
 
 def describe(dataset: Dataset, rows: Sequence[int], progress: Progress) -> list[Item]:
@@ -70,8 +73,9 @@ def locate(
     id_column = dataset.holder("id")
     if id_column is not None and id_column.keys is not None:
         by_id = dataset.positions([item.id or "" for item in items])
-        # Ids that merely count the rows may have been renumbered, so there the content decides.
-        if (by_id >= 0).any() and not (shared and _counts_rows(id_column)):
+        # A table's ids that merely count its rows may have been renumbered: the content decides.
+        renumbered = shared and dataset.similarity is None and _counts_rows(id_column)
+        if (by_id >= 0).any() and not renumbered:
             return by_id
     if not shared:
         return by_id
@@ -95,16 +99,16 @@ def _comparable(fields: Sequence[Field], dataset: Dataset) -> list[Field]:
     shared = [field for field in layout(dataset) if field in saved]
     if 2 * len(shared) < len(fields):
         return []  # Too little is left to tell one row from another.
+    if dataset.similarity is not None and ("", "similarity") not in saved:
+        return []  # Items with the same cells are not interchangeable if their links differ.
     cells, labels = [], []
     for field in shared:
-        column = dataset.column(field[0]) if field[0] else None
-        if column is None:
-            cells += [field] if field[1] == "vectors" else []
-        elif column.role != "truth":
+        if not field[0]:
+            cells.append(field)
+        elif (column := dataset.column(field[0])).role != "truth":
             (labels if column.role == "id" or _counts_rows(column) else cells).append(field)
-    # Ids can be replaced, and a row of similarities changes whenever any item does.
-    last_resort = labels or [field for field in shared if field[1] == "similarity"]
-    return sorted(cells or last_resort, key=lambda field: field[1] != "number")
+    # Ids can be replaced, so they are content only where there is nothing else.
+    return sorted(cells or labels, key=lambda field: (field[1] != "number", not field[0]))
 
 
 def _counts_rows(column: Column) -> bool:

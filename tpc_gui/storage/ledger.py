@@ -21,7 +21,7 @@ class Ledger:
     """The tables, and how they line up with one dataset."""
 
     tables: Tables = field(default_factory=Tables)
-    reading: tuple = ()
+    reading: tuple | None = None
     row_of: dict[int, int] = field(default_factory=dict)
     """The row of each item that the dataset has."""
     stale: bool = True
@@ -68,7 +68,7 @@ def matched(
 ) -> tuple[Ledger, Analysis, tuple[str, ...]]:
     """Line saved tables up with the data as it is now, and say what no longer matches."""
     tables, reading = before.tables, identity.reading(dataset)
-    known = before.row_of if reading == before.reading else {}
+    known = before.row_of if reading and reading == before.reading else {}
     row_of = known | _rows(tables, dataset, known, progress)
     answers = {
         key: Answer(row_of[a], row_of[b], VERDICTS[word], origin)

@@ -24,6 +24,7 @@ from tpc_gui.storage.tables import WORDS
 COLUMNS = ("a", "b", "answer")
 MAX_QUESTIONS = 5_000
 SHOWN_COLUMNS = 60
+SHOWN_CHARACTERS = 30_000
 SHOWN_LINKS = 10
 PICTURE_PIXELS = 128
 
@@ -109,7 +110,7 @@ def _views(
     views = []
     for done, column in enumerate(sorted(columns, key=rank)[:SHOWN_COLUMNS]):
         progress("Writing the questions", done / SHOWN_COLUMNS)
-        views.append((column.name, column.cells(rows)))
+        views.append((column.name, [cell[:SHOWN_CHARACTERS] for cell in column.cells(rows)]))
     if dataset.similarity is not None:
         links = []
         for done, row in enumerate(rows):
@@ -163,7 +164,7 @@ def _write_xlsx(
                     sheet.cells.set_row_pixels(at + 1, PICTURE_PIXELS + 4)
                     sheet.cells.insert_image(at + 1, len(COLUMNS) + side, "", {"image_data": png})
             for column, (_, cells) in enumerate(shown, first_shown):
-                sheet.text(at + 1, column, cells[at][: sheets.MAX_CELL_CHARACTERS])
+                sheet.text(at + 1, column, cells[at])
 
 
 def _picture(dataset: Dataset, images: Column | None, row: int) -> io.BytesIO | None:

@@ -17,6 +17,7 @@ Table = dict[Any, tuple]
 
 WORDS = {True: "same", False: "different", None: "unsure"}
 VERDICTS = {word: same for same, word in WORDS.items()}
+SPELLING = ("header", "decimal", "day_first")
 COLUMN_TYPES: dict[str, tuple[Any, ...]] = {
     "inputs": (str,),
     "layouts": (str,),
@@ -41,6 +42,11 @@ class Tables:
     @property
     def source(self) -> Source:
         return _from_json(Source, self.input("source"))
+
+    @property
+    def understood(self) -> Source:
+        """With the guesses that settle how new rows are read, such as what 01/02/2024 means."""
+        return _from_json(Source, self.input("source") | self.input("understood"))
 
     @property
     def settings(self) -> Settings:
@@ -82,6 +88,7 @@ def inputs_of(analysis: Analysis, project: Path) -> Table:
     values = {
         "name": analysis.dataset.name,
         "source": asdict(source),
+        "understood": {name: getattr(analysis.dataset.understood, name) for name in SPELLING},
         "relative_paths": [_relative(path, project.parent) for path in paths],
         "settings": asdict(analysis.settings),
     }
@@ -143,6 +150,7 @@ def _is_sound(tables: Tables) -> bool:
         and isinstance(source.path or source.sample, str)
         and len(tables.input("relative_paths")) == len(paths_of(source))
         and _fits(source, Source)
+        and _fits(tables.understood, Source)
         and _fits(tables.settings, Settings)
         and all(len(content) == widths[layout] for layout, _, _, content in items.values())
         and all(
