@@ -1,7 +1,6 @@
 """New rows for a fitted model, a batch at a time, so that a file may be larger than memory."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from tpc_gui.core.errors import InputError
@@ -37,7 +36,6 @@ def batches(
             batch = as_new_rows(contents, source, like)
             rows += batch.n
             like = batch.understood  # Later batches are read as this one was.
-            source = replace(source, types={c.name: c.type for c in batch.columns})
             yield batch, done
     if not rows:
         raise InputError(f"{path.name} has no rows of data. Choose a file that has some.")

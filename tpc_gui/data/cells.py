@@ -100,6 +100,8 @@ def _held(array: pa.Array) -> Piece:
 
 def as_text(array: pa.Array) -> pa.Array:
     """Any Arrow array as strings, with "" for an empty cell."""
+    if pa.types.is_string(array.type) and not array.null_count:
+        return array
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     if pa.types.is_nested(array.type) or "binary" in str(array.type):

@@ -109,7 +109,7 @@ class ColumnReader:
             return kind, None
         values = self._whole(cells, lambda piece: parser(as_text(piece)))
         gaps = np.flatnonzero(np.isnan(values))
-        odd = gaps[~numbers.is_mark(cells.take(gaps))]
+        odd = gaps[~numbers.is_mark(cells.take(gaps))] if len(gaps) else gaps
         if len(odd):
             if not wanted and not _are_slips(len(odd), values):
                 return kind, None
@@ -194,13 +194,14 @@ class ColumnReader:
 
 def first_filled(cells: Cells) -> pa.Array:
     """The first cells that are not missing, to judge a column by."""
-    found = pa.array([], pa.string())
+    found = []
     for piece in cells:
         text = as_text(piece)
-        found = pa.concat_arrays([found, text.filter(~numbers.is_mark(text))])
-        if len(found) >= words.SAMPLE:
+        marks = numbers.is_mark(text)
+        found.append(text.filter(~marks) if marks.any() else text)
+        if sum(map(len, found)) >= words.SAMPLE:
             break
-    return found[: words.SAMPLE]
+    return pa.concat_arrays(found)[: words.SAMPLE]
 
 
 def _has_year(cell: str) -> bool:

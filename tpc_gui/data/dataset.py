@@ -61,10 +61,12 @@ class Column:
     @cached_property
     def keys(self) -> pa.Array | None:
         """Every cell without its padding, if the cells tell all the rows apart."""
-        if self.missing:
-            return None
         keys = pc.utf8_trim_whitespace(self.typed(0, len(self.values)))
-        return keys if pc.count_distinct(keys).as_py() == len(keys) else None
+        if self.levels is not None and len(self.levels) == len(keys):
+            return keys
+        # Not by `missing`: among ids, NA may well be Namibia.
+        complete = pc.index(keys, "").as_py() < 0
+        return keys if complete and pc.count_distinct(keys).as_py() == len(keys) else None
 
 
 @dataclass(frozen=True, eq=False)

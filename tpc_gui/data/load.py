@@ -30,6 +30,7 @@ def load(source: Source, progress: Progress = silent) -> Dataset:
             f"{dataset.name} has only one row, and clustering needs at least two. "
             "Choose a file with more rows."
         )
+    pa.default_memory_pool().release_unused()
     if source.attachments:
         dataset = _with_attachments(dataset, source, progress)
     return _with_chosen_roles(_with_names_as_text(dataset, source), source)

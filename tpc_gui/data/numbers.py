@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -35,8 +36,13 @@ def looks_like_number(cell: str) -> bool:
     return _LOOSE.fullmatch(" ".join(cell.split())) is not None
 
 
+@cache
+def _as_array(marks: tuple[str, ...]) -> pa.Array:
+    return pa.array(marks)
+
+
 def is_mark(text: pa.Array, marks: tuple[str, ...] = NUMBER_MARKS) -> np.ndarray:
-    found = pc.is_in(pc.utf8_trim_whitespace(text), pa.array(marks))
+    found = pc.is_in(pc.utf8_trim_whitespace(text), _as_array(marks))
     return found.to_numpy(zero_copy_only=False)
 
 
@@ -44,7 +50,8 @@ def plain(text: pa.Array) -> np.ndarray | None:
     """The values, if every cell is written as a program would write it."""
     with suppress(pa.ArrowInvalid):
         # A failing cast is slow, as it words an error for each cell, so a few are tried first.
-        text[:16].cast(pa.float64())
+        if len(text) > 1000:
+            text[:50].cast(pa.float64())
         return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     return None
 

@@ -155,6 +155,7 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
     ends = _named_ends(contents) or (0, 1)
     ids, a, b = _nodes(contents, ends, progress)
     weights, understood, notes = _weights(contents, ends, source, progress)
+    progress("Linking", 0.8)
     n, loop = len(ids), a == b
     graph = sparse.csr_array((weights[~loop], (a[~loop], b[~loop])), shape=(n, n))
     repeats = int((~loop).sum()) - graph.nnz
@@ -162,6 +163,8 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
     graph.eliminate_zeros()
     graph = square.undirected(graph)
     notes.insert(0, f"Read as a network of {count(n, 'node')} and {count(graph.nnz // 2, 'link')}.")
+    if contents.headers and not _named_ends(contents):
+        notes.append(f"{listing(contents.headers[:2])} are taken as headers, not as a link.")
     if loop.any():
         notes.append(f"Left out {count(int(loop.sum()), 'link')} from a node to itself.")
     if pair := words.lookalikes(ids):
@@ -209,7 +212,8 @@ def _nodes(
     progress("Linking", 0.6)
     values = numbers.plain(ids)
     order = pc.sort_indices(ids).to_numpy() if values is None else np.argsort(values, kind="stable")
-    codes = np.argsort(order)[codes]
+    progress("Linking", 0.7)
+    codes = np.argsort(order).astype(np.int32)[codes]
     return ids.take(order), codes[: contents.n], codes[contents.n :]
 
 

@@ -189,5 +189,9 @@ def _from_sparse(
 
 
 def undirected(graph: sparse.csr_array) -> sparse.csr_array:
-    given = (graph != 0).astype(float)
-    return sparse.csr_array((graph + graph.T).multiply((given + given.T).power(-1.0)))
+    """A link that is given both ways gets the mean of its two weights."""
+    # The imaginary part counts the directions in which each link is given.
+    tally = sparse.csr_array((graph.data + 1j, graph.indices, graph.indptr), graph.shape)
+    tally = sparse.csr_array(tally + tally.T)
+    means = tally.data.real / tally.data.imag
+    return sparse.csr_array((means, tally.indices, tally.indptr), graph.shape)

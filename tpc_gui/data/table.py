@@ -1,7 +1,6 @@
 """A reader's contents as a table of rows to cluster."""
 
 import re
-from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,6 +40,7 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
             return guess_roles(columns, contents.headers is not None, declared, pixel_columns)
         return [replace(column, role=declared.get(column.name, "feature")) for column in columns]
 
+    progress("Reading the columns", 1)
     guessed = with_roles()
     if pixel_columns := _pixel_columns(guessed):
         guessed = with_roles(pixel_columns)
@@ -77,19 +77,15 @@ def as_new_rows(contents: Contents, source: Source, like: Source) -> Dataset:
                     "there. Check that the columns are the right ones."
                 )
     vectors = None if contents.matrix is None else _finite(contents.matrix, notes, silent)
-    columns = _without_margins(columns, contents.headers is not None, notes, source.types)
     return Dataset(contents.name, contents.n, tuple(columns), source, understood, (), vectors)
 
 
-def _without_margins(
-    columns: list[Column], named: bool, notes: list[str], needed: Container[str] = ()
-) -> list[Column]:
+def _without_margins(columns: list[Column], named: bool, notes: list[str]) -> list[Column]:
     """Without the columns that have neither a header nor a cell."""
     kept = [
         column
         for column in columns
         if (named and column.header.strip())
-        or column.name in needed
         or column.missing < len(column.values)
         or pc.max(pc.binary_length(column.typed(0, len(column.values)))).as_py()
     ]

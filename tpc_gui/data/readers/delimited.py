@@ -16,7 +16,14 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.readers.contents import Contents, gather, transposed
 from tpc_gui.data.readers.dialect import Dialect
-from tpc_gui.data.readers.layout import filled, find_layout, is_comment
+from tpc_gui.data.readers.layout import (
+    Row,
+    find_layout,
+    is_blank,
+    is_comment,
+    is_value,
+    usual_width,
+)
 from tpc_gui.data.readers.text import BLOCK, Block, TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
@@ -32,13 +39,18 @@ class Delimited:
         rows = [row for row, _ in records]
         if dialect.separator == " ":
             rows = [[" ".join(row)] if is_comment(row) else row for row in rows]
+            rows = _with_commented_header(rows)
         self.layout = layout = find_layout(self._name, rows, source)
         limits.require_table(self._name, 0, layout.width)
         if source.skip_rows:
             layout.notes.insert(0, f"Skipped the first {count(skipped, 'line')}, as chosen.")
+        if not source.encoding and not file.encoding.startswith("utf"):
+            layout.notes.append(
+                f"Read as {file.encoding} text. If letters look wrong, choose another encoding."
+            )
         ends = [0, *(end for _, end in records)]
         self._start = ends[layout.start]
-        self._hint = "".join(lines[: ends[layout.top]])
+        self._hint = "".join(line for line in lines[: self._start] if is_comment([line]))
         self._understood = replace(
             source,
             encoding=file.encoding,
@@ -96,26 +108,28 @@ class Delimited:
             yield self._without_empty_rows(batch), block.done
 
     def _quickly(self, block: Block) -> list[pa.Array] | None:
-        """By Arrow, if every line is one regular row."""
+        """By Arrow, if nothing in the block is irregular."""
         dialect, text = self._dialect, block.text
         spaced = dialect.separator == " " and any(mark in text for mark in ("  ", "\t", "#"))
         if spaced or dialect.padded or dialect.wide_gaps or not dialect.separator.isascii():
             return None
+        if dialect.quoted and '"' in text and not dialect.pairs_quotes(text):
+            return None
         names = [str(j) for j in range(self.layout.width)]
         data = text.encode()
+        reading = pyarrow.csv.ReadOptions(
+            use_threads=False, block_size=len(data) + 1, column_names=names
+        )
+        parsing = pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char=dialect.quoted and '"',
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+        )
+        as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
         with suppress(pa.ArrowInvalid):
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(
-                    use_threads=False, block_size=len(data) + 1, column_names=names
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=dialect.separator, quote_char=dialect.quoted and '"'
-                ),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-            )
-            if len(table) == data.count(b"\n") + (not text.endswith("\n")):
-                return [column.combine_chunks() for column in table.columns]
+            table = pyarrow.csv.read_csv(pa.BufferReader(data), reading, parsing, as_text)
+            return [column.chunk(0) for column in table.combine_chunks().columns]
         return None
 
     def _carefully(self, block: Block) -> list[pa.Array]:
@@ -124,15 +138,15 @@ class Delimited:
         lines = io.StringIO(block.text).readlines()
         start = 0
         for row, end in self._dialect.records(lines):
-            if end > start + 1:
+            if end > start + 1 or (row and row[-1].endswith("\n")):
                 self._require_paired_quotes(lines[start:end], block.line + start)
             if len(row) == width and not (self._dialect.separator == " " and row[0] == "#"):
                 rows.append(row)
-            elif not filled(row):
+            elif is_blank(row):
                 self._empty_rows += 1
             elif is_comment(row) and (row[0].strip() in "#%" or row[0][1] == " " or len(row) == 1):
                 self._comments += 1
-            elif len(row) > width and not filled(row[width:]):
+            elif len(row) > width and is_blank(row[width:]):
                 rows.append(row[:width])
             else:
                 raise InputError(
@@ -162,3 +176,12 @@ class Delimited:
                 return batch
         self._empty_rows += int(empty.sum())
         return [column.filter(~empty) for column in batch]
+
+
+def _with_commented_header(rows: list[Row]) -> list[Row]:
+    """NumPy writes the names of space-separated columns as a comment above the first row."""
+    first = next((i for i, row in enumerate(rows) if row and not is_comment(row)), 0)
+    names = "".join(rows[first - 1]).lstrip("#% ").split() if first else []
+    if len(names) == usual_width(rows[first:]) and all(map(is_value, rows[first])):
+        return [*rows[: first - 1], names, *rows[first:]]
+    return rows

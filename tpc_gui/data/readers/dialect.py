@@ -5,13 +5,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import pyarrow.compute as pc
+
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.readers.layout import Row, filled, is_comment, is_value, usual_width
+from tpc_gui.data.readers.layout import Row, is_blank, is_comment, is_value, usual_width
 from tpc_gui.data.wording import quote
 
 csv.field_size_limit(2**26)
 _GAP = re.compile(r"\s{2,}|\t")
 _CELLS_JUDGED = 60
+_CHARACTERS_JUDGED = 200_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,12 @@ class Dialect:
         for row in reader:
             yield row, reader.line_num
 
+    def pairs_quotes(self, text: str) -> bool:
+        """Whether every cell that opens with a quote closes with one."""
+        mark = f"\\x{{{ord(self.separator):x}}}"
+        cell = f'("([^"]|"")*"|[^"{mark}\\n][^{mark}\\n]*)?'
+        return pc.match_substring_regex(text, f"^({cell}[{mark}\\n])*{cell}$").as_py()
+
     def rows(self, lines: Iterable[str]) -> list[Row]:
         return [row for row, _ in self.records(lines)]
 
@@ -54,6 +63,7 @@ def find_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
     lines = [line for line in lines if line.strip()]
     uncommented = [line for line in lines if not is_comment([line])]
     lines = uncommented if len(uncommented) > 1 else lines
+    lines = lines[: max(12, _CHARACTERS_JUDGED // max(map(len, lines)))]
     candidates = [_refined(Dialect(mark), lines) for mark in separator or "\t;,| "]
     if separator in (None, " "):
         candidates.append(Dialect(" ", wide_gaps=True))
@@ -81,11 +91,11 @@ def _refined(dialect: Dialect, lines: Sequence[str]) -> Dialect:
 
 def _ends_in_quotes(lines: Sequence[str]) -> bool:
     """Whether the head of a long file was cut in the middle of a quoted cell."""
-    return len(lines) > 100 and sum(line.count('"') for line in lines) % 2 == 1
+    return len(lines) >= 12 and sum(line.count('"') for line in lines) % 2 == 1
 
 
 def _score(dialect: Dialect, lines: Sequence[str]) -> float:
-    rows = [row for row in dialect.rows(lines) if filled(row) or len(row) > 1]
+    rows = [row for row in dialect.rows(lines) if not is_blank(row) or len(row) > 1]
     divided = [row for row in rows if len(row) > 1]
     if not divided:
         return 0

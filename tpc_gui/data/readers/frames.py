@@ -32,7 +32,7 @@ def from_frame(name: str, frame: Any, source: Source) -> Contents:
         try:
             array = pa.array(series, from_pandas=True)
         except (pa.ArrowException, TypeError, OverflowError):  # Cells of several types.
-            array = pa.array(series.map(str), pa.string(), mask=series.isna().to_numpy())
+            array = pa.array(list(map(str, series)), pa.string(), mask=series.isna().to_numpy())
         columns.append(_kept(array))
     return _from_columns(name, source, [str(header) for header in frame.columns], columns)
 

@@ -39,13 +39,13 @@ class Layout:
 def find_layout(name: str, rows: Sequence[Row], source: Source, noun: str = "line") -> Layout:
     """`source.skip_rows` counts `rows` here."""
     top = _title_rows(rows) if source.skip_rows is None else source.skip_rows
-    while top < len(rows) and not filled(rows[top]):
+    while top < len(rows) and is_blank(rows[top]):
         top += 1
     if not 0 <= top < len(rows):
         raise InputError(f"{name} has nothing below {noun} {top:,}. Skip fewer {noun}s.")
-    first, body = rows[top], [row for row in rows[top + 1 :] if filled(row)]
+    first, body = rows[top], [row for row in rows[top + 1 :] if not is_blank(row)]
     layout = Layout(top, top, len(first), None)
-    if titles := [row for row in rows[:top] if filled(row)]:
+    if titles := [row for row in rows[:top] if not is_blank(row)]:
         title = quote(" ".join(titles[0]))
         layout.notes.append(f"Skipped {count(top, noun)} above the table, starting {title}.")
     if source.header is False:
@@ -64,11 +64,15 @@ def find_layout(name: str, rows: Sequence[Row], source: Source, noun: str = "lin
 
 
 def filled(row: Row) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return sum(map(bool, map(str.strip, row)))
+
+
+def is_blank(row: Row) -> bool:
+    return not any(map(str.strip, row))
 
 
 def usual_width(rows: Sequence[Row]) -> int:
-    widths = Counter(len(row) for row in rows if filled(row))
+    widths = Counter(len(row) for row in rows if not is_blank(row))
     return max(widths, key=widths.__getitem__, default=0)
 
 
@@ -99,10 +103,10 @@ def _title_rows(rows: Sequence[Row]) -> int:
     width = usual_width(rows[len(rows) // 3 :])
     top = 0
     for position, row in enumerate(rows[:-1]):
-        if not filled(row) or (is_comment(row) and (len(row) != width or filled(row) == 1)):
+        if is_blank(row) or (is_comment(row) and (len(row) != width or filled(row) == 1)):
             top += top == position
             continue
-        below = [other for other in rows[position + 1 :] if filled(other)]
+        below = [other for other in rows[position + 1 :] if not is_blank(other)]
         if position > top and len(row) >= width - 1 and _heads_table(row, below, rows[:position]):
             return position
         spans = len(row) == width and filled(row) > max(2, 0.75 * width)
@@ -118,13 +122,13 @@ def _heads_table(row: Row, below: Sequence[Row], above: Sequence[Row]) -> bool:
     if not below or len(row) < usual_width(below) - 1:
         return False
     widest = max(filled(other) if not is_comment(other) else 0 for other in above)
-    apart = not filled(above[-1])
+    apart = is_blank(above[-1])
     shifted = [""] * (usual_width(below) - len(row)) + row
     if measured := _measured(below, len(shifted)):
         words = sum(_is_word(shifted[j]) for j in measured)
         named = 2 * words > len(measured) or _counts_along(shifted, below, measured)
         return named and (filled(row) > widest or (apart and filled(row) == widest))
-    titled = widest == 1 and all(other[0].strip() for other in above if filled(other))
+    titled = widest == 1 and all(other[0].strip() for other in above if not is_blank(other))
     return filled(row) == len(row) > widest and (apart or titled or len(above[-1]) != len(row))
 
 
@@ -142,10 +146,8 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
     if len(first) == 1 and len(first[0].split()) > 3:
         return False
     # Among words, a header is the row whose cells do not come again.
-    if len(first) == 2:
-        return not {cell for row in body for cell in row} >= set(first) - {""} and not any(
-            first[j] and first[j] == row[j] for row in body if len(row) == 2 for j in (0, 1)
-        )
+    if len(first) == 2:  # In a list of links, a name may come again on either side.
+        return {cell for row in body for cell in row}.isdisjoint(filter(None, first))
     again = [any(row[j : j + 1] == [cell] for row in body) for j, cell in enumerate(first) if cell]
     return 2 * sum(again) < len(again)
 
@@ -187,9 +189,11 @@ def _read_rows_under_header(layout: Layout, below: Sequence[Row], noun: str) -> 
         return
     measured = _measured(below[1:], len(second))
     units = [second[j].strip() for j in measured if _is_word(second[j])]
+    beside = [cell.strip().lower() for j, cell in enumerate(second) if j not in measured]
+    unlabelled = all(cell in ("", "-", "unit", "units") or cell[0] in "([" for cell in beside)
     if (
-        2 * len(units) >= max(len(measured), 1)
-        and (len(units) > 1 or not second[0].strip() or units[0][0] in "([")
+        units
+        and (len(set(units)) > 1 or (unlabelled and len(measured) > 1) or units[0][0] in "([")
         and all(_UNIT.fullmatch(cell.strip()) and not is_value(cell) for cell in second)
     ):
         layout.start += 1

@@ -76,7 +76,8 @@ class TextFile:
             line = skip + 1
             while text := stream.read(size):
                 pieces = [text, _line(self.path, stream)]
-                inside = quoted and (text.count('"') + pieces[1].count('"')) % 2
+                inside = quoted and ('"' in text or '"' in pieces[1])
+                inside = inside and (text.count('"') + pieces[1].count('"')) % 2
                 # A lone quote, as in 5" disk, never closes: the search for its partner must end.
                 while inside and pieces[-1] and len(pieces) < 10_000:
                     pieces.append(_line(self.path, stream))
@@ -151,5 +152,5 @@ def _detect(path: Path) -> str:
 def _not_text(path: Path) -> InputError:
     return InputError(
         f"{path.name} is a binary file of a kind that cannot be read. Save the data as CSV, XLSX, "
-        "Parquet or NumPy."
+        "Parquet or NumPy; if it is text after all, choose its encoding."
     )

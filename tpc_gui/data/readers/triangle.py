@@ -15,7 +15,7 @@ from tpc_gui.data.cells import Cells
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.dialect import Dialect
 from tpc_gui.data.readers.layout import Row, is_comment
-from tpc_gui.data.readers.text import TextFile
+from tpc_gui.data.readers.text import HEAD_LINES, TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
 
@@ -27,6 +27,12 @@ def is_phylip(head: list[str]) -> bool:
     rows = [line.split() for line in head[:6] if line.strip()]
     if len(rows) < 3 or len(rows[0]) != 1 or not rows[0][0].isdecimal() or int(rows[0][0]) < 2:
         return False
+    if (
+        len(head) <= int(rows[0][0])
+        and len(head) < HEAD_LINES
+        and numbers.looks_like_number(rows[1][0])
+    ):
+        return False  # Too few lines follow: the number is the tip of a triangle.
     return any(len(row) > 1 and numbers.looks_like_number(row[-1]) for row in rows[1:])
 
 
@@ -102,7 +108,8 @@ class _Line:
     def is_header(self, second: "_Line", third: "_Line") -> bool:
         step = len(third.values) - len(second.values)
         words = sum(bool(cell) and not numbers.looks_like_number(cell) for cell in self.cells)
-        return len(self.values) != len(second.values) - step or (words > 2 and not second.label)
+        names_items = words > 2 and (not second.label or second.label in self.cells)
+        return names_items or len(self.values) != len(second.values) - step
 
 
 def _lines(file: TextFile, dialect: Dialect, source: Source, progress: Progress) -> Iterator[_Line]:

@@ -15,7 +15,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.readers.contents import Contents, gather, transposed
-from tpc_gui.data.readers.layout import Row, filled, find_layout
+from tpc_gui.data.readers.layout import Row, find_layout, is_blank
 from tpc_gui.data.readers.text import HEAD_LINES
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, listing, quote
@@ -84,7 +84,7 @@ def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Co
         while batch := list(islice(below, step)):
             progress(f"Reading {name}", seen / (sheet.end[0] + 1))
             seen += len(batch)
-            kept: list[Row] = [row for row in batch if filled(row)]
+            kept: list[Row] = [row for row in batch if not is_blank(row)]
             yield transposed(kept, layout.width)
 
     understood = replace(source, skip_rows=layout.top, header=layout.headers is not None)
