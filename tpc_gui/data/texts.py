@@ -1,5 +1,7 @@
 """A text column, as TF-IDF or as sentence embeddings."""
 
+import re
+import string
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -23,6 +25,8 @@ BATCH_CHARACTERS = 100_000
 SAMPLE_CHARACTERS = 2_000_000
 SAMPLE_TEXTS = 20_000
 EMBEDDING_COMPONENTS = 100
+# Not \w+, which would cut Hindi and Thai words at each vowel sign.
+WORD = rf"[^\s{re.escape(string.punctuation)}]+|\S"
 
 # Runs of letters match "refund" with "refunded" and with "refnud", and need no spaces in Chinese.
 _LETTER_RUNS = HashingVectorizer(
@@ -122,7 +126,7 @@ def _embed(
 
 def _count(texts: list[str]) -> sparse.csr_array:
     """How often each run of letters occurs in each text. Each distinct word is cut up once."""
-    words = CountVectorizer(token_pattern=r"\w+|[^\w\s]", dtype=np.float32)
+    words = CountVectorizer(token_pattern=WORD, dtype=np.float32)
     # The added text keeps the vocabulary from being empty.
     occurrences = words.fit_transform([*texts, "."])[:-1]
     return sparse.csr_array(

@@ -31,6 +31,7 @@ def test_a_table_of_only_text_is_grouped_by_its_words():
     [
         ["refunded payments", "refund payment", "lost parcels", "lost my parcle"],
         ["我想申请退款谢谢", "我想申请退款", "包裹还没有送到呢", "包裹还没有送到"],
+        ["किताब", "किताबें", "बिकता", "बिकता है"],
     ],
 )
 def test_word_endings_slips_and_unspaced_scripts_still_match(texts):
