@@ -167,7 +167,7 @@ class Files:
             refuse_data(path, analysis.dataset)
             names = export_names(analysis, pipeline.clustering(analysis, progress))
             model = pipeline.model(analysis, progress)
-            apply_model(model, names, data, path, progress, like=analysis.dataset.source)
+            apply_model(model, names, data, path, progress, like=analysis.dataset.understood)
 
         title, stem = "Save the new rows with their clusters", f"{data.stem}-clusters"
         self._export(dialogs.choose_target(self._parent, title, stem, {".csv": "CSV"}), write)

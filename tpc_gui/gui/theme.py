@@ -111,6 +111,11 @@ QAbstractItemView { background: $card; border: none; gridline-color: $raised;
     selection-background-color: $tint; selection-color: $text; }
 QHeaderView::section { background: $card; color: $muted; border: none;
     border-bottom: 1px solid $line; padding: 4px 6px; }
+QHeaderView::section:vertical { border: none; }
+QTableView::item { padding: 0 5px; }
+QTableView::item:selected, QTreeView::item:selected { background: $tint; color: $text; }
+QAbstractScrollArea::corner { background: transparent; border: none; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QTableCornerButton::section { background: $card; border: none; }
 QScrollArea, QScrollArea > QWidget > QWidget[look="plain"]
     { background: transparent; border: none; }

@@ -1,6 +1,6 @@
 """A verdict in plain words, then the figures behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
 
@@ -79,16 +79,16 @@ class DiagnosticsPage(Page):
         scores = diagnostics.scores
         if tab == TRUTH:
             return [self._confusion(outcome, scores)] if scores and scores.confusion.size else []
+        sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
         if tab == FIGURES:
-            sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
-            return [_section(title, list(quantities)) for title, quantities in sections]
+            return [_section(*section) for section in sections]
         verdict, *others = diagnostics.findings
-        tiles = [_tiles(scores)] if scores else []
         return [
             _finding(verdict, "title"),
-            *tiles,
-            *(_finding(x, "heading") for x in others),
+            *(_finding(finding, "heading") for finding in others),
             self._next_steps(),
+            *([_tiles(scores)] if scores else []),
+            _section(*next(sections)),
         ]
 
     def _next_steps(self) -> QWidget:
@@ -129,7 +129,7 @@ def _tiles(scores: Scores) -> QWidget:
     return framed(row(*tiles, spacing=10))
 
 
-def _section(title: str, quantities: Sequence[Quantity]) -> QWidget:
+def _section(title: str, quantities: Iterable[Quantity]) -> QWidget:
     grid = QGridLayout()
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(8)

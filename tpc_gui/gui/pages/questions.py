@@ -71,7 +71,7 @@ class QuestionsPage(Page):
         self.moved = label(look="muted", wrap=True)
         side = framed(
             column(
-                (card(self.map, margin=4), 5),
+                (card(self.map, margin=4), 6),
                 (card(self.standing, (self.groups, 1), self.learned, margin=10), 5),
                 card(self.moved, self.moves, margin=10),
                 spacing=10,

@@ -82,7 +82,7 @@ class StartPage(QWidget):
         tile.setAccessibleName(sample.title)
         description = label(sample.description, "muted", wrap=True)
         tile.setLayout(column(label(sample.title, "heading"), description, None, margin=12))
-        tile.setMinimumHeight(128)
+        tile.setMinimumHeight(108)
         return tile
 
     def _list_earlier_work(self) -> None:

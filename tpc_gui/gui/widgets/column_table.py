@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from tpc_gui.data.dataset import Column
@@ -41,7 +41,11 @@ class ColumnModel(QAbstractTableModel):
             return cells[index.column()]
         if role == COLOUR and index.column() == ROLE and column.role != "feature":
             return QColor(theme.AXIS if column.role == "ignored" else theme.colours().link)
-        return as_tip(f"{column.name}: {MEANINGS[column.role]}") if role == TIP else None
+        return (
+            as_tip(f"{column.name}: {MEANINGS[column.role]}. {column.reason}")
+            if role == TIP
+            else None
+        )
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         across = orientation == Qt.Orientation.Horizontal
@@ -65,7 +69,6 @@ class ColumnTable(Table):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for index, widest in enumerate(("category ▾", "true class ▾", "Missing"), 1):
             header.resizeSection(index, self.fontMetrics().horizontalAdvance(widest) + 18)
-        self.clicked.connect(self._offer)
 
     def show_columns(self, columns: tuple[Column, ...]) -> None:
         model = self._model
@@ -77,6 +80,15 @@ class ColumnTable(Table):
         model.columns = columns
         model.endResetModel()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if index.column() not in (TYPE, ROLE) or event.modifiers():
+            super().mousePressEvent(event)
+            return
+        if not any(span.start <= index.row() < span.stop for span in self.selected_spans()):
+            self.setCurrentIndex(index)
+        self._offer(index)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._offer(self.currentIndex())
@@ -86,8 +98,8 @@ class ColumnTable(Table):
     def _offer(self, index: QModelIndex) -> None:
         if index.column() not in (TYPE, ROLE):
             return
-        rows = {index.row()} | {each.row() for each in self.selectedIndexes()}
-        names = [self._model.columns[position].name for position in sorted(rows)]
+        spans = self.selected_spans() or [slice(index.row(), index.row() + 1)]
+        names = list({each.name: 0 for span in spans for each in self._model.columns[span]})
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if len(names) > 1:

@@ -56,7 +56,7 @@ class Comparison(QWidget):
 
     @property
     def _pitch(self) -> int:
-        return min(max(self.height() // max(len(self.lines), 1), LINE), 44)
+        return min(max(self.height() // max(len(self.lines), 1), LINE), 52)
 
     def _paint(self, painter: QPainter, line: Line, top: int, striped: bool) -> None:
         colours, width, pitch = theme.colours(), self.width(), self._pitch

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QItemDelegate, QTableView
 
 from tpc_gui.gui.theme import ACCENT
 from tpc_gui.gui.widgets.tables import ALIGNMENT, DISPLAY, Index, Table
@@ -54,6 +54,7 @@ def confusion_table(
     model = ConfusionModel(counts, classes, clusters)
     model.setParent(table)
     table.setModel(model)
+    table.setItemDelegate(QItemDelegate(table))  # The styled one ignores a cell's background.
     table.setSelectionMode(QTableView.SelectionMode.NoSelection)
     table.horizontalHeader().setDefaultSectionSize(84)
     table.verticalHeader().setDefaultSectionSize(28)

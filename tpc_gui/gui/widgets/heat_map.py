@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from tpc_gui.analysis.colouring import ramp, rgb
 from tpc_gui.analysis.matrices import MatrixView
 from tpc_gui.gui import theme
-from tpc_gui.gui.widgets.basics import explained
 from tpc_gui.gui.widgets.raster import Raster
 
 MOST_CELLS = 900
@@ -26,9 +25,7 @@ class HeatMap(Raster):
     selected = Signal(object)
 
     def __init__(self, describe: Callable[[int, int, float], str]) -> None:
-        super().__init__()
-        explained(self, "Matrix", TIP)
-        self.box.invertY()
+        super().__init__("Matrix", TIP)
         self._describe = describe
         self.view: MatrixView | None = None
         self._stops: tuple[str, ...] = ()
@@ -49,13 +46,13 @@ class HeatMap(Raster):
             self.view, self._stops, self._colours = view, stops, colours
             self._selection, self._numbers = selection, []
             size = max(len(view.rows), 1)
-            self.set_extent(QRectF(0, 0, size, size))
-            self.draw_soon()
+            self.set_extent(QRectF(0, 0, size, size), most_zoom=size / 4)
+            self.redraw()
 
     @property
     def window_seen(self) -> tuple[int, int, int, int]:
         """The columns, then the rows, that are in sight."""
-        seen, size = self.box.viewRect(), len(self.view.rows) if self.view else 0
+        seen, size = self.seen, len(self.view.rows) if self.view else 0
         edges = (
             math.floor(seen.left()),
             math.ceil(seen.right()),
@@ -65,14 +62,12 @@ class HeatMap(Raster):
         left, right, top, bottom = (min(max(edge, 0), size) for edge in edges)
         return left, right, top, bottom
 
-    def draw(self) -> None:
+    def draw(self) -> tuple[np.ndarray, QRectF]:
         left, right, top, bottom = self.window_seen
         view, self._numbers = self.view, []
         if view is None or left == right or top == bottom:
-            self.show_picture(np.zeros((1, 1, 4), np.uint8), QRectF(0, 0, 1, 1))
-            return
-        pitch = self.box.width() / self.box.viewRect().width()
-        i, j = self._sampled(top, bottom, pitch), self._sampled(left, right, pitch)
+            return np.zeros((1, 1, 4), np.uint8), QRectF()
+        i, j = self._sampled(top, bottom), self._sampled(left, right)
         values = view.block(i, j)
         shades = (values - view.low) * ((SHADES - 1) / (view.high - view.low))
         shades = np.nan_to_num(shades.clip(0, SHADES - 1), nan=SHADES, copy=False).astype(np.uint8)
@@ -82,15 +77,15 @@ class HeatMap(Raster):
         if self._selection is not None:
             chosen = self._selection[view.rows[i], None] | self._selection[view.rows[j]]
             pixels[..., 3] = np.where(chosen, np.uint8(255), np.uint8(55))
-        if pitch >= NUMBERED_FROM:
+        if self.pitch >= NUMBERED_FROM:
             known = np.argwhere(~np.isnan(values))
             self._numbers = [(int(i[a]), int(j[b]), float(values[a, b])) for a, b in known]
-        self.show_picture(pixels, QRectF(left, top, right - left, bottom - top))
+        return pixels, QRectF(left, top, right - left, bottom - top)
 
     def decorate(self, painter: QPainter) -> None:
         if self.view is None:
             return
-        frame = QRectF(self.viewport().rect())
+        frame = QRectF(self.rect())
         origin = self.to_screen(0, 0)
         left, top = max(origin.x() - BAND - 2, 0), max(origin.y() - BAND - 2, 0)
         corners = [self.to_screen(edge, edge) for edge in self.view.bounds.tolist()]
@@ -129,26 +124,25 @@ class HeatMap(Raster):
             super().mouseMoveEvent(event)
         else:
             self._swept = event.position()
-            self.viewport().update()
+            self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, swept, self._pressed, self._swept = self._pressed, self._swept, None, None
-        if swept is None:
-            super().mouseReleaseEvent(event)
+        super().mouseReleaseEvent(event)
         if pressed is None or self.view is None:
             return
         if swept is not None:
             top, bottom = sorted(self.to_data(corner).y() for corner in (pressed, swept))
             self.selected.emit(self.view.rows[max(int(top), 0) : max(math.ceil(bottom), 0)])
-            self.viewport().update()
+            self.update()
             return
         entry = self._entry(self.to_data(pressed))
         if entry and (event.position() - pressed).manhattanLength() < 4:
             self.picked.emit(*self.view.rows[list(entry)].tolist())
 
-    def _sampled(self, start: int, stop: int, pitch: float) -> np.ndarray:
+    def _sampled(self, start: int, stop: int) -> np.ndarray:
         """The entry in the middle of each pixel, or every entry if there is room."""
-        pixels = math.ceil((stop - start) * pitch * self.devicePixelRatioF())
+        pixels = math.ceil((stop - start) * self.pitch * self.devicePixelRatioF())
         count = min(stop - start, pixels, MOST_CELLS)
         return start + ((np.arange(count) + 0.5) * ((stop - start) / count)).astype(np.intp)
 

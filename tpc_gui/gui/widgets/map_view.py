@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
 from tpc_gui.analysis.colouring import NEUTRAL, Colouring, rgb
 from tpc_gui.gui import theme
-from tpc_gui.gui.widgets.basics import explained
 from tpc_gui.gui.widgets.raster import Raster
 
 MOST_DOTS = 40_000
+MOST_ZOOM = 10_000
 LASSO_CELLS = 2048
 REACH = 8
 """Pixels within which the pointer is on a dot."""
@@ -23,8 +23,7 @@ class MapView(Raster):
     """Row positions or a mask, or None."""
 
     def __init__(self, describe: Callable[[int], str]) -> None:
-        super().__init__()
-        explained(self, "Map of the rows", TIP)
+        super().__init__("Map of the rows", TIP)
         self._describe = describe
         self.points: np.ndarray | None = None
         self.colouring: Colouring | None = None
@@ -33,7 +32,6 @@ class MapView(Raster):
         self._drawn = np.empty(0, np.intp)
         self._pair: tuple[int, ...] = ()
         self._lasso: list[QPointF] = []
-        self._dragged_from: QPointF | None = None
 
     def show_rows(
         self, points: np.ndarray | None, colouring: Colouring | None, selection: np.ndarray | None
@@ -41,27 +39,33 @@ class MapView(Raster):
         if points is self.points and colouring is self.colouring and selection is self._selection:
             return
         if points is not self.points:
-            self._x, self._y = np.empty((2, 0), np.float32) if points is None else points.T.copy()
+            shown = np.empty((0, 2), np.float32) if points is None else points
+            self._x, self._y = shown[:, 0].copy(), -shown[:, 1]
             self._drawn = self._drawn[:0]
             if points is not None:
                 x, y = float(self._x.min()), float(self._y.min())
                 width, height = float(self._x.max()) - x, float(self._y.max()) - y
                 pad = 0.01 * max(width, height) or 1
-                self.set_extent(QRectF(x, y, width, height).adjusted(-pad, -pad, pad, pad))
+                self.set_extent(
+                    QRectF(x, y, width, height).adjusted(-pad, -pad, pad, pad), MOST_ZOOM
+                )
         self.points, self.colouring, self._selection = points, colouring, selection
-        self.draw_soon()
+        self.redraw()
+
+    def dot(self, row: int) -> QPointF:
+        return self.to_screen(float(self._x[row]), float(self._y[row]))
 
     def mark(self, pair: tuple[int, ...]) -> None:
         if pair != self._pair:
             self._pair = pair
-            self.viewport().update()
+            self.update()
 
-    def draw(self) -> None:
-        seen, ratio = self.box.viewRect(), self.devicePixelRatioF()
-        width, height = (max(1, round(side * ratio)) for side in self.box.size().toTuple())
+    def draw(self) -> tuple[np.ndarray, QRectF]:
+        seen, ratio = self.seen, self.devicePixelRatioF()
+        width, height = (max(1, round(side * ratio)) for side in (self.width(), self.height()))
         rows = self._within(seen)
         layers = [(rows, False)]
-        if self._selection is not None:
+        if self._selection is not None and self.points is not None:
             chosen = self._selection[rows]
             layers = [(rows[~chosen], True), (rows[chosen], False)]
         # Dots shrink as they crowd, which also bounds the pixels to be written.
@@ -78,7 +82,7 @@ class MapView(Raster):
             canvas.stamp(x, y, colours, 60 if greyed else 235)
             drawn.append(layer)
         self._drawn = np.concatenate(drawn)
-        self.show_picture(canvas.pixels, seen)
+        return canvas.pixels, seen
 
     def decorate(self, painter: QPainter) -> None:
         colours = theme.colours()
@@ -89,7 +93,7 @@ class MapView(Raster):
             painter.setBrush(fill)
             painter.drawPolygon(QPolygonF(self._lasso))
         if self._pair and max(self._pair) < len(self._x):
-            ends = [self.to_screen(float(self._x[row]), float(self._y[row])) for row in self._pair]
+            ends = [self.dot(row) for row in self._pair]
             painter.setPen(QPen(QColor(colours.text), 1, Qt.PenStyle.DashLine))
             painter.drawLine(*ends)
             for end, filled in zip(ends, (True, False), strict=True):
@@ -105,22 +109,19 @@ class MapView(Raster):
         if event.button() == Qt.MouseButton.LeftButton:
             self._lasso = [event.position()]
         else:
-            self._dragged_from = event.position()
+            super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._lasso:
             self._lasso.append(event.position())
-            self.viewport().update()
-        elif self._dragged_from is not None:
-            self._zoomed = True
-            self.box.translateBy(self.to_data(self._dragged_from) - self.to_data(event.position()))
-            self._dragged_from = event.position()
+            self.update()
         else:
             super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        lasso, self._lasso, self._dragged_from = self._lasso, [], None
-        self.viewport().update()
+        super().mouseReleaseEvent(event)
+        lasso, self._lasso = self._lasso, []
+        self.update()
         if not lasso:
             return
         if max(QLineF(lasso[0], point).length() for point in lasso) > REACH:
@@ -161,8 +162,7 @@ class MapView(Raster):
         if not len(rows):
             return None
         distances = np.hypot(self._x[rows] - place.x(), self._y[rows] - place.y())
-        pixel = self.box.viewRect().width() / max(self.box.width(), 1)
-        return int(rows[distances.argmin()]) if distances.min() <= REACH * pixel else None
+        return int(rows[distances.argmin()]) if distances.min() <= REACH / self.pitch else None
 
 
 def _thinned(rows: np.ndarray, most: int) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from tpc_gui.analysis import cards
 from tpc_gui.core.answers import Pair
@@ -100,8 +100,14 @@ class PairView(QWidget):
         self._relation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._coverage = label(look="muted")
         choose = button("Choose columns…", "Pick the columns to compare", self._choose, "link")
+        self._heads = label(look="heading"), label(look="heading")
+        self._heads[0].setAlignment(Qt.AlignmentFlag.AlignRight)
+        for head in self._heads:
+            head.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            head.setContentsMargins(8, 4, 8, 0)
+        heads = row((self._heads[0], 47), (QWidget(), 33), (self._heads[1], 20), spacing=0)
         self._values = card(
-            (scrolled(self.comparison), 1), row((self._coverage, 1), choose), margin=8
+            heads, (scrolled(self.comparison), 1), row((self._coverage, 1), choose), margin=8
         )
         self.buttons = {
             same: button(f"{text}   ({key})", tip, partial(self._answer, same), "answer")
@@ -138,7 +144,12 @@ class PairView(QWidget):
             self._relation.setText(cards.relation(dataset, *pair))
             self._relation.setVisible(bool(self._relation.text()))
             self._compare()
-            self._layout.setStretch(0, 3 if any(filled) or self._values.isHidden() else 0)
+            carded = any(filled) or self._values.isHidden()
+            for each, head in zip(self.cards, self._heads, strict=True):
+                each.setVisible(carded)
+                head.setText(each.title.text())
+                head.setVisible(not carded)
+            self._layout.setStretch(0, 3 if carded else 0)
             self._layout.setStretch(2, 2)
         self.pair = pair
 

@@ -1,17 +1,25 @@
 """A zoomable view that draws only what is in sight, at the screen's resolution."""
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
 
+from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip
 
 Key = Qt.Key
-PANS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
-ZOOMS = {Key.Key_Plus: 0.7, Key.Key_Equal: 0.7, Key.Key_Minus: 1 / 0.7}
-REDRAW_MS = 25
+PANS = {Key.Key_Left: (1, 0), Key.Key_Right: (-1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
+ZOOMS = {Key.Key_Plus: 1.4, Key.Key_Equal: 1.4, Key.Key_Minus: 1 / 1.4}
+MARGIN = 12
 
 
 def to_image(pixels: np.ndarray) -> QImage:
@@ -23,28 +31,27 @@ def to_image(pixels: np.ndarray) -> QImage:
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], form).copy()
 
 
-class Raster(pg.GraphicsView):
-    """Subclasses say what to draw, what is under the pointer, and what to paint on top."""
+class Raster(QWidget):
+    """Subclasses say what to draw, what is under the pointer, and what to paint on top.
 
-    def __init__(self) -> None:
-        super().__init__(background=None)
-        self.box = pg.ViewBox(enableMenu=False, lockAspect=True)
-        self.box.disableAutoRange()
-        self.setCentralItem(self.box)
-        self.setStyleSheet("background: transparent")
-        self.setMinimumSize(120, 120)
+    In the data's coordinates, as on the screen, y grows downwards.
+    """
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAccessibleDescription(tip)
+        self.setMinimumSize(90, 90)
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._picture = pg.ImageItem(axisOrder="row-major")
-        self.box.addItem(self._picture, ignoreBounds=True)
+        self.picture: tuple[QImage, QRectF] | None = None
         self._whole = QRectF(0, 0, 1, 1)
-        self._zoomed = False
-        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
-        self._redraw.timeout.connect(self.draw)
-        self.box.sigRangeChanged.connect(self.draw_soon)
-        self.box.sigRangeChangedManually.connect(self._note_zoom)
-        self.box.sigResized.connect(self._refit)
+        self._centre = self._whole.center()
+        self._zoom = self._most_zoom = 1.0
+        self._dragged_from: QPointF | None = None
 
-    def draw(self) -> None:
+    def draw(self) -> tuple[np.ndarray, QRectF]:
+        """Pixels, and the area of the data that they cover."""
         raise NotImplementedError
 
     def tip_at(self, place: QPointF) -> str:
@@ -53,72 +60,99 @@ class Raster(pg.GraphicsView):
     def decorate(self, painter: QPainter) -> None:
         """Paint over the picture, in the widget's pixels."""
 
-    def draw_soon(self) -> None:
-        if not self._redraw.isActive():
-            self._redraw.start()
+    def redraw(self) -> None:
+        self.picture = None
+        self.update()
 
-    def show_picture(self, pixels: np.ndarray, covering: QRectF) -> None:
-        self._picture.setImage(pixels, autoLevels=False, levels=None)
-        self._picture.setRect(covering)
-        self.viewport().update()
-
-    def set_extent(self, whole: QRectF) -> None:
+    def set_extent(self, whole: QRectF, most_zoom: float) -> None:
         if whole != self._whole:
-            self._whole = whole
-            # Much closer than this, float32 coordinates and Qt's transforms give out.
-            size = max(whole.width(), whole.height())
-            least, most = min(size * 1e-5, 2), size * 50
-            self.box.setLimits(minXRange=least, minYRange=least, maxXRange=most, maxYRange=most)
+            self._whole, self._most_zoom = whole, most_zoom
             self.show_whole()
 
     def show_whole(self) -> None:
-        self._zoomed = False
-        self.box.setRange(self._whole, padding=0.03)
+        self._centre, self._zoom = self._whole.center(), 1.0
+        self.redraw()
+
+    @property
+    def pitch(self) -> float:
+        """Pixels to a unit of the data."""
+        across = (self.width() - 2 * MARGIN) / self._whole.width()
+        return self._zoom * min(across, (self.height() - 2 * MARGIN) / self._whole.height())
+
+    @property
+    def seen(self) -> QRectF:
+        return QRectF(self.to_data(QPointF()), self.to_data(QPointF(self.width(), self.height())))
 
     def to_data(self, position: QPointF) -> QPointF:
-        return self.box.mapSceneToView(self.mapToScene(position.toPoint()))
+        return self._centre + (position - QRectF(self.rect()).center()) / self.pitch
 
     def to_screen(self, x: float, y: float) -> QPointF:
-        return self.viewportTransform().map(self.box.mapViewToScene(QPointF(x, y)))
+        return QRectF(self.rect()).center() + (QPointF(x, y) - self._centre) * self.pitch
 
-    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        painter.save()
-        painter.setWorldMatrixEnabled(False)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.decorate(painter)
-        painter.restore()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.picture is None:
+            pixels, area = self.draw()
+            self.picture = to_image(pixels), area
+        image, area = self.picture
+        corners = (
+            self.to_screen(area.left(), area.top()),
+            self.to_screen(area.right(), area.bottom()),
+        )
+        with QPainter(self) as painter:
+            painter.drawImage(QRectF(*corners), image)
+            if self.hasFocus():
+                painter.setPen(theme.ACCENT)
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.decorate(painter)
 
-    def viewportEvent(self, event: QEvent) -> bool:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw()
+
+    def event(self, event: QEvent) -> bool:
         # The tip follows the pointer at once, so the delayed one must not replace it.
-        return isinstance(event, QHelpEvent) or super().viewportEvent(event)
+        return event.type() == QEvent.Type.ToolTip or super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._dragged_from = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        tip = "" if event.buttons() else self.tip_at(self.to_data(event.position()))
-        QToolTip.showText(event.globalPosition().toPoint(), as_tip(tip), self)
+        if self._dragged_from is not None:
+            self._pan(event.position() - self._dragged_from)
+            self._dragged_from = event.position()
+        else:
+            tip = as_tip(self.tip_at(self.to_data(event.position())))
+            QToolTip.showText(event.globalPosition().toPoint(), tip, self)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._dragged_from = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.show_whole()
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom_at(event.position(), 1.3 ** (event.angleDelta().y() / 120))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, seen = event.key(), self.box.viewRect()
+        key = event.key()
         if key == Key.Key_Home:
             self.show_whole()
         elif key in ZOOMS:
-            self._zoomed = True
-            self.box.scaleBy((ZOOMS[Key(key)],) * 2)
+            self._zoom_at(QRectF(self.rect()).center(), ZOOMS[Key(key)])
         elif key in PANS:
-            self._zoomed = True
-            right, up = PANS[Key(key)]
-            up = -up if self.box.yInverted() else up
-            self.box.translateBy((right * seen.width() / 8, up * seen.height() / 8))
+            self._pan(QPointF(*PANS[Key(key)]) * self.height() / 8)
         else:
             event.ignore()
 
-    def _note_zoom(self) -> None:
-        self._zoomed = True
-
-    def _refit(self) -> None:
-        if not self._zoomed:
+    def _zoom_at(self, position: QPointF, factor: float) -> None:
+        place = self.to_data(position)
+        self._zoom = max(min(self._zoom * factor, self._most_zoom), 1.0)
+        self._pan(position - self.to_screen(place.x(), place.y()))
+        if self._zoom == 1:
             self.show_whole()
-        self.draw_soon()
+
+    def _pan(self, pixels: QPointF) -> None:
+        centre, whole = self._centre - pixels / self.pitch, self._whole
+        x = min(max(centre.x(), whole.left()), whole.right())
+        self._centre = QPointF(x, min(max(centre.y(), whole.top()), whole.bottom()))
+        self.redraw()

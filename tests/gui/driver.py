@@ -1,0 +1,178 @@
+"""Uses the window as a person does: by clicks and keys on what is visible."""
+
+import time
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QWidget,
+)
+
+LEFT = Qt.MouseButton.LeftButton
+OPTIONAL_WORK = {"Refining the map", "Saving the spectrum"}
+
+
+def pause(milliseconds):
+    """QTest.qWait would keep the interpreter from the workers."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop, loop.quit)
+    loop.exec()
+
+
+class Driver:
+    patience = 60
+
+    def __init__(self, window):
+        self.window = window
+
+    @property
+    def page(self):
+        return self.window.workspace.page
+
+    @property
+    def controller(self):
+        return self.window.workspace.controller
+
+    @property
+    def analysis(self):
+        return self.controller.analysis
+
+    @property
+    def dialog(self):
+        return next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
+
+    @property
+    def message(self):
+        notice = self.window.notice
+        return notice.message.text() if notice.isVisible() else ""
+
+    def until(self, condition):
+        deadline = time.monotonic() + self.patience
+        while not condition():
+            assert time.monotonic() < deadline, (
+                f"Still waiting for {list(self.window.jobs.running)}"
+            )
+            pause(2)
+
+    def settle(self, everything=False):
+        """Wait until no job is left, and none follows from the last."""
+        quiet = 0
+        while quiet < 3:
+            busy = set(self.window.jobs.running) - (set() if everything else OPTIONAL_WORK)
+            quiet = 0 if busy else quiet + 1
+            self.until(lambda busy=busy: not busy & set(self.window.jobs.running))
+            pause(10)
+
+    def open(self, path):
+        self.window.opener.open(path)
+        self.settle()
+
+    def find(self, name, kind=QWidget):
+        """The visible widget whose accessible name or text starts so."""
+        for widget in (self.dialog or self.window).findChildren(kind):
+            text = widget.text().replace("&", "") if isinstance(widget, QAbstractButton) else ""
+            if widget.isVisible() and (widget.accessibleName() or text).startswith(name):
+                return widget
+        raise AssertionError(f"Nothing called {name!r} is in sight")
+
+    def click(self, name, settle=True):
+        button = self.find(name, QAbstractButton)
+        assert button.isEnabled(), f"{name} is disabled"
+        QTest.mouseClick(button, LEFT)
+        if settle:
+            self.settle()
+
+    def menu(self, text, settle=True):
+        actions = self.window.menus.actions.values()
+        action = next(a for a in actions if a.text().replace("&", "").startswith(text))
+        assert action.isEnabled(), f"{text} is disabled"
+        action.trigger()
+        if settle:
+            self.settle()
+
+    def accept(self, settle=True):
+        buttons = self.dialog.findChild(QDialogButtonBox)
+        QTest.mouseClick(buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
+        if settle:
+            self.settle()
+
+    def dismiss(self):
+        QTest.keyClick(self.dialog, Qt.Key.Key_Escape)
+        self.settle()
+
+    def type(self, name, text):
+        field = self.find(name)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, str(text))
+        QTest.keyClick(field, Qt.Key.Key_Tab)
+        self.settle()
+
+    def choose(self, name, text):
+        choice = self.find(name)
+        index = choice.findText(text, Qt.MatchFlag.MatchStartsWith)
+        assert index >= 0, f"{name} does not offer {text}"
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(index, 0))
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def click_item(self, view, row, column=0):
+        index = view.model().index(row, column)
+        view.scrollTo(index)
+        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+        self.settle()
+
+    def click_tab(self, tabs, index):
+        QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(index).center())
+        self.settle()
+
+    def drag(self, view, points, modifier=Qt.KeyboardModifier.NoModifier):
+        first, *rest = (QPoint(round(x), round(y)) for x, y in points)
+        view = view.viewport() if isinstance(view, QAbstractScrollArea) else view
+        QTest.mouseMove(view, first)
+        pause(20)
+        QTest.mousePress(view, LEFT, modifier, first)
+        for point in rest:
+            QTest.mouseMove(view, point)
+            pause(15)
+        QTest.mouseRelease(view, LEFT, modifier, rest[-1])
+        self.settle()
+
+    def press(self, key):
+        if not self.window.isActiveWindow():  # Offscreen, no window manager hands the focus back.
+            self.window.activateWindow()
+            self.until(self.window.isActiveWindow)
+        QTest.keyClick(self.window.focusWidget(), key)
+
+    def question(self):
+        self.until(lambda: self.page.pair.pair is not None)
+        return self.page.pair.pair
+
+    def answer(self, count):
+        """Answer by key, as somebody who knows the true classes."""
+        classes = self.analysis.dataset.classes
+        for _ in range(count):
+            a, b = self.question()
+            self.press(Qt.Key.Key_S if classes[a] == classes[b] else Qt.Key.Key_D)
+            assert self.analysis.answers[-1].pair == (min(a, b), max(a, b))
+
+    def simulate(self, budget, wrong=0):
+        self.menu("Simulate")
+        self.type("Answers", budget)
+        self.type("Wrong answers", wrong)
+        self.accept()
+
+    def outcome(self):
+        self.until(self.controller.results.settled_outcome)
+        return self.controller.results.settled_outcome()
+
+    def text(self):
+        """All the words in sight."""
+        labels = (self.dialog or self.window).findChildren(QLabel)
+        return "\n".join(label.text() for label in labels if label.isVisible())

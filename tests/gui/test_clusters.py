@@ -1,0 +1,163 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.driver import LEFT, pause
+from tpc_gui.gui.widgets import map_view
+
+
+def lasso_left_half(user):
+    user.settle(everything=True)
+    pause(60)
+    view = user.page.map
+    middle, bottom = view.width() // 2, view.height() - 1
+    user.drag(view, [(1, 1), (middle, 1), (middle, bottom), (1, bottom)])
+    return np.array([view.dot(row).x() < middle for row in range(90)])
+
+
+def test_a_lasso_selects_rows_that_are_not_drawn_and_every_view_shares_it(clustered, monkeypatch):
+    monkeypatch.setattr(map_view, "MOST_DOTS", 10)
+    inside = lasso_left_half(clustered)
+    assert 10 < inside.sum() < 90
+    assert np.array_equal(clustered.controller.selection, inside)
+    assert inside[clustered.page.rows.table.rows.order[: inside.sum()]].all()
+    clustered.click("Matrix Z")
+    pause(60)
+    assert set(np.unique(clustered.page.heat.draw()[0][..., 3])) == {55, 255}
+
+
+def test_hovering_names_the_row_and_its_cluster(clustered):
+    pause(60)
+    view = clustered.page.map
+    tip = view.tip_at(view.to_data(view.dot(7)))
+    assert tip.startswith("s0")
+    assert "Group" in tip
+
+
+def test_the_table_sorts_searches_and_copies(clustered, shells):
+    rows, source = clustered.page.rows, pd.read_csv(shells)
+    header = rows.table.horizontalHeader()
+    place = header.rect().center()
+    place.setX(header.sectionViewportPosition(3) + 30)
+    QTest.mouseClick(header.viewport(), LEFT, pos=place)
+    clustered.settle()
+    assert source.length[rows.table.rows.order].is_monotonic_increasing
+    clustered.type("Search", "s04")
+    assert sorted(rows.table.rows.order) == list(range(40, 50))
+    clustered.click_item(rows.table, 0)
+    QTest.keySequence(rows.table, QKeySequence.StandardKey.Copy)
+    head, line = QApplication.clipboard().text().splitlines()
+    assert head.split("\t")[:3] == ["Cluster", "Confidence", "id"]
+    assert line.split("\t")[2] == source.id[source.length[40:50].idxmin()]
+
+
+def test_a_name_is_text_and_stays_with_its_rows_as_does_the_colour(clustered):
+    clustered.click_item(clustered.page.panel.groups, 1)
+    row = int(np.flatnonzero(clustered.controller.selection)[0])
+    colour = clustered.outcome().colours[1]
+    clustered.click("Rename")
+    clustered.type("Name", "<b>=big</b>")
+    clustered.accept()
+    assert clustered.page.panel.heading.text().startswith("<b>=big</b>: 30 rows")
+    assert clustered.page.panel.heading.textFormat() == Qt.TextFormat.PlainText
+    clustered.simulate(10)
+    outcome = clustered.outcome()
+    cluster = outcome.clustering.labels[row]
+    assert (clustered.controller.names(outcome)[cluster], outcome.colours[cluster]) == (
+        "<b>=big</b>",
+        colour,
+    )
+
+
+def test_merging_can_be_undone(clustered):
+    clustered.click_item(clustered.page.panel.groups, 0)
+    clustered.click("Merge")
+    clustered.accept()
+    assert sorted(clustered.outcome().sizes) == [30, 60]
+    clustered.menu("Undo")
+    assert sorted(clustered.outcome().sizes) == [30, 30, 30]
+
+
+@pytest.mark.parametrize("how", ["Move to", "Remove from"])
+def test_a_row_leaves_its_cluster(clustered, how):
+    table = clustered.page.rows.table
+    row, companion = table.rows.order[28], table.rows.order[0]
+    clustered.click_item(table, 28)
+    clustered.click(how)
+    if clustered.dialog:
+        clustered.choose("Move", "Group 3")
+        clustered.accept()
+    labels = clustered.outcome().clustering.labels
+    assert labels[row] != labels[companion]
+
+
+def test_asking_more_goes_to_questions_about_that_cluster(clustered):
+    clustered.click_item(clustered.page.panel.groups, 2)
+    members = clustered.controller.selection
+    clustered.click("Ask more")
+    assert members[list(clustered.question())].any()
+    assert "the cluster that you chose" in clustered.text()
+
+
+def test_the_number_of_clusters_can_be_fixed(clustered):
+    clustered.type("Number of clusters", 2)
+    assert clustered.page.panel.groups.topLevelItemCount() == 2
+
+
+def test_the_map_is_coloured_by_any_column(clustered):
+    clustered.choose("Colour by", "class")
+    assert set(clustered.page.map.colouring.legend) == {"cone", "razor", "scallop"}
+    clustered.choose("Colour by", "length")
+    lengths = clustered.analysis.dataset.column("length").values
+    assert (np.diff(clustered.page.map.colouring.codes[np.argsort(lengths)]) >= 0).all()
+
+
+def test_an_entry_of_z_shows_its_value_and_can_be_answered(clustered):
+    clustered.click("Matrix Z")
+    heat, factor = clustered.page.heat, clustered.outcome().clustering.factor
+    a, b = heat.view.rows[[10, 80]]
+    place = heat.to_screen(80.5, 10.5)
+    assert heat.tip_at(heat.to_data(place)) == f"s{a:03} and s{b:03}: {factor[a] @ factor[b]:z.3f}"
+    QTest.mouseClick(heat, LEFT, pos=place.toPoint())
+    clustered.settle()
+    clustered.click("Different")
+    assert clustered.analysis.answers[-1][:3] == (min(a, b), max(a, b), False)
+
+
+def test_z_zooms_to_single_entries(clustered):
+    clustered.click("Matrix Z")
+    heat = clustered.page.heat
+    for _ in range(8):
+        QTest.keyClick(heat, Qt.Key.Key_Plus)
+    pause(60)
+    left, right, top, bottom = heat.window_seen
+    assert bottom - top < 10
+    assert heat.picture[0].size().toTuple() == (right - left, bottom - top)
+
+
+def test_pictures_appear_on_the_cards_and_in_the_gallery_without_their_class(
+    user, chooser, tmp_path
+):
+    for kind, channel in (("reds", 0), ("blues", 2)):
+        (tmp_path / "pictures" / kind).mkdir(parents=True)
+        for index in range(8):
+            pixels = np.random.default_rng(index).integers(0, 40, (30, 40, 3), np.uint8)
+            pixels[..., channel] = 220
+            Image.fromarray(pixels).save(tmp_path / "pictures" / kind / f"{index}.png")
+    chooser.append(tmp_path / "pictures")
+    user.click("Open a folder")
+    user.click("Questions")
+    assert user.page.pair.cards[0].picture.image.size().toTuple() == (40, 30)
+    assert "reds" not in user.text()
+    assert "blues" not in user.text()
+    user.click("Clusters")
+    gallery = user.page.rows.gallery
+    user.click_item(gallery, 3)
+    assert np.flatnonzero(user.controller.selection) == user.page.rows.table.rows.order[3]
+    tile = gallery.model().index(3).data(Qt.ItemDataRole.DecorationRole).toImage()
+    assert tile.pixelColor(tile.rect().center()).value() == 220

@@ -1,0 +1,108 @@
+import sys
+import threading
+import time
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
+
+from tpc_gui.analysis import pipeline
+from tpc_gui.gui import faults, theme
+from tpc_gui.gui.actions import PAGES
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Holds the guided fold, cancellably, for as long as it is cleared."""
+    opened, fold = threading.Event(), pipeline.guided.fold
+    opened.set()
+
+    def held(state, answers, progress):
+        while not opened.is_set():
+            progress("", 0)
+            time.sleep(0.005)
+        return fold(state, answers, progress)
+
+    monkeypatch.setattr(pipeline.guided, "fold", held)
+    return opened
+
+
+def start_simulation(user, gate):
+    user.answer(2)
+    user.menu("Simulate")
+    gate.clear()
+    user.accept(settle=False)
+    user.until(user.window.activity.isVisible)
+
+
+def test_cancelling_a_simulation_leaves_the_answers_as_they_were(asking, gate):
+    start_simulation(asking, gate)
+    asking.click("Cancel")
+    assert len(asking.analysis.answers) == 2
+    assert not asking.window.activity.isVisible() or asking.window.jobs.running
+
+
+def test_a_cancelled_calculation_stays_stopped_until_resumed(asking, gate):
+    gate.clear()
+    asking.answer(1)
+    asking.until(asking.window.activity.isVisible)
+    asking.click("Cancel")
+    assert "You stopped" in asking.text()
+    gate.set()
+    asking.click("Resume")
+    assert asking.question()
+    assert "You stopped" not in asking.text()
+
+
+def test_undoing_during_a_run_drops_its_result(asking, gate):
+    start_simulation(asking, gate)
+    asking.click("Undo", settle=False)
+    gate.set()
+    asking.settle()
+    assert len(asking.analysis.answers) == 1
+    assert "stopped by your change" in asking.message
+
+
+def test_opening_another_file_during_a_run(asking, gate, tmp_path):
+    start_simulation(asking, gate)
+    (tmp_path / "other.csv").write_text("x,y\n1.5,2\n3.5,1\n8.5,9\n")
+    asking.open(tmp_path / "other.csv")
+    assert (asking.analysis.dataset.n, asking.analysis.answers) == (3, ())
+
+
+def test_closing_during_a_run_ends_every_thread(asking, gate):
+    start_simulation(asking, gate)
+    assert asking.window.close()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("tpc-")]
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(asking, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(faults, "user_log_path", lambda *_, **__: tmp_path)
+    faults.report_faults(asking.window)
+    monkeypatch.setattr(pipeline.guided, "fold", lambda *_: 1 / 0)
+    asking.answer(1)
+    asking.settle()
+    assert "ZeroDivisionError" in asking.find("Details").toPlainText()
+    assert "ZeroDivisionError" in (tmp_path / "tpc-gui.log").read_text()
+    assert len(asking.controller.project.tables.answers) == 1
+
+
+def test_every_control_has_a_name_and_every_setting_a_tip(clustered):
+    for page in PAGES:
+        clustered.click(page)
+        for kind in (QAbstractButton, QAbstractSpinBox, QComboBox, QAbstractItemView):
+            for control in clustered.page.findChildren(kind):
+                if control.isVisible() and control.focusPolicy().value:
+                    assert control.accessibleName(), (page, control)
+                    assert control.toolTip() or kind not in (QAbstractSpinBox, QComboBox)
+
+
+def test_size_and_appearance_are_remembered(launch):
+    first = launch()
+    first.window.resize(700, 600)
+    theme.choose("Dark")
+    first.window.close()
+    assert type(first.window)().size().toTuple() == (700, 600)
+    assert theme.colours() is theme.DARK
+    theme.choose("System")
+    assert theme.colours() is theme.LIGHT

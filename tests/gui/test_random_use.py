@@ -1,0 +1,142 @@
+"""Random clicks and keys, with jobs running. Set TPC_RANDOM_STEPS and TPC_RANDOM_SEED for more."""
+
+import faulthandler
+import gc
+import os
+import random
+from collections import Counter
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QDesktopServices, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QTabBar,
+    QWidget,
+)
+
+from tests.gui.driver import LEFT, pause
+from tpc_gui.data import sentence_model
+from tpc_gui.data.samples import SAMPLES
+from tpc_gui.data.source import Source
+from tpc_gui.gui.widgets.raster import Raster
+
+STEPS = int(os.environ.get("TPC_RANDOM_STEPS", 600))
+SEED = int(os.environ.get("TPC_RANDOM_SEED", 0))
+CONTROLS = (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QTabBar,
+    Raster,
+)
+KEYS = "S D S D Space Return Escape Tab Up Down Left Right Home End Plus Minus Delete F2 0 1 3 9"
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+class Monkey:
+    def __init__(self, window, chance):
+        self.window, self.chance = window, chance
+
+    @property
+    def front(self):
+        return QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
+
+    def control(self):
+        widgets = [w for w in self.front.findChildren(QWidget) if isinstance(w, CONTROLS)]
+        widget = self.chance.choice([w for w in widgets if w.isVisible()] or [self.front])
+        return widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+
+    def spot(self, widget):
+        return QPoint(
+            *(self.chance.randint(1, max(side - 1, 1)) for side in widget.size().toTuple())
+        )
+
+    def click(self):
+        widget = self.control()
+        press = self.chance.choice([QTest.mouseClick] * 6 + [QTest.mouseDClick])
+        press(widget, LEFT, PLAIN, self.spot(widget))
+
+    def drag(self):
+        widget, keys = self.control(), self.chance.choice([PLAIN, SHIFT])
+        button = self.chance.choice([LEFT, LEFT, Qt.MouseButton.RightButton])
+        QTest.mousePress(widget, button, keys, self.spot(widget))
+        for _ in range(3):
+            QTest.mouseMove(widget, self.spot(widget))
+        QTest.mouseRelease(widget, button, keys, self.spot(widget))
+
+    def hover(self):
+        widget = self.control()
+        QTest.mouseMove(widget, self.spot(widget))
+
+    def scroll(self):
+        widget, turn = self.control(), QPoint(0, self.chance.choice([-1200, -120, 120, 2400]))
+        spot, phase = QPointF(self.spot(widget)), Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(
+            spot, spot, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False
+        )
+        QApplication.sendEvent(widget, event)
+
+    def key(self):
+        key = getattr(Qt.Key, f"Key_{self.chance.choice(KEYS.split())}")
+        QTest.keyClick(self.front.focusWidget() or self.front, key)
+
+    def menu(self):
+        actions = [a for a in self.window.menus.actions.values() if a.text() != "&Quit"]
+        if self.front is self.window:
+            self.chance.choice(actions).trigger()
+
+    def sample(self):
+        if self.front is self.window:
+            self.window.opener.read(Source(sample=self.chance.choice(list(SAMPLES))))
+
+    def step(self):
+        moves = (self.click, self.key, self.drag, self.scroll, self.hover, self.menu, self.sample)
+        self.chance.choices(moves, (40, 30, 6, 6, 4, 10, 0.5))[0]()
+        pause(self.chance.choice([0, 0, 2, 10, 40]))
+
+
+def test_random_use_raises_nothing_hangs_nowhere_and_leaks_no_widget(
+    user, shells, agreed, tmp_path, monkeypatch
+):
+    chance = random.Random(SEED)
+
+    def any_file(*_):
+        return str(chance.choice([shells, *sorted(tmp_path.glob("*.*"))])), ""
+
+    def new_file(*_):
+        return str(tmp_path / f"file{chance.randrange(4)}"), ""
+
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", any_file)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", new_file)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+    monkeypatch.setattr(sentence_model, "download", lambda *_: None)
+
+    def widgets_at_rest():
+        user.window.jobs.cancel_all()
+        while monkey.front is not user.window:
+            monkey.front.close()
+        user.window.close_document()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        listed = set(user.window.start.findChildren(QWidget))  # Recent files, which do grow.
+        return Counter(type(w).__name__ for w in QApplication.allWidgets() if w not in listed)
+
+    monkey = Monkey(user.window, chance)
+    user.open(shells)
+    before = widgets_at_rest()
+    user.open(shells)
+    for _ in range(STEPS):
+        faulthandler.dump_traceback_later(120, exit=True, file=2)
+        monkey.step()
+    faulthandler.cancel_dump_traceback_later()
+    assert set(widgets_at_rest() - before) <= {"QLabel"}  # Qt keeps the last tooltip.
