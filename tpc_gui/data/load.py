@@ -25,11 +25,7 @@ from tpc_gui.data.wording import listing, quote
 
 def load(source: Source, progress: Progress = silent) -> Dataset:
     dataset = _load_one(replace(source, attachments=(), roles={}), progress)
-    if dataset.n < 2:
-        raise InputError(
-            f"{dataset.name} has only one row, and clustering needs at least two. "
-            "Choose a file with more rows."
-        )
+    _require_pairs(dataset.name, dataset.n)
     pa.default_memory_pool().release_unused()
     if source.attachments:
         dataset = _with_attachments(dataset, source, progress)
@@ -94,8 +90,7 @@ def _load_one(source: Source, progress: Progress) -> Dataset:
 
 
 def _interpret(contents: Contents, source: Source, progress: Progress) -> Dataset:
-    if not contents.n:
-        raise InputError(f"{contents.name} has no rows of data. Choose a file that has some.")
+    _require_pairs(contents.name, contents.n)
     kind = source.kind
     if kind == "edges" or (kind is None and relations.looks_like_edges(contents, source)):
         return relations.as_network(contents, source, progress)
@@ -110,6 +105,14 @@ def _interpret(contents: Contents, source: Source, progress: Progress) -> Datase
             "put the labels first and remove any other rows and columns."
         )
     return as_table(contents, source, progress)
+
+
+def _require_pairs(name: str, n: int) -> None:
+    if n < 2:
+        raise InputError(
+            f"{name} has {'only one row' if n else 'no rows'} of data, and clustering needs at "
+            "least two. Choose a file with more rows."
+        )
 
 
 def _with_attachments(dataset: Dataset, source: Source, progress: Progress) -> Dataset:

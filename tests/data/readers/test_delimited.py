@@ -15,7 +15,7 @@ from tpc_gui.data.readers import delimited
 
 HEADER = ["name", "height", "weight", "town"]
 ROWS = [
-    ["Hélène", "1.5", "60", "Malmö"],
+    ["Jürgen", "1.5", "60", "Malmö"],
     ["José", "1.75", "72", "Orléans"],
     ["Zoë", "1.25", "55", "Malmö"],
     ["Björn", "2.5", "90", "Orléans"],
@@ -90,7 +90,7 @@ def test_each_guess_can_be_overruled(read):
     assert read(lines(rows=ROWS), header=True).columns[1].name == "1.5"
     assert table(read(lines(), skip_rows=3, header=False)) == ROWS[2:]
     assert len(read(lines(), separator=";").columns) == 1
-    assert read(lines(), encoding="latin-1").ids([0]) == ["HÃ©lÃ¨ne"]
+    assert read(lines(), encoding="latin-1").ids([0]) == ["JÃ¼rgen"]
 
 
 @pytest.mark.parametrize(

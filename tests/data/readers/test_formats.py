@@ -209,6 +209,7 @@ def zipped(file):
         (announced((10, 10**6)), "limit is 50,000"),
         (announced((10**5, 10**5)), "edge list"),
         (b"%%MatrixMarket matrix coordinate real general\n9999999999 5 1\n1 1 1\n", "limits"),
+        (b"%%MatrixMarket matrix coordinate real general\n3 x\n1 1 1\n", "damaged"),
         (b'{"a": 1}\n{"a": 2}\n{"a": \n', "line 3: not valid JSON"),
         (ARFF.encode() + b"1,2,1\n1,2\n", "line 8: not valid ARFF"),
         (b"1 1:2\n1 1:3\n0 2:1\n0 1:x\n", "line 4: “0 1:x”"),

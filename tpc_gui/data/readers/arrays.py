@@ -4,6 +4,7 @@ import math
 import zipfile
 from collections.abc import Callable
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,7 +17,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.readers.text import unpacked
+from tpc_gui.data.readers.text import TextFile, unpacked
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import listing, quote
 
@@ -111,14 +112,19 @@ def read_mat(path: Path, source: Source, progress: Progress) -> Contents:
 def read_matrix_market(path: Path, source: Source, progress: Progress) -> Contents:
     from scipy import io
 
-    with unpacked(path) as (stream, _):
-        rows, columns, entries, layout, _, _ = io.mminfo(stream)
+    # Given an open file that is damaged, SciPy's reader can abort the process; given bytes, not.
+    data = BytesIO()
+    for block in TextFile.open(path, "latin-1").whole():
+        progress(f"Reading {path.name}", block.done)
+        data.write(block.text.encode())
+    data.write(b"\n")
+    data.seek(0)
+    rows, columns, entries, layout, _, _ = io.mminfo(data)
     if layout == "array":
         _require_shape(path.name, (rows, columns))
     limits.require_sparse(path.name, rows, columns, entries)
-    progress(f"Reading {path.name}", 0)
-    with unpacked(path) as (stream, _):
-        contents = from_array(path.name, io.mmread(stream, spmatrix=False), source)
+    data.seek(0)
+    contents = from_array(path.name, io.mmread(data, spmatrix=False), source)
     contents.relates_items = layout == "coordinate"  # This is how directed graphs are passed round.
     return contents
 

@@ -53,12 +53,12 @@ def read_arff(file: TextFile, source: Source, progress: Progress) -> Contents:
         loaded = arff.load(lines(), return_type=arff.LOD_GEN if is_sparse else arff.DENSE_GEN)
         build = _sparse_arff if is_sparse else _dense_arff
         return build(name, replace(source, encoding=file.encoding), loaded)
-    except arff.ArffException as error:
-        cause = type(error).__name__.removeprefix("Bad")
-        cause = re.sub("(?<=.)(?=[A-Z])", " ", cause).lower()
+    except InputError:
+        raise
+    except (arff.ArffException, ValueError):
         raise InputError(
-            f"{name}, line {number:,}: not valid ARFF (bad {cause}). Each row needs one value for "
-            "each attribute, of the kind that is declared for it."
+            f"{name}, line {number:,}: not valid ARFF. Each attribute needs a name and a type, and "
+            "each row one value of the declared type for each attribute."
         ) from None
 
 
@@ -132,7 +132,7 @@ def read_libsvm(file: TextFile, source: Source, progress: Progress) -> Contents:
     contents.matrix = matrix
     if matrix.shape[1] <= WIDEST_AS_COLUMNS and 10 * matrix.nnz >= rows * matrix.shape[1]:
         contents.matrix = matrix.toarray()  # Sparse in name only.
-    discrete = (classes % 1 == 0).all() and len(np.unique(classes)) > 1
+    discrete = (classes == classes.round()).all() and len(np.unique(classes)) > 1
     contents.roles = {0: "truth" if discrete else "ignored"}
     if discrete:
         contents.notes.append("The label that starts each line is taken as the true class.")

@@ -24,15 +24,13 @@ _SPACES = Dialect(" ")
 
 def is_phylip(head: list[str]) -> bool:
     """The number of items on a line of its own, then a name and distances for each."""
-    rows = [line.split() for line in head[:6] if line.strip()]
+    lines = [line for line in head if line.strip()]
+    rows = [line.split() for line in lines[:6]]
     if len(rows) < 3 or len(rows[0]) != 1 or not rows[0][0].isdecimal() or int(rows[0][0]) < 2:
         return False
-    if (
-        len(head) <= int(rows[0][0])
-        and len(head) < HEAD_LINES
-        and numbers.looks_like_number(rows[1][0])
-    ):
-        return False  # Too few lines follow: the number is the tip of a triangle.
+    too_few = len(head) < HEAD_LINES and len(lines) <= int(rows[0][0])
+    if too_few and numbers.looks_like_number(rows[1][0]):
+        return False  # The number is the tip of a triangle.
     return any(len(row) > 1 and numbers.looks_like_number(row[-1]) for row in rows[1:])
 
 
@@ -143,10 +141,14 @@ def _start_with_labels(rows: list[np.ndarray]) -> bool:
     if not all(map(len, rows)):
         return False
     first = np.array([row[0] for row in rows])
-    if (first % 1).any() or len(np.unique(first)) < len(first):
+    if _has_fractions(first) or len(np.unique(first)) < len(first):
         return False
     counting = (np.diff(first) == 1).all() and rows[0][-1] != rows[-1][-1]
-    return min(map(len, rows)) == 2 or counting or any((row[1:] % 1).any() for row in rows[:20])
+    return min(map(len, rows)) == 2 or counting or any(_has_fractions(row[1:]) for row in rows[:20])
+
+
+def _has_fractions(values: np.ndarray) -> bool:
+    return bool((values != values.round()).any())
 
 
 def _filled_in(name: str, rows: list[np.ndarray], lines: list[int], complete: bool) -> np.ndarray:
