@@ -4,7 +4,6 @@ python -m tests.end_to_end.kills 200
 """
 
 import os
-import select
 import signal
 import sys
 import tempfile
@@ -25,8 +24,8 @@ from tpc_gui.storage import drafts, results
 from tpc_gui.storage.project import Project
 
 ROWS = 300
-SAVE_AS_EVERY = 12
-LONGEST_LIFE = 0.25
+SAVE_AS_EVERY = 4
+MOST_STEPS = 14
 
 
 def answers_after(steps):
@@ -61,7 +60,7 @@ def victim(analysis, pipeline, folder, pipe):
         os.write(pipe, f"{step} {project.path}\n".encode())
 
 
-def kill_once(analysis, pipeline, folder, delay):
+def kill_once(analysis, pipeline, folder, rng):
     """The last step that was acknowledged, and where the project then was."""
     reading, writing = os.pipe()
     if not (child := os.fork()):  # Forked, because starting Python would be most of the time.
@@ -71,12 +70,14 @@ def kill_once(analysis, pipeline, folder, delay):
             traceback.print_exc()
         os._exit(1)
     os.close(writing)
-    select.select([reading], [], [], 60)
-    time.sleep(delay)
-    os.kill(child, signal.SIGKILL)
-    assert os.waitpid(child, 0)[1] == signal.SIGKILL, "The victim failed before it was killed."
     with os.fdopen(reading) as lines:
-        step, path = lines.readlines()[-1].rstrip("\n").split(" ", 1)
+        # The delay goes by the victim's own pace, so that kills spread evenly on any machine.
+        heard, start = [lines.readline()], time.monotonic()
+        heard += [lines.readline() for _ in range(rng.integers(1, MOST_STEPS))]
+        time.sleep(rng.uniform(0, 2) * (time.monotonic() - start) / (len(heard) - 1))
+        os.kill(child, signal.SIGKILL)
+        assert os.waitpid(child, 0)[1] == signal.SIGKILL, "The victim failed before it was killed."
+        step, path = [*heard, *lines][-1].rstrip("\n").split(" ", 1)
     return int(step), Path(path)
 
 
@@ -98,7 +99,7 @@ def main(kills):
         for kill in range(kills):
             (folder := root / str(kill)).mkdir()
             drafts.folder = lambda folder=folder: folder / "drafts"
-            step, path = kill_once(analysis, pipeline, folder, rng.uniform(0, LONGEST_LIFE))
+            step, path = kill_once(analysis, pipeline, folder, rng)
             tally["acknowledged changes"] += step
             tally["kills inside a transaction"] += any(folder.rglob("*-journal"))
             tally["kills inside Save As"] += any(folder.rglob(".partial-*"))

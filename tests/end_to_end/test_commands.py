@@ -256,6 +256,7 @@ RUN = "run trees.csv --out out"
         ("run new.csv --out out --answers given.csv", "given.csv, line 2"),
         ("run trees.csv --out new.csv", "is a file"),
         ("run trees.csv --out new.csv/below", "new.csv"),
+        (f"run trees.csv --out {'x' * 300}", "could not be written"),
         ("run none.csv --out out", "none.csv"),
         ("inspect none.tpc", "none.tpc"),
         ("apply trees.csv new.csv --out x.csv", "not a project"),

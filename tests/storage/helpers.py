@@ -1,8 +1,10 @@
 """Small tables with known groups, for the tests of saving and exporting."""
 
 import csv
+from contextlib import contextmanager
 
 import numpy as np
+import pytest
 
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
@@ -41,6 +43,18 @@ def true_answers(count=12):
 
 def opened(path, answers=(), **source):
     return Analysis(load(Source(str(path), **source)), answers=tuple(answers))
+
+
+@contextmanager
+def files_limited_to(size):
+    """The system then refuses to write further, as it does on a full disk."""
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def inputs(analysis):

@@ -1,9 +1,13 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from tests.storage.helpers import read_csv, trees, write_csv
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
+from tpc_gui.data.load import from_memory
 from tpc_gui.storage import apply
 from tpc_gui.storage.apply import apply_model
 
@@ -46,6 +50,12 @@ def test_each_batch_is_written_before_the_next_is_read(model, new_rows, tmp_path
     assert (rows, read_csv(tmp_path / "out.csv")) == (600, [header, *once * 20])
     assert 0 < sizes[10] < sizes[-1]
     assert shares == sorted(shares) and shares[-1] == 1
+
+
+def test_a_model_of_a_similarity_is_refused(new_rows, tmp_path):
+    model = Pipeline().model(Analysis(from_memory(np.eye(6) + 1, precomputed=True)))
+    with pytest.raises(InputError, match="similarity or a network"):
+        apply_model(model, NAMES, new_rows, tmp_path / "out.csv")
 
 
 def test_cancelling_leaves_no_file(model, new_rows, tmp_path):

@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from tests.storage.helpers import opened, read_csv, trees, true_answers, write_csv
+from tests.storage.helpers import files_limited_to, opened, read_csv, trees, true_answers, write_csv
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
@@ -163,15 +162,10 @@ class TestWholeOrNotAtAll:
 
     @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
     def test_running_out_of_room_keeps_the_earlier_file(self, analysis, tmp_path, name):
-        resource = pytest.importorskip("resource")
         exports.write_assignments(pipeline := Pipeline(), analysis, tmp_path / name)
-        before, limits = contents(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-        try:
-            with pytest.raises(InputError, match=os.strerror(27)):
-                exports.write_assignments(pipeline, analysis, tmp_path / name)
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        before = contents(tmp_path)
+        with files_limited_to(1000), pytest.raises(InputError, match="could not be written"):
+            exports.write_assignments(pipeline, analysis, tmp_path / name)
         assert contents(tmp_path) == before
 
 

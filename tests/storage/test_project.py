@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.storage.helpers import inputs, opened, trees, true_answers, write_csv
+from tests.storage.helpers import files_limited_to, inputs, opened, trees, true_answers, write_csv
 from tpc_gui.analysis import pipeline as stages
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Plan, Settings
@@ -241,13 +241,15 @@ class TestRefusals:
             project.save_as(tmp_path / "roomy.tpc", many)
         assert reopened(tmp_path / "roomy.tpc").answers == many.answers
 
-    def test_what_a_full_disk_refused_is_written_once_there_is_room(self, analysis):
+    @pytest.mark.parametrize("room", [1000, 80_000], ids=["journal", "project"])
+    def test_what_the_disk_refused_is_written_once_there_is_room(self, analysis, tmp_path, room):
         many = analysis.answered(*(Answer(a, b, None) for a in range(60) for b in range(a)))
         with Project.create(analysis) as project:
-            fill_disk(project)
-            with pytest.raises(InputError):
-                project.commit(many)
-            project._database.query("PRAGMA max_page_count = 100000")
+            for save in (project.commit, lambda state: project.save_as(tmp_path / "p.tpc", state)):
+                with files_limited_to(room), pytest.raises(InputError, match="disk is full"):
+                    save(many)
+            assert reopened(project.path).answers == analysis.answers
+            assert sorted(file.name for file in tmp_path.iterdir()) == ["drafts", "trees.csv"]
             project.commit(more := many.answered(Answer(1, 0, True)))
             assert reopened(project.path).answers == more.answers
 

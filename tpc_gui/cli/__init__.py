@@ -41,4 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes stdout once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return READER_GONE
+    except OSError as error:
+        print(f"tpc: {error}. Check the path, and that the disk has room.", file=sys.stderr)
+        return BAD_INPUT
     return 0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tpc_gui.analysis.pipeline import Model
+from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.batches import batches
 from tpc_gui.data.source import Source
@@ -30,6 +31,12 @@ def apply_model(
     out_path = Path(out_path)
     require_suffix(out_path, ".csv")
     refuse_inputs(out_path, data_path, *(paths_of(like) if like else ()))
+    if model.encoder.items:
+        raise InputError(
+            "The clusters were learned from a similarity or a network, which says nothing about "
+            f"the rows of {data_path}. Add the new items to the original data, and open the "
+            "project again: its answers will carry over if the items have names."
+        )
     rows, done = 0, 0.0
 
     def steady(step: str, share: float) -> None:

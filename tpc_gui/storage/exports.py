@@ -20,6 +20,7 @@ from tpc_gui.storage import sheets
 from tpc_gui.storage.answer_files import write_answer_rows
 from tpc_gui.storage.assignments import Assignments
 from tpc_gui.storage.files import (
+    real,
     refuse_data,
     require_suffix,
     same_file,
@@ -74,8 +75,8 @@ def export_all(
         write_summary(pipeline, analysis, staged(3), progress)
         report = render_report(pipeline, analysis, progress, points)
         staged(4).write_text(report, encoding="utf-8")
-        write_copy(pipeline, analysis, staged(5), project.resolve(), progress)
-        settle(project)
+        write_copy(pipeline, analysis, staged(5), real(project), progress)
+        settle(real(project))
     return paths
 
 
@@ -166,7 +167,7 @@ def _place_for_project(
     for copy in itertools.count(1):
         path = folder / (PROJECT_FILE if copy == 1 else f"project-{copy}.tpc")
         with suppress(AlreadyOpen):
-            lock = ProjectLock(path.resolve())
+            lock = ProjectLock(real(path))
             with lock.released_on_failure():
                 if not (read_from and same_file(path, read_from)) and _is_spare(path, analysis):
                     return path, lock

@@ -19,7 +19,7 @@ PROJECT_SUFFIX = ".tpc"
 @contextmanager
 def written_whole(path: Path | str, analysis: "Analysis | None" = None) -> Iterator[Path]:
     """Yields a temporary path, which takes the place of `path` if the block ends well."""
-    path = Path(os.path.realpath(path))
+    path = real(path)
     # Made in the same folder, because only there is the final renaming a single step.
     temporary = path.with_name(f".partial-{secrets.token_hex(6)}{path.suffix}")
     try:
@@ -51,10 +51,10 @@ def refuse_data(path: Path, dataset: "Dataset") -> None:
     """Refuse a path that the dataset was read from."""
     source = dataset.source
     refuse_inputs(path, *filter(None, (source.path, *source.attachments)))
-    if source.path and path.exists() and Path(source.path).is_dir():
-        items = dataset.holder("id")
-        name = os.path.relpath(path, os.path.realpath(source.path))
-        if items is not None and dataset.positions([Path(name).as_posix()])[0] >= 0:
+    if source.path and os.path.isdir(source.path):  # noqa: PTH112 - Path.is_dir can raise
+        file, folder = real(path), real(source.path)
+        inside = file.is_relative_to(folder) and dataset.holder("id")
+        if inside and dataset.positions([file.relative_to(folder).as_posix()])[0] >= 0:
             refuse_inputs(path, path)
 
 
@@ -63,6 +63,11 @@ def refuse_inputs(path: Path, *inputs: Path | str) -> None:
         raise InputError(
             f"{path} is an input, and inputs are never written over. Choose another name or folder."
         )
+
+
+def real(path: Path | str) -> Path:
+    """Absolute, with links followed. Unlike `Path.resolve`, it never raises."""
+    return Path(os.path.realpath(path))
 
 
 def same_file(first: Path | str, second: Path | str) -> bool:

@@ -101,7 +101,8 @@ def _comparable(fields: Sequence[Field], dataset: Dataset) -> list[Field]:
         return []  # Too little is left to tell one row from another.
     if dataset.similarity is not None and ("", "similarity") not in saved:
         return []  # Items with the same cells are not interchangeable if their links differ.
-    cells, labels = [], []
+    cells: list[Field] = []
+    labels: list[Field] = []
     for field in shared:
         if not field[0]:
             cells.append(field)

@@ -13,7 +13,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.storage import drafts, identity, results, tables
 from tpc_gui.storage.database import Closed, Database
-from tpc_gui.storage.files import written_whole
+from tpc_gui.storage.files import real, written_whole
 from tpc_gui.storage.ledger import Ledger
 from tpc_gui.storage.locks import ProjectLock
 from tpc_gui.storage.saved import DataMoved, Restored, SavedProject, require_file, spectrum_inputs
@@ -34,7 +34,7 @@ class Project(SavedProject):
     @classmethod
     def create(cls, analysis: Analysis, path: Path | None = None) -> "Project":
         """With no path, a draft."""
-        path = Path(os.path.realpath(path or drafts.new_path()))
+        path = real(path or drafts.new_path())
         ledger = Ledger(reading=identity.reading(analysis.dataset)).recording(analysis, path)
         lock = _lock_beside(path)
         with lock.released_on_failure():
@@ -77,7 +77,7 @@ class Project(SavedProject):
 
     def save_as(self, path: Path | str, analysis: Analysis) -> None:
         """Written from memory, so it works even if the old file is gone or its disk is full."""
-        path = Path(os.path.realpath(path))
+        path = real(path)
         with self._changing:
             in_place = path == self.path
             if in_place and path.exists():

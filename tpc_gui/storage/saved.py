@@ -18,7 +18,7 @@ from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
 from tpc_gui.storage import results, tables
 from tpc_gui.storage.database import Database
-from tpc_gui.storage.files import same_file
+from tpc_gui.storage.files import real, same_file
 from tpc_gui.storage.ledger import Ledger, matched
 from tpc_gui.storage.tables import Tables
 
@@ -129,7 +129,7 @@ class SavedProject:
 def require_file(path: Path | str) -> Path:
     if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it never raises
         raise InputError(f"There is no project at {path}. Check the name and the folder.")
-    return Path(path).resolve()
+    return real(path)
 
 
 def spectrum_inputs(analysis: Analysis) -> str:
