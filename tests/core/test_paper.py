@@ -98,8 +98,8 @@ def test_a_person_is_done_in_the_low_hundreds_and_may_stop_early():
         assert Closure(answers[:position]).implied(answer.a, answer.b) is None
 
 
-def test_a_budget_runs_out_before_its_sample():
-    assert len(digits().ask(budget=400)) >= 400
+def test_a_budget_reaches_nearly_a_row_an_answer_and_runs_out_first():
+    assert 600 <= len(digits().ask(budget=600)) < 700
 
 
 def test_confidence_is_calibrated():

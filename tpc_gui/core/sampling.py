@@ -14,9 +14,9 @@ from tpc_gui.core.suggestion import suggest
 from tpc_gui.core.theory import ROWS_PER_VECTOR
 
 DEFAULT_ROWS = 150
-DEFAULT_PARTNERS = 200
-"""Pairs that each sampled row is in. Most are implied by the time they come up."""
+DEFAULT_PAIRS = 125_000
 FEWEST_PARTNERS = 40
+"""Pairs that each sampled row is in, at least, unless both m and the fraction are set."""
 MOST_ROWS = 20_000
 MOST_PAIRS = 2_000_000
 PAIRS_AT_ONCE = 16_384
@@ -60,7 +60,7 @@ def design(
         needed = 0 if s is None else ROWS_PER_VECTOR * s_used
         m = min(distinct, MOST_ROWS, _default_m(needed, pair_fraction, budget))
     if pair_fraction is None:
-        pair_fraction = min(1, DEFAULT_PARTNERS / max(1, m - 1))
+        pair_fraction = _default_fraction(m, budget)
     places = places[:m]
     sample = spectrum.landmarks[places]
 
@@ -111,6 +111,15 @@ def _default_m(needed: int, pair_fraction: float | None, budget: int | None) -> 
         return m
     most = (2 * MOST_PAIRS / pair_fraction) ** 0.5
     return int(min(max(m, FEWEST_PARTNERS / pair_fraction), most))
+
+
+def _default_fraction(m: int, budget: int | None) -> float:
+    """All pairs if possible. That takes the fewest answers, as each row meets its nearest first.
+
+    With no budget, a simulation answers even the implied pairs, so there are fewer of them.
+    """
+    pairs = max(DEFAULT_PAIRS if budget is None else MOST_PAIRS, FEWEST_PARTNERS * m // 2)
+    return min(1, pairs / max(1, m * (m - 1) // 2))
 
 
 def _uniform_pairs(
