@@ -19,18 +19,19 @@ analysis = Analysis(
         *collect_data_files("sklearn.datasets", includes=["data/digits*", "descr/digits*"]),
         *collect_data_files("chardet"),
     ],
-    # Pages, readers and a project's saved results are imported by name, as is much of these two.
+    # These import modules by name or from compiled code, where PyInstaller cannot see it.
     hiddenimports=[
         module
-        for package in ("tpc_gui", "chardet", "huggingface_hub")
+        for package in ("tpc_gui", "chardet", "huggingface_hub", "openTSNE")
         for module in collect_submodules(package, lambda name: "__main__" not in name)
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=["tkinter", "readline", "hf_xet", "setuptools", "pip"],
 )
-# A newer system's graphics drivers need that system's own C++ runtime.
+# A system's graphics drivers and GTK themes work only with that system's own copies of these.
+SYSTEMS_OWN = ("libstdc++.", "libgcc_s.", "libgbm.", "libqgtk3.", "libgtk-3.", "libgdk-3.")
 analysis.binaries = [
-    entry for entry in analysis.binaries if entry[0] not in ("libstdc++.so.6", "libgcc_s.so.1")
+    entry for entry in analysis.binaries if not Path(entry[0]).name.startswith(SYSTEMS_OWN)
 ]
 
 notices_file = Path(workpath, "THIRD-PARTY-NOTICES.txt")
