@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("--checks", type=int, default=200, help="for each clustering")
     arguments = parser.parse_args()
     by_set = {}
-    for path in sorted(arguments.folder.glob("*.csv")):
+    for path in sorted(arguments.folder.glob("*.csv*")):
         dataset = load(Source(str(path))).with_role("class", "truth")
         assert dataset.classes is not None
         pipeline, figures = Pipeline(), []
@@ -74,7 +74,7 @@ def main() -> None:
             oracle = simulated_oracle(dataset.classes, wrong, 0)
             analysis = pipeline.ask(Analysis(dataset), oracle, budget)
             figures.append(simulate(pipeline, analysis, arguments.checks))
-        by_set[path.stem] = np.array(figures)
+        by_set[path.name.split(".")[0]] = np.array(figures)
     names = [f"{budget} answers, {wrong:.0%} wrong" for budget, wrong in CONDITIONS]
     every = np.array(list(by_set.values()))
     rows = [(name, *means) for name, means in zip(names, every.mean(axis=0), strict=True)]

@@ -167,7 +167,8 @@ def _place(
 
 def _patch_distances(layout: np.ndarray) -> np.ndarray:
     """From evenly spread landmarks to all. Each is the farthest from those before it."""
-    gaps, nearest = [], np.full(len(layout), np.inf)
+    gaps: list[np.ndarray] = []
+    nearest = np.full(len(layout), np.inf)
     while len(gaps) < PATCHES and nearest.max() > 0:
         gaps.append(np.linalg.norm(layout - layout[nearest.argmax()], axis=1))
         nearest = np.minimum(nearest, gaps[-1])

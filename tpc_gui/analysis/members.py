@@ -8,7 +8,7 @@ import numpy as np
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.clustering import Clustering
 
-ROWS_FOR_LIKENESS = 500
+SAMPLED_ROWS = 500
 
 
 class Members:
@@ -53,10 +53,17 @@ class Members:
         typical = most_typical(self._clustering, rows, count).tolist()
         return list(dict.fromkeys(answered + typical))[:count]
 
+    def spread(self, cluster: int, count: int) -> list[int]:
+        """Members at even steps through the more typical two thirds of a cluster."""
+        rows = self.rows(cluster)
+        rows = rows[:: len(rows) // SAMPLED_ROWS + 1]
+        typical = most_typical(self._clustering, rows, 2 * len(rows) // 3)
+        return typical[:: len(typical) // count + 1].tolist()
+
     def nearest(self, cluster: int, among: Iterable[int]) -> list[int]:
         """Other clusters, starting with the one that this cluster's rows lean towards most."""
         rows = self.rows(cluster)
-        leaning = self._clustering.factor[rows[:: len(rows) // ROWS_FOR_LIKENESS + 1]]
+        leaning = self._clustering.factor[rows[:: len(rows) // SAMPLED_ROWS + 1]]
         likeness = np.square(leaning.clip(min=0)).sum(axis=0)
         return sorted((c for c in among if c != cluster), key=lambda c: -likeness[c])
 

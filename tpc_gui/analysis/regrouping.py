@@ -12,6 +12,7 @@ from tpc_gui.core.clustering import Clustering
 # Once any answers conflict, the methods weigh answers against each other and against the data.
 # A correction is therefore stated against several rows, so that it outvotes both.
 VOTES = 3
+SPREAD = 6
 
 
 class Regrouping:
@@ -47,8 +48,10 @@ class Regrouping:
         for row in firm_b:
             for partner in firm_a:
                 self._state(row, partner, True)
-        for row in self._members.answered(a) + self._members.answered(b):
-            self._state(row, firm_a[0], True, if_open=True)
+        for cluster in (a, b):
+            # No answer marks out a guessed cluster, so rows from across it have to.
+            for row in self._members.answered(cluster) or self._members.spread(cluster, SPREAD):
+                self._state(row, firm_a[0], True, if_open=True)
 
     def join_rows(self, rows: list[int]) -> None:
         assert self._target is not None
