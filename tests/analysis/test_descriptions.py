@@ -62,6 +62,14 @@ def test_pictures_are_described_by_region():
     assert found[0].traits == ("pixels at the top right high: 200 against 0",)
 
 
+def test_features_without_names_go_by_their_number():
+    vectors = np.outer(LABELS == 0, [0, 0, 2.0])
+    dataset = replace(from_memory(np.ones((200, 1))), vectors=vectors)
+    assert describe(dataset, TWO)[0].traits == ("feature no. 3 high: 2.00 against 0.00",)
+    counted = replace(dataset, vectors=sparse.csr_array(vectors))
+    assert describe(counted, TWO)[0].traits == ("telling features: no. 3",)
+
+
 def test_similarities_and_networks():
     blocks = np.where(LABELS[:, None] == LABELS, 0.8, 0.1) + 0.2 * np.eye(200)
     dataset = replace(from_memory(np.ones((200, 1))), similarity=blocks)

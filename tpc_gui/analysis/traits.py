@@ -72,6 +72,11 @@ def _candidates(dataset: Dataset, sample: Sample, progress: Progress) -> Iterato
     elif isinstance(dataset.vectors, sparse.csr_array):
         present = dataset.vectors[sample.rows] != 0
         yield from _of_terms("telling features", present, lambda j: f"no. {j + 1}", sample)
+    elif dataset.vectors is not None:
+        for index, values in enumerate(dataset.vectors.T):
+            progress(STEP, index / dataset.vectors.shape[1])
+            phrase = partial(_number_phrase, f"feature no. {index + 1}")
+            yield from _of_numbers(values[sample.rows], phrase, sample)
     if dataset.similarity is not None:
         yield from _of_links(dataset.similarity, sample, progress)
     for index, column in enumerate(columns):
