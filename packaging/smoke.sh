@@ -26,5 +26,15 @@ test "$(wc -l < applied.csv)" -eq 301
 
 "${bare[@]}" "$commands/tpc-gui" blobs.csv &
 window=$!
-timeout 90 xdotool search --sync --onlyvisible --name blobs > /dev/null
-echo "The commands in $commands clustered a file and opened it in a window."
+xdotool windowfocus "$(timeout 90 xdotool search --sync --onlyvisible --name blobs)"
+# Pages import what they need late, so a missing module shows only when they are visited.
+for page in 4 2 3 5 6 4; do
+    xdotool key "ctrl+$page"
+    sleep 2
+done
+kill -0 "$window"
+if grep -r --include='*.log' '' .; then
+    echo "The window logged the error above." >&2
+    exit 1
+fi
+echo "The commands in $commands clustered a file and showed every page of the window."
