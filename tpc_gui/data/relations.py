@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from tpc_gui.data.readers import EDGE_LISTS
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.source import Kind, Source
 from tpc_gui.data.table import read_columns
+from tpc_gui.data.waiting import watched
 from tpc_gui.data.wording import count, listing, quote
 
 _END = r"[ _.]?(node)?[ _.]?(n?id)?"
@@ -161,7 +163,7 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
     repeats = int((~loop).sum()) - graph.nnz
     progress("Linking", 0.9)
     graph.eliminate_zeros()
-    graph = square.undirected(graph)
+    graph = watched(partial(square.undirected, graph), lambda: progress("Linking", 0.9))
     notes.insert(0, f"Read as a network of {count(n, 'node')} and {count(graph.nnz // 2, 'link')}.")
     if contents.headers and not _named_ends(contents):
         notes.append(f"{listing(contents.headers[:2])} are taken as headers, not as a link.")
@@ -202,7 +204,7 @@ def _nodes(
         for piece in _cells(contents.columns[j]):
             progress("Linking", side / 4)
             pieces.append(words.tidy(piece))
-    coded = pa.chunked_array(pieces).dictionary_encode().combine_chunks()
+    coded = words.encoded(pieces, lambda: progress("Linking", 0.5))
     ids, codes = coded.dictionary, coded.indices.to_numpy()
     if (blank := pc.index(ids, "").as_py()) >= 0:
         row = int((np.flatnonzero(codes == blank) % contents.n).min())

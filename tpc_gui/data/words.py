@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tpc_gui.data.cells import Cells, as_text
+from tpc_gui.data.cells import PIECE_ROWS, Cells, as_text
 from tpc_gui.data.numbers import MISSING_MARKS, is_mark
+from tpc_gui.data.waiting import watched
 
 SAMPLE = 1000
 _SORTED_UP_TO = 50_000
@@ -25,8 +26,7 @@ def code(cells: Cells, tick: Callable[[], None], keep_na: bool) -> tuple[np.ndar
     for piece in cells:
         tick()
         pieces.append(tidy(piece))
-    coded = pa.chunked_array(pieces, pa.string()).dictionary_encode().combine_chunks()
-    tick()
+    coded = encoded(pieces, tick)
     levels = coded.dictionary
     keep_na = keep_na or _are_initials(levels)
     marks = tuple(mark for mark in MISSING_MARKS if mark != "NA" or not keep_na)
@@ -36,6 +36,13 @@ def code(cells: Cells, tick: Callable[[], None], keep_na: bool) -> tuple[np.ndar
     codes = np.full(len(levels), -1, dtype=np.int32)
     codes[kept] = np.arange(len(kept))
     return codes[coded.indices.to_numpy()], levels.take(kept)
+
+
+def encoded(pieces: list[pa.Array], tick: Callable[[], None]) -> pa.DictionaryArray:
+    text = pa.chunked_array(pieces, pa.string())
+    if len(text) < PIECE_ROWS:
+        return text.dictionary_encode().combine_chunks()
+    return watched(lambda: text.dictionary_encode().combine_chunks(), tick)
 
 
 def is_text(header: str, levels: pa.Array, filled: int) -> bool:

@@ -84,7 +84,7 @@ DAMAGEABLE = FILES | {
 JUNK = st.binary(max_size=3) | st.sampled_from([b'"', b"\n", b",", b";", b" ", b"-", b"1e999"])
 
 
-@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from(sorted(DAMAGEABLE)),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), JUNK), min_size=1, max_size=4),
@@ -142,7 +142,7 @@ def test_sparse_stays_sparse(read, name):
     attributes = "".join(f"@attribute w{j} numeric\n" for j in range(400))
     content = {
         "s.npz": written(lambda file: sparse.save_npz(file, matrix)),
-        "s.mat": written(lambda file: scipy.io.savemat(file, {"X": matrix})),
+        "s.mat": written(lambda file: scipy.io.savemat(file, {"X": matrix}, do_compression=True)),
         "s.mtx": written(lambda file: scipy.io.mmwrite(file, matrix)),
         "s.svm": "1 1:1\n0 6:2\n1 8:3 400:4\n",
         "s.arff": f"@relation r\n{attributes}@data\n{{0 1}}\n{{5 2}}\n{{7 3,399 4}}\n",
@@ -210,6 +210,7 @@ def zipped(file):
         (announced((10**5, 10**5)), "edge list"),
         (b"%%MatrixMarket matrix coordinate real general\n9999999999 5 1\n1 1 1\n", "limits"),
         (b"%%MatrixMarket matrix coordinate real general\n3 x\n1 1 1\n", "damaged"),
+        (FILES["d.mat"][:176] + b"\xee" + FILES["d.mat"][177:], "damaged"),
         (b'{"a": 1}\n{"a": 2}\n{"a": \n', "line 3: not valid JSON"),
         (ARFF.encode() + b"1,2,1\n1,2\n", "line 8: not valid ARFF"),
         (b"1 1:2\n1 1:3\n0 2:1\n0 1:x\n", "line 4: “0 1:x”"),

@@ -1,4 +1,4 @@
-"""NumPy, MATLAB and Matrix Market files."""
+"""NumPy and Matrix Market files."""
 
 import math
 import zipfile
@@ -83,30 +83,7 @@ def read_npz(path: Path, source: Source, progress: Progress) -> Contents:
             rows, columns = read("shape")
             limits.require_sparse(path.name, int(rows), int(columns), math.prod(shapes["data"]))
             return from_array(path.name, sparse.load_npz(path), source)
-        return _from_variables(path.name, shapes, read, source)
-
-
-def read_mat(path: Path, source: Source, progress: Progress) -> Contents:
-    from scipy import io
-
-    if io.matlab.matfile_version(path)[0] == 2:
-        raise InputError(f"{path.name} is a MATLAB 7.3 file. Save it again with save(…, '-v7').")
-    listed = {name: (shape, kind) for name, shape, kind in io.whosmat(path)}
-
-    def read(variable: str) -> Any:
-        progress(f"Reading {path.name}", 0)
-        shape, kind = listed[variable]
-        if kind != "sparse":
-            _require_shape(path.name, shape)
-        array = io.loadmat(path, variable_names=[variable])[variable]
-        if kind == "cell":
-            cells = [str(cell.flat[0]) if cell.size else "" for cell in array.flat]
-            array = np.array(cells).reshape(array.shape)
-        # MATLAB has no one-dimensional arrays: a list may be a row.
-        return array.T if array.ndim == 2 and array.shape[0] == 1 else array
-
-    shapes = {name: shape for name, (shape, kind) in listed.items() if kind != "struct"}
-    return _from_variables(path.name, shapes, read, source)
+        return from_variables(path.name, shapes, read, source)
 
 
 def read_matrix_market(path: Path, source: Source, progress: Progress) -> Contents:
@@ -121,7 +98,7 @@ def read_matrix_market(path: Path, source: Source, progress: Progress) -> Conten
     data.seek(0)
     rows, columns, entries, layout, _, _ = io.mminfo(data)
     if layout == "array":
-        _require_shape(path.name, (rows, columns))
+        require_shape(path.name, (rows, columns))
     limits.require_sparse(path.name, rows, columns, entries)
     data.seek(0)
     contents = from_array(path.name, io.mmread(data, spmatrix=False), source)
@@ -129,7 +106,7 @@ def read_matrix_market(path: Path, source: Source, progress: Progress) -> Conten
     return contents
 
 
-def _from_variables(
+def from_variables(
     name: str, shapes: dict[str, tuple[int, ...]], read: Callable[[str], Any], source: Source
 ) -> Contents:
     """One variable as the data, with its classes and ids if others are named so."""
@@ -171,7 +148,7 @@ def _read_array(name: str, stream: IO[bytes], progress: Progress) -> np.ndarray:
             f"{name} holds pickled Python objects, which are not safe to open. Save an array of "
             "numbers or strings, or a CSV file."
         )
-    _require_shape(name, shape)
+    require_shape(name, shape)
     limits.require_memory(math.prod(shape) * dtype.itemsize, name, "Save fewer rows.")
     array = np.empty(math.prod(shape), dtype)
     data = array.view(np.uint8)
@@ -183,7 +160,7 @@ def _read_array(name: str, stream: IO[bytes], progress: Progress) -> np.ndarray:
     return array.reshape(shape, order="F" if fortran else "C")
 
 
-def _require_shape(name: str, shape: tuple[int, ...]) -> None:
+def require_shape(name: str, shape: tuple[int, ...]) -> None:
     if len(shape) == 2 and shape[0] == shape[1]:
         limits.require_dense_square(name, shape[0])
     elif shape:

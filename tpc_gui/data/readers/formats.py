@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled, Progress, silent
-from tpc_gui.data.readers import WORKBOOKS, arrays, frames, learning, triangle
+from tpc_gui.data.readers import WORKBOOKS, arrays, frames, learning, matlab, triangle
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.delimited import Delimited
 from tpc_gui.data.readers.dialect import find_dialect
@@ -22,7 +22,7 @@ Reader = Callable[[Path, Source, Progress], Contents]
 
 _READERS: dict[bytes, Reader] = {
     b"\x93NUMPY": arrays.read_npy,
-    b"MATLAB ": arrays.read_mat,
+    b"MATLAB ": matlab.read_mat,
     b"%%MatrixMarket": arrays.read_matrix_market,
     b"PAR1\x15": frames.read_parquet,
     b"\xd0\xcf\x11\xe0": read_workbook,
@@ -79,7 +79,7 @@ def _binary_reader(path: Path) -> Reader | None:
         raise InputError(f"{path.name} is a zip archive. Unpack it, and open what is inside.")
     found = next((reader for magic, reader in _READERS.items() if start.startswith(magic)), None)
     # MATLAB's oldest format has no signature.
-    return found or (arrays.read_mat if path.suffix == ".mat" and b"\0" in start else None)
+    return found or (matlab.read_mat if path.suffix == ".mat" and b"\0" in start else None)
 
 
 def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Delimited:

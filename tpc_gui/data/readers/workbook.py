@@ -18,6 +18,7 @@ from tpc_gui.data.readers.contents import Contents, gather, transposed
 from tpc_gui.data.readers.layout import Row, find_layout, is_blank
 from tpc_gui.data.readers.text import HEAD_LINES
 from tpc_gui.data.source import Source
+from tpc_gui.data.waiting import watched
 from tpc_gui.data.wording import count, listing, quote
 
 _BATCH_CELLS = 50_000
@@ -26,20 +27,11 @@ _BYTES_PER_CELL = 32
 
 
 def read_workbook(path: Path, source: Source, progress: Progress) -> Contents:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     if zipfile.is_zipfile(path):
         _require_room(path)
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        parts = tuple(sheet.name for sheet in sheets)
-        if source.part is not None and source.part not in parts:
-            raise InputError(
-                f"{path.name} has no sheet {quote(source.part)}. Choose from {listing(parts)}."
-            )
-        shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        names = [source.part] if source.part else shown or list(parts)
-        sheet = _first_table(book, names, path.name, progress)
+    parts, sheet = watched(
+        lambda: _open_sheet(path, source.part), lambda: progress(f"Reading {path.name}", 0)
+    )
     if sheet is None or sheet.start is None:
         place = f"The sheet {quote(source.part)} of {path.name}" if source.part else path.name
         raise InputError(f"{place} is empty. Choose one that holds data.")
@@ -51,11 +43,24 @@ def read_workbook(path: Path, source: Source, progress: Progress) -> Contents:
     return contents
 
 
-def _first_table(book: Any, names: list[str], name: str, progress: Progress) -> Any:
+def _open_sheet(path: Path, part: str | None) -> tuple[tuple[str, ...], Any]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        parts = tuple(sheet.name for sheet in sheets)
+        if part is not None and part not in parts:
+            raise InputError(
+                f"{path.name} has no sheet {quote(part)}. Choose from {listing(parts)}."
+            )
+        shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        return parts, _first_table(book, [part] if part else shown or list(parts))
+
+
+def _first_table(book: Any, names: list[str]) -> Any:
     """The first sheet that is more than a cover or a page of notes, or else the fullest."""
     best, most = None, 0
     for title in names:
-        progress(f"Reading {name}", 0)
         sheet = book.get_sheet_by_name(title)
         rows = list(islice(sheet.iter_rows(), HEAD_LINES)) if sheet.start is not None else []
         sizes = [sum(cell != "" for cell in row) for row in rows]
