@@ -116,7 +116,7 @@ def _filter(
             block[:, columns] = current - known @ (known.T @ current)
 
     # A few degrees at a time, so that even a very large graph can be cancelled.
-    for degrees in slices(degree, 4_000_000 // doubled.nnz):
+    for degrees in slices(degree, 2_000_000 // doubled.nnz):
         run_all(advance, [(columns, degrees) for columns in slabs], progress, STEP)
 
 
