@@ -38,8 +38,8 @@ def from_array(name: str, array: Any, understood: Source) -> Contents:
         array = array.reshape(-1, 1)
     if sparse.issparse(array):
         limits.require_sparse(name, array.shape[0], array.shape[1], array.nnz)
-        contents.matrix = sparse.csr_array(array)
-        contents.matrix.check_format()
+        contents.matrix = rows = sparse.csr_array(array)
+        rows.check_format()
     elif array.dtype.names:
         contents.headers = list(array.dtype.names)
         contents.columns = [column_of(array[field].ravel()) for field in array.dtype.names]

@@ -76,8 +76,8 @@ class TextFile:
             line = skip + 1
             while text := stream.read(size):
                 pieces = [text, _line(self.path, stream)]
-                inside = quoted and ('"' in text or '"' in pieces[1])
-                inside = inside and (text.count('"') + pieces[1].count('"')) % 2
+                has_quotes = quoted and any('"' in piece for piece in pieces)
+                inside = has_quotes and sum(piece.count('"') for piece in pieces) % 2 == 1
                 # A lone quote, as in 5" disk, never closes: the search for its partner must end.
                 while inside and pieces[-1] and len(pieces) < 10_000:
                     pieces.append(_line(self.path, stream))
