@@ -5,7 +5,9 @@ from functools import cache
 from itertools import product
 
 # Okabe and Ito's colour-blind-safe set, less its yellow and black, which vanish on white or dark.
-_FIRST = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+_SAFE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+# Chosen by eye: the search below would reach for neon colours first.
+_FIRST = (*_SAFE, "#8561d6", "#9bb02f", "#9a6a48", "#c23b64", "#3cc4b4", "#4f7f2c")
 _COLOURS = 240
 _LEVELS = (0, 48, 80, 104, 128, 152, 176, 200, 228, 255)
 _DARKEST, _LIGHTEST = 0.12, 0.47  # Luminances with a contrast of 2 or more on both backgrounds.

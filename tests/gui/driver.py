@@ -106,6 +106,7 @@ class Driver:
         self.settle()
 
     def type(self, name, text):
+        self.activate()
         field = self.find(name)
         field.setFocus()
         field.selectAll()
@@ -144,10 +145,15 @@ class Driver:
         QTest.mouseRelease(view, LEFT, modifier, rest[-1])
         self.settle()
 
+    def activate(self):
+        """With no window manager, nothing hands the focus back after a dialog."""
+        front = self.dialog or self.window
+        if not front.isActiveWindow():
+            front.activateWindow()
+            self.until(front.isActiveWindow)
+
     def press(self, key):
-        if not self.window.isActiveWindow():  # Offscreen, no window manager hands the focus back.
-            self.window.activateWindow()
-            self.until(self.window.isActiveWindow)
+        self.activate()
         QTest.keyClick(self.window.focusWidget(), key)
 
     def question(self):

@@ -126,8 +126,11 @@ def test_random_use_raises_nothing_hangs_nowhere_and_leaks_no_widget(
         while monkey.front is not user.window:
             monkey.front.close()
         user.window.close_document()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.collect()
+        user.window.jobs.shut_down()  # A cancelled job holds its page until its thread returns.
+        pause(20)
+        for _ in range(2):
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            gc.collect()
         listed = set(user.window.start.findChildren(QWidget))  # Recent files, which do grow.
         return Counter(type(w).__name__ for w in QApplication.allWidgets() if w not in listed)
 

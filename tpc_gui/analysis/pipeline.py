@@ -30,6 +30,7 @@ class Pipeline:
     def __init__(self) -> None:
         self._encoded: Stage[tuple[Encoder, Features]] = Stage()
         self._spectrum: Stage[Spectrum] = Stage()
+        self._design: Stage[paper.Design] = Stage()
         self._checkpoints: Stage[Checkpoints] = Stage()
         self._clustering: Stage[Clustering] = Stage()
 
@@ -73,15 +74,19 @@ class Pipeline:
     ) -> paper.Design:
         """The paper's sample and its pairs Σ."""
         settings = analysis.settings
-        return paper.design(
-            self.features(analysis, progress),
-            self.spectrum(analysis, progress),
-            s=settings.s,
-            m=settings.m,
-            pair_fraction=settings.pair_fraction,
-            budget=budget,
-            seed=settings.seed,
-        )
+
+        def compute() -> paper.Design:
+            return paper.design(
+                self.features(analysis, progress),
+                self.spectrum(analysis, progress),
+                s=settings.s,
+                m=settings.m,
+                pair_fraction=settings.pair_fraction,
+                budget=budget,
+                seed=settings.seed,
+            )
+
+        return self._design.get((analysis.dataset, settings, budget), compute, progress)
 
     def clustering(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
         settings = analysis.settings

@@ -43,6 +43,7 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(self.activity)
         self.statusBar().setSizeGripEnabled(False)
         self.setAcceptDrops(True)
+        self.setMinimumSize(1100, 560)  # Stated, or a long message could make the window grow.
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):

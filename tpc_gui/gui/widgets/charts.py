@@ -147,7 +147,7 @@ def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     """Round values within the eigenvalues' range only: the axis says nothing about the gaps."""
     if high - low <= 1e-9 * abs(high):
         return [(high, f"{high:.4g}")]
-    places = MaxNLocator(5).tick_values(low, high)
+    places = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     slack = 0.04 * (high - low)
     return [(x, f"{x:z,.6g}") for x in places if low - slack <= x <= high + slack]
 

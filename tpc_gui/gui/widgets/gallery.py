@@ -16,7 +16,7 @@ from tpc_gui.gui.widgets.row_table import RowModel
 from tpc_gui.gui.widgets.tables import DISPLAY, ICON, TIP, Index
 from tpc_gui.palette import colour
 
-SIDE = 72
+SIDE = 60
 BAND = 5
 BATCH = 24
 GROWTH = 300

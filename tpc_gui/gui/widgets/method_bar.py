@@ -1,8 +1,9 @@
 """The choice between guided questions and the paper's method, with the paper's m and |Σ|."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
-from tpc_gui.core.sampling import Design
+from tpc_gui.core.sampling import MOST_PAIRS, MOST_ROWS, Design
 from tpc_gui.gui.controller import Controller
 from tpc_gui.gui.widgets.basics import Choice, button, framed, label, number, row, show_number
 
@@ -11,8 +12,6 @@ TIP = (
     "Guided questions are chosen to teach the most. The paper's method asks about a random sample. "
     "Your answers serve both."
 )
-MOST_PAIRS = 2_000_000
-MOST_SAMPLED = 20_000
 
 
 def method_choice(controller: Controller) -> Choice:
@@ -43,9 +42,10 @@ class SampleBar(QWidget):
 
     def refresh(self, design: Design | None) -> None:
         analysis = self._controller.analysis
-        self.m.blockSignals(True)
-        self.m.setMaximum(max(min(analysis.dataset.n, MOST_SAMPLED), 2))
-        self.m.blockSignals(False)
+        most = min(analysis.dataset.n, MOST_ROWS)
+        if self.m.maximum() != most:
+            with QSignalBlocker(self.m):
+                self.m.setMaximum(most)
         self._defaults.setVisible(bool(analysis.settings.m or analysis.settings.pair_fraction))
         if design is not None:
             show_number(self.m, len(design.sample))

@@ -29,6 +29,8 @@ from tpc_gui.gui.widgets.raster import to_image
 
 USUAL_COLUMNS = 12
 PICTURE_SIZE = 900
+MOST_ENLARGED = 28
+"""Beyond this, a picture of a few pixels gets harder to read."""
 ANSWERS = (
     (True, "Same", "S", "These two belong in the same group"),
     (False, "Different", "D", "These two belong in different groups"),
@@ -49,7 +51,8 @@ class Picture(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "No picture to show")
                 return
             area = QRect()
-            area.setSize(self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            room = self.size().boundedTo(self.image.size() * MOST_ENLARGED)
+            area.setSize(self.image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
             area.moveCenter(self.rect().center())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(area, self.image)
