@@ -14,6 +14,7 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Method, Settings
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.spectrum import KERNELS
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import from_memory
@@ -70,6 +71,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         self.kernel = kernel
         self.random_state = random_state
 
+    @one_blas_thread
     def fit(
         self,
         X: Any,
@@ -103,6 +105,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         self._model = pipeline.model(analysis)
         return self
 
+    @one_blas_thread
     def predict(self, X: Any) -> np.ndarray:
         """The cluster of each new row."""
         check_is_fitted(self, "labels_")
@@ -111,6 +114,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         features = self._model.encoder.transform(self._dataset(X, fitting=False))
         return self._model.predictor.predict(features)[0]
 
+    @one_blas_thread
     def z(self, rows: Any, columns: Any) -> np.ndarray:
         """A block of the label matrix Z′, which is above ½ where two rows share a group.
 

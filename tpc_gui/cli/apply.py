@@ -5,11 +5,13 @@ from argparse import Namespace
 from tpc_gui.analysis.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.cli.console import progress_bar, tell
+from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.storage.apply import apply_model
 from tpc_gui.storage.files import refuse_inputs
 from tpc_gui.storage.saved import SavedProject
 
 
+@one_blas_thread
 def main(options: Namespace) -> None:
     refuse_inputs(options.out, options.project, options.data)
     notes: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from tpc_gui.cli.console import progress_bar, tell
 from tpc_gui.cli.options import DEFAULT_BUDGET
 from tpc_gui.cli.reading import is_project, read
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
 from tpc_gui.storage.answer_files import read_answers, write_answers
@@ -24,6 +25,7 @@ SETTINGS = ("method", "m", "pair_fraction", "s", "kernel", "seed")
 LINES_SHOWN = 5
 
 
+@one_blas_thread
 def main(options: Namespace) -> None:
     if options.truth is None and (options.budget is not None or options.wrong is not None):
         raise InputError(
