@@ -1,14 +1,51 @@
-"""From scores to chances."""
+"""From scores to chances, and from chances to a confidence that means what it says."""
+
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, logit, softmax
 
-TEMPERATURE = 0.15
-FLOOR = 0.1
+FLOOR = 0.05
+
+
+def sharpness(groups: int) -> float:
+    """Log-odds per unit of score. With many groups, the right one's score has more to beat."""
+    return max(6.7, 4.4 * float(np.log(groups)))
+
+
+def shares(scores: np.ndarray) -> np.ndarray:
+    return softmax(scores * sharpness(scores.shape[-1]), axis=-1)
 
 
 def chances(scores: np.ndarray) -> np.ndarray:
     """B: the chance of each group, never quite sure. A score of −∞ rules a group out."""
     possible = np.isfinite(scores)
-    odds = np.exp((scores - scores.max(axis=-1, keepdims=True, initial=-9)) / TEMPERATURE)
+    best = scores.max(axis=-1, keepdims=True, initial=-9)
+    odds = np.exp((scores - best) * sharpness(scores.shape[-1]))
     odds *= (1 - FLOOR) / np.maximum(odds.sum(axis=-1, keepdims=True), 1e-30)
     return odds + possible * (FLOOR / np.maximum(possible.sum(axis=-1, keepdims=True), 1))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A logistic model of whether a row is rightly placed.
+
+    The sample is the hardest rows, too few and too biased to fit the model to. So its coefficients
+    are fixed, from simulations on public tables, and only its inputs come from this analysis.
+    """
+
+    offset: float
+
+    @classmethod
+    def of(cls, left_out: np.ndarray, groups: np.ndarray, pool: np.ndarray) -> "Calibration":
+        """From the members' left-out scores and their groups, and the scores of the pool."""
+        shared = np.flatnonzero(np.bincount(groups)[groups] > 1)
+        hits = np.count_nonzero(
+            left_out[shared, groups[shared]] == left_out[shared].max(1, initial=-9)
+        )
+        agreement = logit((hits + 1) / (len(shared) + 2))
+        clarity = shares(pool).max(axis=1).mean()
+        return cls(float(0.5 * agreement + 4.2 * clarity - 0.4 * np.log(pool.shape[1]) - 4.1))
+
+    def confidence(self, top_shares: np.ndarray) -> np.ndarray:
+        return expit(0.4 * logit(np.minimum(top_shares, 0.999)) + self.offset)

@@ -33,7 +33,9 @@ def merged(grouping: Grouping, count: int) -> np.ndarray:
 def split(grouping: Grouping, twins: np.ndarray, count: int) -> np.ndarray:
     """The members' groups after cutting the widest in two, again and again, to reach `count`."""
     groups = grouping.groups.copy()
-    _, firsts, copies = np.unique(twins[grouping.sample.rows], True, True)
+    _, firsts, copies = np.unique(
+        twins[grouping.sample.rows], return_index=True, return_inverse=True
+    )
     points = grouping.ridge.sample[firsts[copies]].astype(float)
     for new in range(len(grouping.sizes), count):
         member = indicators(groups)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
-from tpc_gui.core.guided.chances import chances
-from tpc_gui.core.guided.kernel import Basis, Scorer
+from tpc_gui.core.guided.chances import Calibration
+from tpc_gui.core.guided.kernel import CONSTANT, Scorer
 from tpc_gui.core.guided.provisional import gather, seed_groups
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.state import State
@@ -13,9 +14,11 @@ from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.suggestion import suggest
 
-ROWS_PER_GROUP = 4
-GUESS_NOISE = 10.0
-SELF = 0.0
+ROWS_PER_GROUP = 2.5
+GUESSES_WORTH = 100
+"""All the pool's guessed groups together weigh as much as this many rows with σ² = 1."""
+SMOOTHING = 0.5
+BALANCE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,47 +26,48 @@ class Extension:
     scorer: Scorer
     seeds: np.ndarray
     """A row for each provisional cluster. Those are numbered after the answered ones."""
-    left_out: np.ndarray
-    """Each member's scores from a fit to the others."""
+    calibration: Calibration
 
 
-def extend(
-    state: State, targets: np.ndarray, clusters: int | None, progress: Progress
-) -> Extension:
-    """`targets` holds each member's chance of each answered cluster."""
-    space, fit = state.space, state.fit
-    (m, r), twins = targets.shape, space.features.twins
+def extend(state: State, groups: np.ndarray, clusters: int | None, progress: Progress) -> Extension:
+    space, sample, twins = state.space, state.fit.sample, state.space.features.twins
+    targets, pool = indicators(groups), space.pool(0)
+    count = _guesses(state, targets.shape[1], clusters)
+    if count and len(np.setdiff1d(twins[pool], twins[sample.rows])) < count:
+        pool = np.union1d(pool, space.distinct_rows(sample.rows)[:count])
     # With every member as an anchor the fit is exact, but each one costs a pass over the rows.
-    most = int(np.clip(3e8 // space.features.n, 300, 1000))
-    pool = space.pool(0)
-    if (
-        clusters is not None
-        and clusters > r
-        and len(np.setdiff1d(twins[pool], twins[fit.sample.rows])) < clusters - r
-    ):
-        pool = np.union1d(pool, space.distinct_rows(fit.sample.rows)[: clusters - r])
-    basis, ridge = space.regression(fit.basis.blend, space.at(fit.sample.rows), pool, most)
+    anchors = int(np.clip(3e8 // space.features.n, 300, 1000))
+    basis, ridge = space.regression(state.fit.basis.blend, space.at(sample.rows), pool, anchors)
     progress("Extending", 0.0)
-    left_out = ridge.left_out(targets)
 
-    count = _guesses(state, r, clusters)
-    seeds: list[int] = []
-    if count != 0:
-        eligible = np.zeros(len(pool), bool)
-        eligible[np.unique(twins[pool], return_index=True)[1]] = True
-        eligible &= ~np.isin(twins[pool], twins[fit.sample.rows])
-        seeds = seed_groups(ridge, targets, eligible, count, progress)
-    if seeds or (count is None and SELF >= 0):
-        guesses = indicators(gather(ridge, targets, seeds), r + len(seeds))
-        coefficients = ridge.with_pool(
-            np.pad(targets, ((0, 0), (0, len(seeds)))), guesses, GUESS_NOISE
-        )
-    elif SELF:
-        guesses = indicators((ridge.pool @ ridge.coefficients(targets)).argmax(axis=1), r)
-        coefficients = ridge.with_pool(targets, guesses, abs(SELF))
+    eligible = np.zeros(len(pool), bool)
+    eligible[np.unique(twins[pool], return_index=True)[1]] = True
+    eligible &= ~np.isin(twins[pool], twins[sample.rows])
+    seeds = seed_groups(ridge, targets, eligible, count, progress)
+    if seeds:
+        guesses = indicators(gather(ridge, targets, seeds), targets.shape[1] + len(seeds))
+        padded = np.pad(targets, ((0, 0), (0, len(seeds))))
+        coefficients = ridge.with_pool(padded, guesses, len(pool) / GUESSES_WORTH)
     else:
-        coefficients = ridge.coefficients(targets)
-    return Extension(basis.scorer(coefficients), pool[seeds], left_out)
+        coefficients = _smoothed(ridge, ridge.coefficients(targets), space.s)
+    calibration = Calibration.of(ridge.left_out(targets), groups, ridge.pool @ coefficients)
+    return Extension(basis.scorer(coefficients), pool[seeds], calibration)
+
+
+def _smoothed(ridge: Ridge, coefficients: np.ndarray, s: int) -> np.ndarray:
+    """Â with a say for the rows that nobody answered about, which helps most in a small sample.
+
+    Each row leans towards the cluster of those that the spectrum joins it to, and away from
+    clusters that are large already, since least squares favours them.
+    """
+    vectors = ridge.pool[:, :s].astype(float)
+    fit = np.linalg.solve(vectors.T @ vectors + 0.002 * len(vectors) * np.eye(s), vectors.T)
+    smoothed = coefficients.copy()
+    for _ in range(3):
+        chances = softmax(10 * ridge.pool @ smoothed, axis=1)
+        smoothed[:s] = coefficients[:s] + SMOOTHING * fit @ chances
+        smoothed[-1] = coefficients[-1] - BALANCE * np.log(chances.mean(axis=0) + 1e-3) / CONSTANT
+    return smoothed
 
 
 def _guesses(state: State, r: int, clusters: int | None) -> int | None:
@@ -72,7 +76,7 @@ def _guesses(state: State, r: int, clusters: int | None) -> int | None:
         return clusters - r
     m = state.fit.sample.m
     if m:
-        return None if m < ROWS_PER_GROUP * max(r, 2) else 0
+        return None if m < ROWS_PER_GROUP * max(r, 3) else 0
     suggestion = suggest(state.space.spectrum)
     clean_gap = suggestion.s == suggestion.groups < state.space.s
     return suggestion.groups if clean_gap else None

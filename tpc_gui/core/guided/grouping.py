@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import softmax
 
 from tpc_gui.core.completion import renumbered
 from tpc_gui.core.guided.chances import chances
@@ -12,6 +13,11 @@ from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.views import indicators
 
 ROUNDS = 8
+MEMORY = 8
+REMOTE = 15
+MOST_NEW = 7
+RESEMBLANCE = 4.0
+NOVELTIES = np.geomspace(0.01, 0.6, 12)
 MERGE_EVIDENCE = 4.0
 
 
@@ -34,9 +40,16 @@ class Grouping:
         return self.sizes[self.groups] == 1
 
     @cached_property
+    def remote(self) -> np.ndarray:
+        """Members so far from all the others that their scores are mere extrapolation."""
+        variances = self.ridge.noise / (1 - self.ridge.leverage)
+        return variances > REMOTE * np.median(variances)
+
+    @cached_property
     def scores(self) -> np.ndarray:
         """L: each member's scores when it is left out, which empties a lone member's group."""
         scores = self.ridge.left_out(indicators(self.groups))
+        scores[self.remote] = 0
         scores[self.lone, self.groups[self.lone]] = -np.inf
         return scores
 
@@ -46,15 +59,24 @@ class Grouping:
         return chances(self.scores)
 
     @cached_property
+    def net(self) -> np.ndarray:
+        """For each member and group, the "same" answers less the "different" ones."""
+        return self.sample.net(np.arange(self.sample.m), self.groups)
+
+    @cached_property
     def novelty(self) -> float:
         """ν: the chance that a row is the first of its group, from how lately that happened."""
-        m = self.sample.m
+        m, r = self.chances.shape
         firsts = np.unique(self.groups, return_index=True)[1]
-        member, _, sign = self.sample.both_ways
-        refusals = np.bincount(member[sign < 0], minlength=m)[firsts]
-        founders = firsts[(firsts < m - 1) & (refusals >= np.minimum(3, firsts))]
-        recent = 0.85 ** (m - 1) + 0.15 * (0.85 ** (m - 2 - founders)).sum()
-        return float(np.clip(0.7 * recent, 0.03, 0.6))
+        earlier = self.chances * (firsts < np.arange(m)[:, None])
+        # How much likelier each member's answers are if it is of an earlier group than if not.
+        ratios = (earlier * np.exp(self.trust * np.clip(self.net, -3, 3))).sum(axis=1)[1:]
+        ratios /= earlier.sum(axis=1)[1:]
+        recency = (1 - 1 / max(MEMORY, r)) ** np.arange(m - 1)[::-1]
+        fit = recency @ np.log(ratios[:, None] * (1 - NOVELTIES) + NOVELTIES)
+        belief = softmax(fit + np.log1p(-NOVELTIES))
+        # Where the features say little, every refusal looks like a new group, without end.
+        return min(float(belief @ NOVELTIES), MOST_NEW / (MOST_NEW + m))
 
     @property
     def trust(self) -> float:
@@ -64,14 +86,15 @@ class Grouping:
     @cached_property
     def prior(self) -> np.ndarray:
         """Log-odds of each group against being alone, before the member's own answers."""
-        odds = self.chances * (1 / self.novelty - 1)
+        resemblance = np.clip(self.scores.max(axis=1, keepdims=True), 0.1, 0.6) - 0.3
+        odds = self.chances * (1 / self.novelty - 1) * np.exp(RESEMBLANCE * resemblance)
         odds[self.lone, self.groups[self.lone]] = 1
         return np.log(odds)
 
     @cached_property
     def odds(self) -> np.ndarray:
         """The same, after its answers."""
-        return self.prior + self.trust * self.sample.net(np.arange(self.sample.m), self.groups)
+        return self.prior + self.trust * self.net
 
     @cached_property
     def beliefs(self) -> np.ndarray:
@@ -79,11 +102,6 @@ class Grouping:
         top = np.maximum(self.odds.max(axis=1), 0)
         weights = np.exp(self.odds - top[:, None])
         return weights / (weights.sum(axis=1) + np.exp(-top) * ~self.lone)[:, None]
-
-    @property
-    def targets(self) -> np.ndarray:
-        """What the extension is fitted to."""
-        return self.beliefs
 
     def regrouped(self, groups: np.ndarray) -> "Grouping":
         return Grouping(self.sample, self.ridge, renumbered(groups), self.error_rate)

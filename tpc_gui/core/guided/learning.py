@@ -29,7 +29,7 @@ CANDIDATES: list[tuple[Part, ...]] = [
 ]
 """Each is an even mixture. The first is where the method starts."""
 NOISES = (0.1, 0.03, 0.4)
-HEAD_START = 2.0
+HEAD_START = 0.7
 TEMPER = 3.0
 LEAST_SHARE = 0.06
 FOLDS = 5
@@ -122,7 +122,9 @@ class _Trial:
 
     def _fit(self, parts: tuple[Part, ...], views: dict[str, View], out: np.ndarray) -> np.ndarray:
         gram = np.mean([self._gram(part, views) for part in parts], axis=0) + CONSTANT**2
-        _, groups, sizes = np.unique(self.groups[self.kept], False, True, True)
+        _, groups, sizes = np.unique(
+            self.groups[self.kept], return_inverse=True, return_counts=True
+        )
         targets, out = indicators(groups), out[sizes[groups[out]] > 1]
         inverses = np.array([_inverse(gram, noise) for noise in NOISES])
         scores = targets[out] - inverses[:, out] @ targets / inverses[:, out, out, None]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from tpc_gui.core.features import Features
-from tpc_gui.core.guided.confidence import Calibration
+from tpc_gui.core.guided.chances import Calibration, shares
 from tpc_gui.core.guided.kernel import Scorer
 from tpc_gui.core.guided.space import with_neighbours
 from tpc_gui.core.parallel import run_all, slices
@@ -43,9 +43,9 @@ class GuidedPredictor:
 
         def assign(rows: slice) -> None:
             scores = vectors[rows, : len(on_vectors)] @ on_vectors
-            chances = self.calibration.chances(scores + self.scorer.from_points(points[rows]))
+            chances = shares(scores + self.scorer.from_points(points[rows]))
             labels[rows] = chances.argmax(axis=1)
-            confidence[rows] = self.calibration.confidence(chances)
+            confidence[rows] = self.calibration.confidence(chances.max(axis=1))
             seen = signatures(self.spectrum, features, rows, vectors[rows])
             distances, matches = known.query(seen, p=np.inf, distance_upper_bound=ROUNDING)
             found = np.isfinite(distances)

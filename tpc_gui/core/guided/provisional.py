@@ -8,28 +8,33 @@ from tpc_gui.core.progress import Progress
 
 COVERED = 0.3
 UNCOVERED_SHARE = 0.1
-MOST_GUESSES = 30
+LEAST_SHARE = 0.02
+LEAST_ROWS = 5
 ROUNDS = 5
 
 
 def seed_groups(
     ridge: Ridge, targets: np.ndarray, eligible: np.ndarray, count: int | None, progress: Progress
 ) -> list[int]:
-    """Rows of the pool that found new groups: `count` of them, or until most rows resemble one."""
-    eligible, seeds = eligible.copy(), []
-    targets = targets.astype(np.float32)
-    while eligible.any() and len(seeds) < (MOST_GUESSES if count is None else count):
+    """Rows of the pool that found new groups: `count`, or while each takes in enough new rows."""
+    eligible, seeds = eligible.copy(), list[int]()
+    enough = max(LEAST_ROWS, LEAST_SHARE * len(eligible))
+    cover = (ridge.pool @ ridge.coefficients(targets)).max(axis=1, initial=0)
+    while eligible.any() and len(seeds) != count:
         progress("Guessing the groups", 0.0)
-        cover = (ridge.pool @ ridge.coefficients(targets)).max(axis=1, initial=0)
         uncovered = eligible & (cover < COVERED)
-        if count is None and (np.mean(cover < COVERED) <= UNCOVERED_SHARE or not uncovered.any()):
-            break
         worth = ridge.worth * (uncovered if uncovered.any() else np.maximum(1 - cover, 0.01))
-        seeds.append(int(np.where(eligible, worth, -1).argmax()))
-        eligible[seeds[-1]] = False
-        ridge = ridge.extended(ridge.pool[seeds[-1:]], ridge.pool_noise[seeds[-1:]])
+        seed = int(np.where(eligible, worth, -1).argmax())
+        ridge = ridge.extended(ridge.pool[[seed]], ridge.pool_noise[[seed]])
         targets = np.pad(targets, ((0, 1), (0, 1)))
         targets[-1, -1] = 1
+        scores = ridge.pool @ ridge.coefficients(targets)
+        taken = np.count_nonzero((cover < COVERED) & (scores[:, -1] >= COVERED))
+        needless = np.mean(cover < COVERED) <= UNCOVERED_SHARE
+        if count is None and targets.shape[1] > 1 and (needless or taken < enough):
+            break
+        seeds.append(seed)
+        eligible[seed], cover = False, scores.max(axis=1)
     return seeds
 
 

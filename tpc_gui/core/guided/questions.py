@@ -9,10 +9,13 @@ from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.views import indicators
 
-DOUBT = 0.25
-LONE_DOUBT = 0.5
+SURE = 0.7
+"""A member is asked about until one group is this likely..."""
+HOPE = 0.2
+"""...or until none is even this likely: trying every group would take r²/2 answers."""
+LONG_SHOT = 0.04
 KINSHIP = 0.4
-POWER = 6
+MARGIN_POWER = 6
 
 
 def next_question(state: State) -> Pair | None:
@@ -38,16 +41,23 @@ def _openings(state: State) -> Iterator[Pair]:
     yield from ((pool[0], row) for row in state.space.distinct_rows(state.fit.sample.rested))
 
 
-def _doubts(state: State, scale: float = 1.0) -> Iterator[Pair]:
+def _doubts(state: State, sure: float = SURE) -> Iterator[Pair]:
     """Members whose group is in doubt, each against its likeliest group."""
-    grouping, sample = state.fit.grouping, state.fit.sample
-    beliefs, groups = grouping.beliefs, grouping.groups
-    doubt = 1 - beliefs[np.arange(sample.m), groups]
-    doubtful = np.flatnonzero(doubt > scale * np.where(grouping.lone, LONE_DOUBT, DOUBT))
-    for member in doubtful[np.argsort(-doubt[doubtful], kind="stable")]:
-        if sample.rows[member] not in sample.skipped:
-            for group in np.argsort(-beliefs[member], kind="stable")[:3]:
-                yield from ((sample.rows[member], row) for row in _typical(state, group))
+    fit, grouping, sample = state.fit, state.fit.grouping, state.fit.sample
+    lone, groups, r = grouping.lone, grouping.groups, len(grouping.sizes)
+    options = grouping.beliefs.copy()
+    options[lone, groups[lone]] = 0
+    likeliest = options.max(axis=1)
+    # A long shot is worth it for a lone member that takes many rows with it, if groups are few.
+    reach = np.bincount(fit.pool_scores.argmax(axis=1), minlength=r) * r / len(fit.pool)
+    long_shot = np.clip(0.1 * _crowding(state) / (reach[groups] + 1e-3), LONG_SHOT, HOPE)
+    hope = np.where(lone, long_shot, np.where(grouping.remote, 0.01, HOPE))
+    doubtful = np.flatnonzero((likeliest > hope) & (likeliest < sure))
+    for member in doubtful[np.argsort(np.abs(likeliest[doubtful] - 0.5), kind="stable")]:
+        row, order = sample.rows[member], np.argsort(-options[member], kind="stable")
+        if row not in sample.skipped:
+            for group in order[options[member, order] > hope[member]]:
+                yield from ((row, partner) for partner in _typical(state, group))
 
 
 def _kin(state: State) -> Iterator[Pair]:
@@ -57,21 +67,27 @@ def _kin(state: State) -> Iterator[Pair]:
     chances = grouping.chances[shared]
     own = chances[np.arange(len(chances)), groups[shared]]
     pull = indicators(groups)[shared].T @ np.log1p(chances / own[:, None])
-    kinship = np.triu(pull + pull.T + 2.5 * sample.net(groups, groups), 1)
-    first, second = np.nonzero(kinship > KINSHIP)
-    for pair in np.argsort(-kinship[first, second], kind="stable"):
-        yield from _across(state, first[pair], second[pair])
+    pull[:, grouping.sizes == 1] = 0
+    net = sample.net(groups, groups)
+    for a, b in sample.unsure:
+        if a in sample.members and b in sample.members:
+            first, second = sorted(groups[[sample.members[a], sample.members[b]]])
+            net[first, second] -= 1
+    kinship = np.triu(pull + pull.T + min(2.5, 0.7 * grouping.trust) * net, 1)
+    pairs = np.argwhere(kinship > KINSHIP * max(1, 3 * _crowding(state)))
+    for a, b in pairs[np.argsort(-kinship[*pairs.T], kind="stable")]:
+        yield from _across(state, a, b)
 
 
 def _fresh(state: State) -> Iterator[Pair]:
     """Rows that no answer mentions, each against its best group."""
     fit, twins = state.fit, state.space.features.twins
-    scores = fit.ridge.pool @ fit.ridge.coefficients(fit.grouping.beliefs)
+    scores = fit.pool_scores
     margin = np.zeros(len(scores))
     if scores.shape[1] > 1:
         top = np.sort(scores, axis=1)
         margin = np.clip(top[:, -1] - top[:, -2], 0, 0.99)
-    value = fit.ridge.worth * (1 - margin) ** POWER
+    value = fit.ridge.worth * (1 - margin) ** MARGIN_POWER
     seen = twins[fit.sample.seen]
     unseen = np.flatnonzero(~np.isin(twins[fit.pool], seen))
     for place in unseen[np.argsort(-value[unseen])]:
@@ -86,13 +102,18 @@ def _loose_ends(state: State) -> Iterator[Pair]:
     for row in state.space.distinct_rows(sample.seen):
         yield row, typical[grouping.sizes.argmax()][0]
     if not sample.consistent:
-        yield from _doubts(state, 0.04)
+        yield from _doubts(state, sure=0.99)
     closure = Closure(state.answers)
     heads = [rows[0] for rows in typical]
     within = ((row, rows[0]) for rows in typical for row in rows[1:])
     for a, b in chain(within, combinations(heads, 2)):
         if closure.implied(a, b) is None and sample.skipped.isdisjoint((a, b)):
             yield a, b
+
+
+def _crowding(state: State) -> float:
+    """The number of pairs of groups for each answer."""
+    return len(state.fit.grouping.sizes) ** 2 / (2 * state.fit.sample.count)
 
 
 def _across(state: State, a: int, b: int) -> Iterator[Pair]:

@@ -6,11 +6,10 @@ from tpc_gui.core.answers import Pair
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.completion import renumbered
 from tpc_gui.core.guided import wording
-from tpc_gui.core.guided.confidence import Calibration, calibrate
+from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
-from tpc_gui.core.guided.extension import extend
+from tpc_gui.core.guided.extension import Extension, extend
 from tpc_gui.core.guided.grouping import unite_twins, wrong_share
-from tpc_gui.core.guided.kernel import Scorer
 from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, Placed, signatures
 from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.space import Space
@@ -24,19 +23,16 @@ from tpc_gui.core.progress import Progress, silent
 def cluster(state: State, clusters: int | None, progress: Progress = silent) -> Clustering:
     """F holds each row's chance of each cluster, so Z′ is the chance that two rows share one."""
     space, sample = state.space, state.fit.sample
-    groups, targets = _answered_clusters(state, clusters)
-    extension = extend(state, targets, clusters, progress)
-    answered, guesses = targets.shape[1], len(extension.seeds)
-    calibration = calibrate(extension.left_out, groups, guesses)
-    factor, labels, confidence = _score_rows(space, extension.scorer, calibration, progress)
+    groups, certainty = _answered_clusters(state, clusters)
+    extension = extend(state, groups, clusters, progress)
+    answered, guesses = int(groups.max(initial=-1)) + 1, len(extension.seeds)
+    factor, labels, confidence = _score_rows(space, extension, progress)
 
     rows = np.concatenate([sample.rows, extension.seeds])
     placed = Placed(
         signatures(space.spectrum, space.features, rows, space.vectors(rows)),
         np.concatenate([groups, answered + np.arange(guesses)]),
-        np.concatenate([targets[np.arange(sample.m), groups], confidence[extension.seeds]]).astype(
-            np.float32
-        ),
+        np.concatenate([certainty, confidence[extension.seeds]]).astype(np.float32),
     )
     factor[rows] = indicators(placed.labels)
     labels[rows], confidence[rows] = placed.labels, placed.confidence
@@ -55,7 +51,7 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
         sample=sample.rows,
         s=space.s,
         predictor=GuidedPredictor(
-            space.spectrum, extension.scorer, calibration, placed, space.context
+            space.spectrum, extension.scorer, extension.calibration, placed, space.context
         ),
         completion=wording.describe_completion(state, len(overruled)),
         kernel=wording.describe_kernel(state, weights),
@@ -68,36 +64,36 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
 
 
 def _answered_clusters(state: State, clusters: int | None) -> tuple[np.ndarray, np.ndarray]:
-    """Each member's cluster, and its chance of each."""
+    """Each member's cluster, and the chance that it belongs there."""
     sample, twins = state.fit.sample, state.space.features.twins
     if not sample.m:
-        return state.fit.groups, np.empty((0, 0), np.float32)
+        return state.fit.groups, np.empty(0)
     grouping = unite_twins(state.fit.grouping, twins)
     groups, r = grouping.groups, len(grouping.sizes)
+    certainty = grouping.beliefs[np.arange(sample.m), groups]
     if clusters is not None and clusters < r:
         into = renumbered(merged(grouping, clusters))
-        return into[groups], grouping.targets @ indicators(into)
-    if clusters is not None and clusters > r:
+        groups = into[groups]
+        certainty = (grouping.beliefs * (into == groups[:, None])).sum(axis=1)
+    elif clusters is not None and clusters > r:
         # Rows that no answer mentions found the extra clusters, as far as there are any.
         spare = len(state.space.distinct_rows(sample.rows))
-        if clusters - spare > r:
-            groups = renumbered(split(grouping, twins, clusters - spare))
-            return groups, indicators(groups)
-    return groups, grouping.targets
+        groups = renumbered(split(grouping, twins, clusters - spare))
+    return groups, np.clip(certainty, 0.01, 1)
 
 
 def _score_rows(
-    space: Space, scorer: Scorer, calibration: Calibration, progress: Progress
+    space: Space, extension: Extension, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    n = space.features.n
+    n, scorer = space.features.n, extension.scorer
     factor = space.spectrum.times(space.features, scorer.on_vectors, progress)
     factor = factor.astype(np.float32, copy=False)
     labels, confidence = np.empty(n, np.intp), np.empty(n, np.float32)
 
     def score(rows: slice) -> None:
-        factor[rows] = calibration.chances(factor[rows] + scorer.from_points(space.points(rows)))
+        factor[rows] = shares(factor[rows] + scorer.from_points(space.points(rows)))
         labels[rows] = factor[rows].argmax(axis=1)
-        confidence[rows] = calibration.confidence(factor[rows])
+        confidence[rows] = extension.calibration.confidence(factor[rows].max(axis=1))
 
     run_all(score, slices(n, CHUNK), progress, "Extending")
     return factor, labels, confidence

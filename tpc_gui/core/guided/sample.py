@@ -23,8 +23,7 @@ class Sample:
     count: int = 0
     """The number of answers, "not sure" included."""
     asked: frozenset[Pair] = frozenset()
-    unsure: tuple[int, ...] = ()
-    """Both rows of each "not sure"."""
+    unsure: tuple[Pair, ...] = ()
     skipped: frozenset[int] = frozenset()
     """Rows that a "not sure" was about, which are left in peace."""
 
@@ -48,7 +47,7 @@ class Sample:
             chains,
             self.count + len(answers),
             self.asked | {answer.pair for answer in answers},
-            self.unsure + tuple(row for pair in unsure for row in pair),
+            self.unsure + tuple(unsure),
             self.skipped | _less_known(unsure, members, joined),
         )
 
@@ -79,7 +78,7 @@ class Sample:
 
     @cached_property
     def hesitations(self) -> Counter[int]:
-        return Counter(self.unsure)
+        return Counter(row for pair in self.unsure for row in pair)
 
     def violated(self, groups: np.ndarray) -> np.ndarray:
         """Which links this grouping of the members goes against."""
@@ -87,7 +86,7 @@ class Sample:
         return (groups[first] == groups[second]) != (sign > 0)
 
     def net(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """ "Same" minus "different" answers, between the parts of two groupings of the members."""
+        """The "same" answers less the "different" ones, between the parts of two groupings."""
         first, second, sign = self.both_ways
         height, width = left.max() + 1, right.max() + 1
         cells = left[first] * width + right[second]

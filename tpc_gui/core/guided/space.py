@@ -15,6 +15,8 @@ from tpc_gui.core.spectrum import Spectrum
 POOL = 1500
 REFERENCE = 1000
 SPARE_ANCHORS = 100
+OWN = 0.25
+"""In a network, the weight of a row's own columns against those of the rows around it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +129,6 @@ def with_neighbours(features: Features, context: np.ndarray | None) -> np.ndarra
     if context is None:
         return points
     return OWN * points + (1 - OWN) * _average(features.similarity, context, points)
-
-
-OWN = 0.25
 
 
 def _average(links: sparse.csr_array, values: np.ndarray, unlinked: np.ndarray) -> np.ndarray:

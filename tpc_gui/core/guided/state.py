@@ -18,7 +18,7 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum import Spectrum
 
 ANCHORS = 300
-FIRST_LESSON = 14
+FIRST_LESSON = 13
 LESSON_GROWTH = 1.4
 
 
@@ -39,6 +39,11 @@ class Fit:
     @property
     def ridge(self) -> Ridge:
         return self.grouping.ridge
+
+    @cached_property
+    def pool_scores(self) -> np.ndarray:
+        """F on the pool."""
+        return self.ridge.pool @ self.ridge.coefficients(self.grouping.beliefs)
 
     @property
     def groups(self) -> np.ndarray:
