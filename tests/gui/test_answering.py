@@ -149,3 +149,17 @@ def test_a_batch_of_questions_goes_out_and_comes_back(asking, chooser, tmp_path)
     pd.read_csv(path).assign(answer="different").to_csv(path, index=False)
     asking.menu("Import Answers")
     assert [answer.same for answer in asking.analysis.answers] == [False] * 8
+
+
+def test_clusters_that_were_never_compared_can_be_put_to_the_user(asking):
+    for pair, same in (
+        ((0, 3), True),
+        ((1, 4), True),
+        ((2, 5), True),
+        ((0, 1), False),
+        ((0, 2), False),
+    ):
+        asking.controller.answer(pair, same)
+    asking.click("Diagnostics")
+    asking.click("Compare the clusters")
+    assert {row % 3 for row in asking.question()} == {1, 2}

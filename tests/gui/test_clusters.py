@@ -101,7 +101,7 @@ def test_asking_more_goes_to_questions_about_that_cluster(clustered):
     members = clustered.controller.selection
     clustered.click("Ask more")
     assert members[list(clustered.question())].any()
-    assert "the cluster that you chose" in clustered.text()
+    assert "that you asked for" in clustered.text()
 
 
 def test_the_number_of_clusters_can_be_fixed(clustered):
@@ -161,3 +161,16 @@ def test_pictures_appear_on_the_cards_and_in_the_gallery_without_their_class(
     assert np.flatnonzero(user.controller.selection) == user.page.rows.table.rows.order[3]
     tile = gallery.model().index(3).data(Qt.ItemDataRole.DecorationRole).toImage()
     assert tile.pixelColor(tile.rect().center()).value() == 220
+
+
+def test_the_chosen_cluster_stays_chosen_when_a_merge_renumbers_it(clustered):
+    groups = clustered.page.panel.groups
+    clustered.click_item(groups, 0)
+    clustered.click("Merge")
+    clustered.accept()
+    clustered.click_item(groups, 1)
+    rows, colour = clustered.controller.selection, clustered.outcome().colours[1]
+    clustered.menu("Undo")
+    assert groups.chosen == [2]
+    assert np.array_equal(clustered.controller.selection, rows)
+    assert clustered.outcome().colours[2] == colour

@@ -1,5 +1,6 @@
 """A row in its own form, for somebody who has to judge it. The true class is never shown."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
 import numpy as np
@@ -7,8 +8,10 @@ from scipy import sparse
 
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.images import thumbnail
+from tpc_gui.data.wording import quote
 
 LISTED = 12
+SNIPPET = 90
 COMPARED_TYPES = ("number", "date", "category")
 
 
@@ -19,6 +22,15 @@ def title(dataset: Dataset, row: int) -> str:
         return f"Row {row + 1:,}"
     # A file's folder may be its class.
     return PurePath(name).name if _of_type(dataset, "image") or _of_type(dataset, "text") else name
+
+
+def roll_call(dataset: Dataset, rows: Sequence[int]) -> str:
+    """A few rows in brief: the start of their texts, or else their names."""
+    for column in _of_type(dataset, "text"):
+        return "\n".join(quote(cell, SNIPPET) for cell in column.cells(np.array(rows[:3], np.intp)))
+    return ", ".join(
+        title(dataset, int(row)).replace("Row ", "Row\N{NO-BREAK SPACE}") for row in rows
+    )
 
 
 def has_pictures(dataset: Dataset) -> bool:

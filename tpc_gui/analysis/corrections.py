@@ -128,6 +128,15 @@ def ask_more(
     return replace(analysis, plan=Plan("focus", pairs))
 
 
+def compare_open(analysis: Analysis, clustering: Clustering) -> Analysis:
+    """Plan a question on each pair of clusters that no answer sets apart, the most alike first."""
+    members, factor = Members(analysis.answers, clustering), clustering.factor
+    anchors = {cluster: members.firm(cluster)[0] for cluster in set(chain(*clustering.open_pairs))}
+    pairs = [ordered(anchors[a], anchors[b]) for a, b in clustering.open_pairs]
+    pairs.sort(key=lambda pair: -float(factor[pair[0]] @ factor[pair[1]]))
+    return replace(analysis, plan=Plan("focus", tuple(pairs[: 2 * FOCUS_PAIRS])))
+
+
 def _chosen(
     clustering: Clustering, rows: Rows, twins: np.ndarray | None
 ) -> tuple[list[int], np.ndarray]:

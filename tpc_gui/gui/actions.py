@@ -190,7 +190,7 @@ class Menus:
         if menu.isEmpty():
             group = QActionGroup(menu)
             for name in theme.APPEARANCES:
-                action = group.addAction(menu.addAction(name, partial(theme.choose, name)))
+                action = group.addAction(menu.addAction(f"&{name}", partial(theme.choose, name)))
                 action.setCheckable(True)
                 action.setChecked(name == theme.appearance())
 

@@ -59,7 +59,7 @@ class Answering:
     def review(self) -> None:
         listing = AnswerReview(self._controller)
         dialog = panel(self._parent, "Review answers", (listing, 1))
-        dialog.resize(1140, 600)
+        dialog.resize(1220, 600)
         dialog.open()
         listing.refresh()
         listing.table.setFocus()
@@ -69,6 +69,14 @@ class Answering:
             self._controller.edit(
                 "check",
                 lambda analysis: start_check(analysis, outcome.clustering, twins=outcome.twins),
+            )
+            self._go_to("Questions")
+
+    def compare_open(self) -> None:
+        if outcome := self._controller.results.outcome():
+            self._controller.edit(
+                "comparison of clusters",
+                lambda now: corrections.compare_open(now, outcome.clustering),
             )
             self._go_to("Questions")
 

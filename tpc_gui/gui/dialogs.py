@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
 from tpc_gui.gui.widgets.basics import Item, column
@@ -51,6 +52,8 @@ def panel(parent: QWidget, title: str, *items: Item, accept: str | None = None) 
     buttons = QDialogButtonBox(Standard.Ok | Standard.Cancel if accept else Standard.Close)
     if accept:
         buttons.button(Standard.Ok).setText(accept)
+    for each in buttons.buttons():
+        each.setIcon(QIcon())
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     dialog.setLayout(column(*items, buttons, spacing=12, margin=16))

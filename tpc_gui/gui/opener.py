@@ -69,6 +69,7 @@ class Opener:
             from tpc_gui.analysis.pipeline import Pipeline
             from tpc_gui.storage.project import Project
 
+            self._window.notice.hide()
             if not self._window.may_leave():
                 return
             try:
@@ -112,7 +113,7 @@ class Opener:
 
         def done(restored: "Restored") -> None:
             if not window.may_leave():
-                project.close()
+                cancelled()
                 return
             if project.named:
                 remember(path)
@@ -128,7 +129,11 @@ class Opener:
         def work(progress: Progress) -> "Restored":
             return project.restore(pipeline, progress, source)
 
-        window.jobs.start(LANE, Job(f"Opening {path.name}", work, done, failed, project.close))
+        def cancelled() -> None:
+            project.close()
+            window.notice.hide()
+
+        window.jobs.start(LANE, Job(f"Opening {path.name}", work, done, failed, cancelled))
 
     def _locate(self, path: Path, project: "Project") -> None:
         old = Path(project.source.path or "")
@@ -151,8 +156,11 @@ class Opener:
             _load_libraries()
             return work(progress)
 
-        self._window.notice.hide()
-        self._window.jobs.start(LANE, Job(f"Opening {name}", with_libraries, done, failed))
+        notice = self._window.notice
+        self._window.jobs.start(
+            LANE, Job(f"Opening {name}", with_libraries, done, failed, notice.hide)
+        )
+        notice.say("info", f"Opening {name}…")
 
     def _warm_up(self) -> None:
         if not self._window.jobs.running and self._window.isVisible():

@@ -5,7 +5,9 @@ from string import Template
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from tpc_gui.bundled import RESOURCES
 
 # These read well on both backgrounds, so plots need no restyling when the scheme changes.
 ACCENT = "#3b76e8"
@@ -106,7 +108,17 @@ QPushButton[look="step"] { background: transparent; border-color: transparent; p
 QPushButton[look="step"]:hover { background: $raised; }
 QPushButton[look="step"]:checked { background: $tint; color: $link; font-weight: 600; }
 QPushButton[look="link"]:focus, QPushButton[look="step"]:focus { border-color: $accent; }
-QComboBox, QAbstractSpinBox, QLineEdit { min-height: 24px; }
+QComboBox, QAbstractSpinBox, QLineEdit { background: $card; border: 1px solid $line;
+    border-radius: 6px; padding: 2px 6px; min-height: 22px; }
+QComboBox:focus, QAbstractSpinBox:focus, QLineEdit:focus { border-color: $accent; }
+QAbstractSpinBox QLineEdit, QAbstractItemView QLineEdit { border: none; padding: 0; min-height: 0; }
+QComboBox { combobox-popup: 0; }
+QComboBox QAbstractItemView { border: 1px solid $line; }
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button
+    { border: none; width: 22px; }
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow
+    { image: url("$resources/arrow-down.png"); width: 10px; height: 10px; }
+QAbstractSpinBox::up-arrow { image: url("$resources/arrow-up.png"); width: 10px; height: 10px; }
 QAbstractItemView { background: $card; border: none; gridline-color: $raised;
     selection-background-color: $tint; selection-color: $text; }
 QHeaderView::section { background: $card; color: $muted; border: none;
@@ -115,7 +127,7 @@ QHeaderView::section:vertical { border: none; }
 QTableView::item { padding: 0 5px; }
 QTableView::item:selected, QTreeView::item:selected { background: $tint; color: $text; }
 QAbstractScrollArea::corner { background: transparent; border: none; }
-QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QDialogButtonBox QPushButton { icon-size: 0; min-width: 56px; }
 QTableCornerButton::section { background: $card; border: none; }
 QScrollArea, QScrollArea > QWidget > QWidget[look="plain"]
     { background: transparent; border: none; }
@@ -176,4 +188,13 @@ def apply() -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.faint))
     app.setPalette(palette)
-    app.setStyleSheet(STYLE.substitute(asdict(scheme), accent=ACCENT))
+    for window in app.topLevelWidgets():
+        if isinstance(window, QMainWindow):
+            style(window)
+
+
+def style(window: QMainWindow) -> None:
+    """Set on the application, the sheet would be applied anew at each nesting of a widget."""
+    window.setStyleSheet(
+        STYLE.substitute(asdict(colours()), accent=ACCENT, resources=RESOURCES.as_posix())
+    )

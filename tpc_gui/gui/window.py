@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from tpc_gui.gui import dialogs
+from tpc_gui.gui import dialogs, theme
 from tpc_gui.gui.actions import Menus
 from tpc_gui.gui.jobs import Jobs
 from tpc_gui.gui.opener import Opener
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        theme.style(self)
         self.workspace: Workspace | None = None
         self.jobs = Jobs(self)
         self.opener: Opener = Opener(self)
@@ -44,7 +45,8 @@ class Window(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.setAcceptDrops(True)
         self.setMinimumSize(1100, 560)  # Stated, or a long message could make the window grow.
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        room = self.screen().availableSize() - QSize(0, 40)  # Less a title bar.
+        self.resize(room.boundedTo(QSize(1280, 800)))
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)

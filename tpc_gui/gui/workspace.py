@@ -1,5 +1,6 @@
 """An open document: the list of steps, and the page of the current one."""
 
+from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.answers import Origin
 from tpc_gui.data import wording
 from tpc_gui.gui.actions import PAGES
 from tpc_gui.gui.answering import Answering
@@ -24,6 +26,8 @@ from tpc_gui.gui.widgets.basics import button, column, framed, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage.project import Project
 
+BUILDING_PAUSE_MS = 150
+MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from corrections"}
 PAGE_TYPES = dict(
     zip(
         PAGES,
@@ -65,6 +69,7 @@ class Workspace(QWidget):
         self._redraw.timeout.connect(self._refresh)
         self.controller.changed.connect(self._redraw.start)
         self.controller.told.connect(notice.say)
+        QTimer.singleShot(BUILDING_PAUSE_MS, self, self._build_another)
 
     @property
     def page(self) -> Page:
@@ -82,21 +87,31 @@ class Workspace(QWidget):
         controller = self.controller
         dataset = controller.analysis.dataset
         answers = wording.count(len(controller.analysis.answers), "answer")
-        if simulated := self.answering.simulated:
-            answers += f" ({simulated:,} simulated)"
+        origins = Counter(answer.origin for answer in controller.analysis.answers)
+        if marked := [f"{origins[key]:,} {word}" for key, word in MARKED.items() if origins[key]]:
+            answers += f" ({', '.join(marked)})"
         saved = "saved" if controller.project.named else "saved as a draft"
         state = "NOT SAVED" if controller.unsaved else saved
         return "  ·  ".join((dataset.name, wording.count(dataset.n, "row"), answers, state))
 
     def go_to(self, name: str) -> None:
-        if name not in self._pages:  # Built on first sight, so that opening is quick.
+        self._steps[name].setChecked(True)
+        self._stack.setCurrentWidget(self._built(name))
+        self.page.setFocus()
+        self._refresh()
+
+    def _built(self, name: str) -> Page:
+        if name not in self._pages:
             desk = Desk(self.controller, self.files, self.answering, self.go_to)
             self._pages[name] = PAGE_TYPES[name](desk)
             self._stack.addWidget(self._pages[name])
-        self._steps[name].setChecked(True)
-        self._stack.setCurrentWidget(self._pages[name])
-        self.page.setFocus()
-        self._refresh()
+        return self._pages[name]
+
+    def _build_another(self) -> None:
+        """One page at a time, since all of them at once would be a noticeable stall."""
+        if waiting := [name for name in PAGE_TYPES if name not in self._pages]:
+            self._built(waiting[0]).ensurePolished()
+            QTimer.singleShot(BUILDING_PAUSE_MS, self, self._build_another)
 
     def _refresh(self) -> None:
         controller = self.controller
@@ -105,7 +120,8 @@ class Workspace(QWidget):
         controller.results.question()  # On any page, so that it is there when the user arrives.
         self.page.refresh()
         ready = controller.results.spectrum() is not None
-        finished = {"Data": True, "Spectrum": ready, "Questions": bool(controller.analysis.answers)}
+        outcome = controller.results.last_outcome
+        finished = {"Data": True, "Spectrum": ready, "Questions": outcome and outcome.steady}
         for place, (name, step) in enumerate(self._steps.items(), 1):
             step.setText(f"{place}   {name}{'  ✓' if finished.get(name) else ''}")
         if controller.unsaved:

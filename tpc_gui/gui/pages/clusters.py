@@ -111,6 +111,9 @@ class ClustersPage(Page):
             f"Move {self.selected.text()} to".replace(" selected", ""), "", targets, lambda _: None
         )
 
+        first = outcome.clustering.labels[selection.argmax()]
+        target.show_value(next(cluster for cluster in targets if cluster != first))
+
         def move() -> None:
             rows = np.flatnonzero(selection)
             change = partial(
@@ -120,7 +123,10 @@ class ClustersPage(Page):
                 cluster=target.value,
                 twins=outcome.twins,
             )
-            self.controller.edit("move", change)
+            if self.controller.edit("move", change):
+                self.controller.told.emit(
+                    "good", f"Moved to {targets[target.value]}. Rows like them follow."
+                )
 
         dialog = panel(self, "Move rows", form(target), accept="Move")
         dialog.accepted.connect(move)

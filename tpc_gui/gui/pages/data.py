@@ -13,8 +13,9 @@ from tpc_gui.data.source import ColumnType, Role
 from tpc_gui.gui.controller import EDITING
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.results import FEATURES
-from tpc_gui.gui.widgets.basics import card, column, framed, label, row, scrolled
+from tpc_gui.gui.widgets.basics import card, column, framed, label, row, scrolled, show_points
 from tpc_gui.gui.widgets.column_table import ColumnTable
+from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RowTable
 from tpc_gui.gui.widgets.source_panel import SourcePanel
 
@@ -24,6 +25,9 @@ class DataPage(Page):
         super().__init__(desk, "Is this your data?", "", "Next: Spectrum", "Spectrum")
         self.preview = RowTable("Preview of the data")
         self.preview.refused.connect(lambda text: self.controller.told.emit("warning", text))
+        self._gallery = Gallery("Preview of the pictures", self.preview.rows, self.controller.jobs)
+        self._gallery.setSelectionMode(Gallery.SelectionMode.NoSelection)
+        self._gallery.setFixedHeight(142)
         self.columns = ColumnTable()
         self.columns.role_chosen.connect(self._set_role)
         self.columns.type_chosen.connect(self._set_type)
@@ -33,9 +37,11 @@ class DataPage(Page):
         self._notes_card = card(
             label("What was done", "heading"), scrolled(framed(column(self.notes, None)))
         )
-        self._notes_card.setFixedHeight(150)
+        self._notes_card.setFixedHeight(176)
         left = column(
-            (card((self.preview, 1), self._glimpse, margin=4), 1), self._notes_card, spacing=10
+            (card(self._gallery, (self.preview, 1), self._glimpse, margin=4), 1),
+            self._notes_card,
+            spacing=10,
         )
         right = framed(column((card(self.columns, margin=4), 1), card(self.source), spacing=10))
         right.setFixedWidth(410)
@@ -46,6 +52,7 @@ class DataPage(Page):
         if self.is_new("data", dataset):
             self.lead.setText(_summary(dataset))
             self.preview.rows.show_rows(dataset, np.arange(dataset.n))
+            self._gallery.setVisible(cards.has_pictures(dataset))
             self.columns.show_columns(dataset.columns)
             unseen = dataset.similarity is not None or dataset.vectors is not None
             self._glimpse.setVisible(unseen)
@@ -55,7 +62,7 @@ class DataPage(Page):
         if EDITING not in self.controller.jobs.running:
             self.source.show_dataset(dataset)
         notes = (*dataset.notes, *(self.results.feature_notes() or ()))
-        self.notes.setText("\n".join(f"•  {note}" for note in notes) or "Nothing needed doing.")
+        show_points(self.notes, notes or ["Nothing needed doing."])
         self.notice.say("problem", self.results.problem(FEATURES))
 
     def _set_role(self, names: list[str], role: Role) -> None:
@@ -73,7 +80,9 @@ class DataPage(Page):
 
 def _summary(dataset: Dataset) -> str:
     used = []
-    if dataset.features:
+    if len(dataset.features) == 1:
+        used.append(wording.quote(dataset.features[0].name))
+    elif dataset.features:
         used.append(wording.count(len(dataset.features), "column"))
     if dataset.vectors is not None:
         used.append(wording.count(dataset.vectors.shape[1], "further feature"))

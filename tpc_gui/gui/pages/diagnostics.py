@@ -1,5 +1,6 @@
 """A verdict in plain words, then the figures behind it."""
 
+import html
 from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
@@ -86,15 +87,18 @@ class DiagnosticsPage(Page):
         return [
             _finding(verdict, "title"),
             *(_finding(finding, "heading") for finding in others),
-            self._next_steps(),
+            self._next_steps(outcome),
             *([_tiles(scores)] if scores else []),
             _section(*next(sections)),
         ]
 
-    def _next_steps(self) -> QWidget:
+    def _next_steps(self, outcome: Outcome) -> QWidget:
         desk = self.desk
         steps = [button("Answer more questions", "", lambda: desk.go_to("Questions"))]
-        if self.controller.analysis.answers:
+        if outcome.clustering.open_pairs and outcome.analysis.answers:
+            tip = "Ask about the clusters that have never been compared"
+            steps.append(button("Compare the clusters", tip, desk.answering.compare_open))
+        if outcome.analysis.answers:
             tip = "Measure the share of rows that is rightly placed"
             steps.append(button("Check the result", tip, desk.answering.check))
             steps.append(button("Review answers…", "Flip or remove any", desk.answering.review))
@@ -137,7 +141,8 @@ def _section(title: str, quantities: Iterable[Quantity]) -> QWidget:
         name = ", ".join(filter(None, (quantity.label, quantity.symbol)))
         cells = ((name, ""), (quantity.text, "heading"), (quantity.meaning, "muted"))
         for place, (text, look) in enumerate(cells):
-            cell = label(text, look, wrap=True)
+            cell = label(html.escape(text).replace("‖_F", "‖<sub>F</sub>"), look, wrap=True)
+            cell.setTextFormat(Qt.TextFormat.RichText)
             cell.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.addWidget(cell, line, place)
     grid.setColumnMinimumWidth(0, 280)

@@ -61,6 +61,9 @@ class MatrixPage(Page):
         if outcome is None or views is None:
             return
         self.flag_provisional()
+        if self.controller.selection is not None:
+            clear = ("Clear the selection", lambda: self.controller.select(None))
+            self.notice.say("info", "Pairs with no selected row are greyed.", clear)
         self.tabs.setTabVisible(list(VIEWS).index("error"), "error" in views)
         key = list(VIEWS)[self.tabs.currentIndex()]
         view = views[key]

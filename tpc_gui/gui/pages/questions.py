@@ -39,7 +39,7 @@ class QuestionsPage(Page):
         self._stage.addWidget(card(self.message))
         self._stage.addWidget(self.pair)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(lambda: self._stage.setCurrentIndex(0))
+        self._patience.timeout.connect(self._hide_pair)
 
         self.undo = button("Undo", "Take back the last change", controller.undo, "link")
         self.redo = button("Redo", "Make that change again", controller.redo, "link")
@@ -71,7 +71,7 @@ class QuestionsPage(Page):
         self.moved = label(look="muted", wrap=True)
         side = framed(
             column(
-                (card(self.map, margin=4), 6),
+                (card(self.map, margin=4), 5),
                 (card(self.standing, (self.groups, 1), self.learned, margin=10), 5),
                 card(self.moved, self.moves, margin=10),
                 spacing=10,
@@ -83,7 +83,7 @@ class QuestionsPage(Page):
     def refresh(self) -> None:
         controller, analysis = self.controller, self.controller.analysis
         known = self._show_question()
-        said = Counter(answer.same for answer in analysis.answers)
+        said = Counter(answer.same for answer in analysis.answers if answer.origin != "correction")
         self.lead.setText(
             f"{said[True]:,} same  ·  {said[False]:,} different  ·  {said[None]:,} not sure"
             if analysis.answers
@@ -115,16 +115,23 @@ class QuestionsPage(Page):
             self._patience.stop()
             if self._stage.currentWidget() is not self.pair:
                 self._stage.setCurrentWidget(self.pair)
+                if self.window().focusWidget() is self._stage:
+                    self.pair.setFocus()
             self.map.mark(self.pair.pair)
         elif question == (None,) or problem:
             self.message.setText(problem or FINISHED)
-            self._stage.setCurrentIndex(0)
+            self._hide_pair()
             self.map.mark(())
         else:
             self.message.setText("Stopped." if self.results.stopped else "Choosing a question…")
             if not self._patience.isActive():
                 self._patience.start()
         return question is not None
+
+    def _hide_pair(self) -> None:
+        if self.window().focusWidget() is self.pair:
+            self._stage.setFocus()  # Or Qt would pass it to a button, which Space would press.
+        self._stage.setCurrentIndex(0)
 
     def _show_outcome(self, outcome: Outcome | None) -> None:
         self.groups.show_groups(outcome, self.controller.names(outcome) if outcome else ())
@@ -133,8 +140,7 @@ class QuestionsPage(Page):
             self.learned.clear()
             return
         clustering = outcome.clustering
-        noun = "provisional cluster" if clustering.provisional else "cluster"
-        self.standing.setText(wording.count(clustering.count, noun))
+        self.standing.setText(outcome.headline)
         learned = f"Judged by {clustering.kernel.rstrip('.')}."
         if clustering.overruled:
             learned += (
@@ -146,24 +152,31 @@ class QuestionsPage(Page):
         self.moves.show_moves(
             [x.answers for x in steps], [x.moved for x in steps], steps[-1].answers
         )
-        text = "Stop when your answers no longer move many rows."
+        text = "Keep going until your answers stop moving rows between clusters."
         if recent := outcome.recently_moved():
             text = (
                 f"The last {wording.count(recent[0], 'answer')} moved {recent[1]:.0%} of the rows."
             )
+        text += " You could stop here, or check the result." * outcome.steady
         self.moved.setText(text.replace("last 1 answer", "last answer"))
+        self.moves.setVisible(len(steps) > 1)
 
     def _show_plan(self) -> None:
         analysis, stop = self.controller.analysis, self.controller.drop_plan
         check = check_result(analysis)
         if check and check.left:
             left = wording.count(check.left, "question")
-            text = f"Checking rows drawn at random: at most {left} to go."
+            text = (
+                "Checking random rows against their clusters: look for those that do not belong. "
+            )
+            text += f"At most {left} to go."
             self.notice.say("info", text, ("Stop", stop))
         elif check:
             self.notice.say("good", _check_in_words(check), ("Dismiss", stop))
         elif analysis.plan and self.pair.pair in analysis.plan.pairs:
-            self.notice.say("info", "Asking about the cluster that you chose.", ("Stop", stop))
+            self.notice.say(
+                "info", "These are the questions on clusters that you asked for.", ("Stop", stop)
+            )
         elif self.pair.pair or not analysis.plan:
             self.notice.hide()
 
@@ -172,6 +185,6 @@ def _check_in_words(check: CheckResult) -> str:
     if not check.judged:
         return "The check says nothing, as you were sure about none of its rows."
     return (
-        f"{check.right} of {check.judged} random rows were rightly placed when the check began: "
-        f"{check.share:.0%}, and with 95% confidence from {check.low:.0%} to {check.high:.0%}."
+        f"{check.right} of {check.judged} random rows were rightly placed. "
+        f"With 95% confidence, from {check.low:.0%} to {check.high:.0%} of all rows are."
     )

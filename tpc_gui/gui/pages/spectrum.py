@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from tpc_gui.core.spectrum import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
 from tpc_gui.core.suggestion import Suggestion, suggest
 from tpc_gui.core.theory import sample_needs
-from tpc_gui.data import wording
 from tpc_gui.gui.files import Drawing
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.results import SPECTRUM
 from tpc_gui.gui.widgets.basics import (
+    Automatic,
     Choice,
     button,
     card,
@@ -29,7 +29,7 @@ from tpc_gui.gui.widgets.charts import SpectrumChart
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.storage.figures import spectrum_figure
 
-LEAD = "Each dot is a pattern in your data, and s is how many are used. The defaults are good."
+LEAD = "Each dot is a pattern found in your data. You can leave everything here automatic."
 KERNELS = {
     "graph": "nearest-neighbour graph",
     "gaussian": "Gaussian",
@@ -57,8 +57,8 @@ class SpectrumPage(Page):
         self.reach.setKeyboardTracking(False)
         self.reach.valueChanged.connect(lambda width: configure("width", width=width))
         tip = "More patterns can draw finer groups, but need more answers."
-        self.s = number("Patterns used (s)", tip, 1, MAX_EIGENPAIRS)
-        self.s.valueChanged.connect(lambda s: configure("change of s", s=s))
+        self.s = Automatic("Patterns used (s)", tip, MAX_EIGENPAIRS)
+        self.s.valueChanged.connect(lambda s: configure("change of s", s=s or None))
         self.automatic = button(
             "Back to automatic",
             "Let the method choose s",
@@ -73,7 +73,7 @@ class SpectrumPage(Page):
         self._effect = label(look="muted")
         self.map = ClusterMap(desk)
 
-        key = label("Bars: the gap after each dot. Orange marks a clear gap.", "muted")
+        key = label("Bars: the gap after each dot. The widest are orange.", "muted")
         plot = card(
             (self.chart, 1), row(key, None, desk.files.plot_button("spectrum", self._drawing))
         )
@@ -106,8 +106,7 @@ class SpectrumPage(Page):
             self._show_spectrum(spectrum)
         outcome = self.results.outcome()
         self.map.refresh(outcome)
-        count = wording.count(outcome.clustering.count, "cluster") if outcome else "…"
-        self._effect.setText(f"With these settings: {count}")
+        self._effect.setText(f"So far: {outcome.headline}" if outcome else "Placing the rows…")
 
     def _show_kernel(self) -> None:
         dataset, settings = self.controller.analysis.dataset, self.controller.analysis.settings
@@ -130,24 +129,28 @@ class SpectrumPage(Page):
             self.chart.show_spectrum(spectrum.values, self._spectrum[1].gaps)
         suggestion, settings = self._spectrum[1], self.controller.analysis.settings
         s = self._s(spectrum, suggestion)
-        self.chart.show_s(s)
-        show_number(self.s, s)
+        self.chart.show_s(s, f"s = {s}" if settings.s else f"suggested s = {s}")
+        self.s.chosen = s
+        show_number(self.s, s if settings.s else 0)
         self.suggested.setText(f"Suggested: s = {suggestion.s}")
         self.reason.setText(" ".join((suggestion.reason, *spectrum.notes)))
         if settings.s:
             self._mode.setText("Set by you.")
         elif settings.method == "guided":
-            self._mode.setText("Automatic: all patterns count, the weak ones less.")
+            self._mode.setText("All patterns count, the weak ones less.")
         else:
-            self._mode.setText("Automatic: your answers decide.")
+            self._mode.setText("Your answers decide how many count.")
         needs = self.results.derive(
             "Measuring coherence", spectrum, s, lambda _: (s, sample_needs(spectrum, s))
         )
         if needs:
+            beyond = ", more than there are" * (
+                needs[1].guaranteed > self.controller.analysis.dataset.n
+            )
             self.needs.setText(
                 f"With s = {needs[0]}, the paper's method calls for a sample of about "
                 f"m = {needs[1].practical:,} rows; its worst-case guarantee asks for "
-                f"{needs[1].guaranteed:,}. Coherence μₛ = {needs[1].coherence:,.1f} "
+                f"{needs[1].guaranteed:,}{beyond}. Coherence μₛ = {needs[1].coherence:,.1f} "
                 "(near 1, the patterns are spread evenly over the rows)."
             )
 

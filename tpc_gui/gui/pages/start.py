@@ -88,11 +88,12 @@ class StartPage(QWidget):
     def _list_earlier_work(self) -> None:
         empty(self._drafts)
         for draft in drafts.drafts():
-            text = f"{draft.name}: {wording.count(draft.answers, 'answer')}, not yet named."
+            answers = wording.count(draft.answers, "answer")
+            text = f"{draft.name}: {answers}, kept as a draft on {draft.modified:%d %B at %H:%M}."
             open_it, discard = partial(self._opener.open, draft.path), partial(self._discard, draft)
             line = row(
                 (label(text, wrap=True), 1),
-                button("Resume", "Carry on where you stopped", open_it, "primary"),
+                button("Resume", "Carry on where you stopped", open_it),
                 button("Discard…", "Delete these answers", discard, "link"),
                 margin=8,
             )

@@ -12,12 +12,12 @@ from tpc_gui.analysis.review import Review, review
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.gui.controller import Controller
-from tpc_gui.gui.widgets.basics import Choice, button, card, column, label, row
+from tpc_gui.gui.widgets.basics import Choice, as_tip, button, card, column, label, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.gui.widgets.pair_view import PairView
-from tpc_gui.gui.widgets.tables import DISPLAY, Index, Table
+from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 
-HEADERS = {"No.": 48, "First": 92, "Second": 92, "Answer": 78, "From": 84, "Note": 200}
+HEADERS = {"No.": 50, "First": 88, "Second": 88, "Answer": 78, "From": 84, "Note": 100}
 WORDS = {True: "same", False: "different", None: "not sure"}
 ORIGINS = {"person": "you", "correction": "corrected"}
 
@@ -43,9 +43,9 @@ class AnswerModel(QAbstractTableModel):
         return len(HEADERS)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role != DISPLAY:
-            return None
         position = self.positions[index.row()]
+        if role != DISPLAY:
+            return as_tip(self._notes.get(position, "")) if role == TIP else None
         a, b, same, origin = self.analysis.answers[position]
         if index.column() in (1, 2):
             return cards.title(self.analysis.dataset, (a, b)[index.column() - 1])
@@ -84,7 +84,7 @@ class AnswerReview(QWidget):
         self._count = label(look="muted")
         tools = row(self.flip, self.remove, self._undo, None, self._count)
         listing = column(self.showing, self.chain, (card(self.table, margin=4), 1), tools)
-        self.setLayout(row((listing, 6), (self.pair, 4), spacing=12))
+        self.setLayout(row((listing, 1), (self.pair, 1), spacing=12))
         QShortcut(QKeySequence.StandardKey.Delete, self, self._remove)
         QShortcut(QKeySequence.StandardKey.Undo, self, controller.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, controller.redo)

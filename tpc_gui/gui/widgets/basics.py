@@ -99,6 +99,30 @@ def number(name: str, tip: str, low: int, high: int, value: int = 0) -> QSpinBox
     return explained(box, name, tip)
 
 
+class Automatic(QSpinBox):
+    """A count that is "automatic" at 0, and steps away from it at what the method chose."""
+
+    def __init__(self, name: str, tip: str, high: int) -> None:
+        super().__init__(maximum=high)
+        explained(self, name, tip)
+        self.setSpecialValueText("automatic")
+        self.setKeyboardTracking(False)
+        self.chosen = 1
+
+    def stepBy(self, steps: int) -> None:
+        self.setValue((self.value() or self.chosen) + steps)
+
+    def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+
+def show_points(target: QLabel, points: Iterable[str]) -> None:
+    """Plain sentences as a bulleted list."""
+    lines = (f"<tr><td>•&nbsp;</td><td>{html.escape(point)}</td></tr>" for point in points)
+    target.setTextFormat(Qt.TextFormat.RichText)
+    target.setText(f"<table>{''.join(lines)}</table>")
+
+
 def tab_bar(name: str, titles: Iterable[str]) -> QTabBar:
     tabs = explained(QTabBar(expanding=False), name, "")
     for title in titles:

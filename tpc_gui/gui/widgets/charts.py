@@ -46,14 +46,16 @@ class CurveChart(Chart):
     def __init__(self, curve: Curve) -> None:
         super().__init__(curve.title, "")
         self.name_axes(curve.x_label, curve.y_label)
-        self.addLegend(offset=(-10, 5), labelTextColor=AXIS)
-        for (name, values), colour in zip(curve.lines.items(), LINE_COLOURS, strict=False):
+        keyed = list(zip(curve.lines, LINE_COLOURS, strict=False))
+        key = (f'<span style="color: {code}">● {html.escape(name)}</span>' for name, code in keyed)
+        self.setTitle(" &nbsp; ".join(key), size="10pt")
+        for name, colour in keyed:
             dots = {"symbol": "o", "symbolSize": 5, "symbolBrush": colour, "symbolPen": None}
             pen = pg.mkPen(colour, width=2)
-            self.plot(curve.x, values, pen=pen, name=html.escape(name), antialias=True, **dots)
+            self.plot(curve.x, curve.lines[name], pen=pen, antialias=True, **dots)
         if curve.mark is not None:
             self.addLine(x=curve.mark, pen=pg.mkPen(AXIS, style=Qt.PenStyle.DashLine))
-        self.setMinimumHeight(220)
+        self.setMinimumHeight(200)
 
 
 class SpectrumChart(Chart):
@@ -116,7 +118,8 @@ class SpectrumChart(Chart):
         for item in (self._used, self._gaps, self._dots, self.line):
             item.hide()
 
-    def show_s(self, s: int) -> None:
+    def show_s(self, s: int, caption: str) -> None:
+        self.line.label.setFormat(caption)
         if s == self._s:
             return
         self._s = s
@@ -124,7 +127,6 @@ class SpectrumChart(Chart):
         places = np.arange(1, len(self._values) + 1)
         self._dots.setData(places, self._values, brush=[used if x <= s else unused for x in places])
         self._used.setRegion((0, s + 0.5))
-        self.line.label.setFormat(f"s = {s}")
         if not self.line.moving:
             self._snap()
 
@@ -158,8 +160,8 @@ class MovementChart(Chart):
         super().__init__("Rows moved by each answer", tip)
         self._bars = pg.BarGraphItem(x=[], height=[], width=0.8, brush=ACCENT, pen=pg.mkPen(None))
         self.addItem(self._bars)
-        self.getAxis("left").setWidth(38)
-        self.setFixedHeight(78)
+        self.getAxis("left").setWidth(44)
+        self.setFixedHeight(70)
 
     def show_moves(self, answers: Sequence[int], shares: Sequence[float], last: int) -> None:
         self._bars.setOpts(x=np.array(answers), height=100 * np.array(shares))
@@ -167,4 +169,4 @@ class MovementChart(Chart):
         first = max(last - 39, 1)
         self.getAxis("left").setTicks([[(0, "0"), (top, f"{top}%")]])
         self.getAxis("bottom").setTickSpacing(10, 10)
-        self.setRange(xRange=(first - 1, first + 41), yRange=(-0.15 * top, 1.2 * top), padding=0)
+        self.setRange(xRange=(first - 1, first + 41), yRange=(-0.2 * top, 1.3 * top), padding=0)

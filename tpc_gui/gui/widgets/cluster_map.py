@@ -1,5 +1,7 @@
 """The map, wired to the document: its rows, colours, selection and hover text."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QPushButton
 
 from tpc_gui.analysis import cards
@@ -32,6 +34,8 @@ class ClusterMap(MapView):
             )
             self._coloured = (outcome, controller.analysis.names, colours)
         colouring = colouring or (self._coloured[2] if self._coloured else None)
+        dataset = controller.analysis.dataset
+        self.name_of = partial(cards.title, dataset) if dataset.holder("id") else None
         self.show_rows(controller.results.map(), colouring, controller.selection)
 
     def save_button(self) -> QPushButton:

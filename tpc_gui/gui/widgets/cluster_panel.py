@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -14,6 +16,7 @@ from tpc_gui.data import wording
 from tpc_gui.gui.dialogs import panel
 from tpc_gui.gui.page import Desk
 from tpc_gui.gui.widgets.basics import (
+    Automatic,
     Choice,
     button,
     card,
@@ -22,10 +25,10 @@ from tpc_gui.gui.widgets.basics import (
     form,
     framed,
     label,
-    number,
     row,
     scrolled,
     show_number,
+    show_points,
 )
 from tpc_gui.gui.widgets.group_list import GroupList
 
@@ -40,18 +43,19 @@ class ClusterPanel(QWidget):
         self._outcome: Outcome | None = None
         self._names: tuple[str, ...] = ()
         self._description: Description | None = None
+        self._whole_cluster: np.ndarray | None = None
         self.groups = GroupList()
         self.groups.itemSelectionChanged.connect(self._select_cluster)
         self.groups.itemDoubleClicked.connect(lambda: self._rename())
         QShortcut("F2", self, self._rename)
         tip = "Normally your answers decide. Type a number to fix it."
-        self.count = number("Number of clusters", tip, 0, MOST_CLUSTERS)
-        self.count.setSpecialValueText("automatic")
+        self.count = Automatic("Number of clusters", tip, MOST_CLUSTERS)
         self.count.valueChanged.connect(self._fix_count)
         self.rename = button("Rename…", "Give this cluster a name", self._rename)
         self.merge = button("Merge…", "Join this cluster with another", self._merge)
         self.ask = button("Ask more", "Ask me more about this cluster", self._ask_more)
         self.heading = label(look="heading", wrap=True)
+        self.caption = label(look="muted", wrap=True)
         self.traits = label(wrap=True)
         self._members = {
             kind: (
@@ -70,7 +74,7 @@ class ClusterPanel(QWidget):
         ]
         for text, _ in self._members.values():
             text.setIndent(7)
-        details = framed(column(self.heading, self.traits, *members, None, spacing=3))
+        details = framed(column(self.heading, self.caption, self.traits, *members, None, spacing=3))
         tools = row(self.rename, self.merge, self.ask, spacing=6)
         self.setLayout(
             column(
@@ -84,10 +88,10 @@ class ClusterPanel(QWidget):
         controller = self._controller
         names = controller.names(outcome)
         if outcome is not self._outcome or names != self._names:
-            self._outcome, self._names = outcome, names
-            self.groups.show_groups(outcome, names)
+            self._follow(outcome, names)
         if controller.selection is None and self.groups.chosen:
             self.groups.clearSelection()
+        self.count.chosen = len(names)
         show_number(self.count, controller.analysis.settings.clusters or 0)
         cluster, descriptions = self._chosen, controller.results.descriptions(outcome)
         self.rename.setEnabled(cluster is not None)
@@ -99,17 +103,35 @@ class ClusterPanel(QWidget):
             share = outcome.sizes[cluster] / outcome.sizes.sum()
             rows = wording.count(outcome.sizes[cluster], "row")
             self.heading.setText(f"{names[cluster]}: {rows} ({share:.0%})")
-        self._describe(outcome, HINT if cluster is None else "…")
+        self._describe(outcome)
 
-    def _describe(self, outcome: Outcome, otherwise: str) -> None:
+    def _follow(self, outcome: Outcome, names: tuple[str, ...]) -> None:
+        """Numbers change when clusters merge, so the choice stays with the rows instead."""
+        before, chosen = self._outcome, self._chosen
+        self._outcome, self._names = outcome, names
+        self.groups.show_groups(outcome, names)
+        if before is None or before is outcome or chosen is None:
+            return
+        if before.analysis.dataset is outcome.analysis.dataset:
+            heirs = outcome.clustering.labels[before.clustering.labels == chosen]
+            with QSignalBlocker(self.groups):
+                self.groups.setCurrentIndex(
+                    self.groups.model().index(int(np.bincount(heirs).argmax()), 0)
+                )
+            if self._controller.selection is self._whole_cluster:
+                self._select_cluster()
+
+    def _describe(self, outcome: Outcome) -> None:
         description, dataset = self._description, outcome.analysis.dataset
-        traits = (
-            "\n".join(f"•  {trait}" for trait in description.traits) if description else otherwise
-        )
-        self.traits.setText(traits or "No single column sets it apart.")
+        traits = description.traits if description else ()
+        plain = "Its members show what it holds." if description else "…"
+        caption = "Compared with all other rows:" if traits else plain
+        self.caption.setText(HINT if self._chosen is None else caption)
+        show_points(self.traits, traits)
+        self.traits.setVisible(bool(traits))
         for kind, (text, link) in self._members.items():
             rows = getattr(description, kind, ())
-            text.setText(", ".join(cards.title(dataset, int(position)) for position in rows))
+            text.setText(cards.roll_call(dataset, rows))
             text.setVisible(len(rows) > 0)
             link.setVisible(len(rows) > 0)
 
@@ -120,6 +142,7 @@ class ClusterPanel(QWidget):
     def _select_cluster(self) -> None:
         if self._outcome and self._chosen is not None:
             self._controller.select(self._outcome.clustering.labels == self._chosen)
+            self._whole_cluster = self._controller.selection
 
     def _select_members(self, kind: str) -> None:
         if self._description:

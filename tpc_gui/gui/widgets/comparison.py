@@ -12,6 +12,7 @@ from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip
 
 LINE = 30
+NAMED_FROM = 36
 Align = Qt.AlignmentFlag
 
 
@@ -21,6 +22,7 @@ class Line:
     cells: list[str]
     places: list[float]
     histogram: np.ndarray
+    bar_names: list[str]
 
     def __str__(self) -> str:
         return f"{self.name}: {' against '.join(cell or 'missing' for cell in self.cells)}"
@@ -81,11 +83,16 @@ class Comparison(QWidget):
             write(cell or "missing", area, side, colours.text if cell else colours.faint)
 
         strip = part(0.48, 0.79).adjusted(0, 5, 0, -7)
+        ink = QColor(theme.ACCENT)
+        ink.setAlpha(60)
         bar = strip.width() / max(len(line.histogram), 1)
         for index, share in enumerate(line.histogram.tolist()):
             height = max(share * strip.height(), 1)
             area = QRectF(strip.left() + index * bar, strip.bottom() - height, bar - 1, height)
-            painter.fillRect(area, QColor(colours.line))
+            painter.fillRect(area, ink)
+        for index, name in enumerate(line.bar_names if pitch >= NAMED_FROM else ()):
+            area = QRectF(strip.left() + index * bar, strip.top(), bar - 2, strip.height() - 8)
+            write(name, area, Align.AlignHCenter, colours.muted)
         # The ring is the larger, so that both marks show when the values are equal.
         for place, radius, fill in zip(
             line.places[::-1], (6, 3), (colours.card, colours.text), strict=True

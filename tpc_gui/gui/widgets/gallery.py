@@ -21,15 +21,15 @@ BAND = 5
 BATCH = 24
 GROWTH = 300
 KEPT = 2_000
-LANE = "thumbnails"
 
 
 class GalleryModel(QAbstractListModel):
     """The rows of a table's model, in its order."""
 
-    def __init__(self, rows: RowModel, jobs: Jobs, ratio: float) -> None:
+    def __init__(self, rows: RowModel, jobs: Jobs, lane: str, ratio: float) -> None:
         super().__init__(rows)
         self._rows, self._jobs, self._ratio = rows, jobs, ratio
+        self._lane = lane
         self._count = 0
         self._dataset = rows.dataset
         self._images: dict[int, QImage] = {}
@@ -56,14 +56,15 @@ class GalleryModel(QAbstractListModel):
             return self._tile(int(self._rows.order[index.row()]))
         if role in (TIP, Qt.ItemDataRole.AccessibleTextRole) and self._dataset:
             row = self._rows.order[index.row() : index.row() + 1]
-            name, sure = (self._rows.cells(column, row)[0] for column in (0, 1))
-            text = f"{cards.title(self._dataset, int(row[0]))}\n{name}, {sure} sure"
+            text = cards.title(self._dataset, int(row[0]))
+            if self._rows.outcome:
+                text += "\n{}, {} sure".format(*(self._rows.cells(k, row)[0] for k in (0, 1)))
             return as_tip(text) if role == TIP else text
         return None
 
     def _restart(self) -> None:
         if self._dataset is not self._rows.dataset:
-            self._jobs.cancel(LANE)
+            self._jobs.cancel(self._lane)
             self._dataset, self._images, self._wanted = self._rows.dataset, {}, {}
         self._count = min(GROWTH, len(self._rows.order))
         self.endResetModel()
@@ -88,7 +89,7 @@ class GalleryModel(QAbstractListModel):
 
     def _fetch(self) -> None:
         dataset, side = self._dataset, round(SIDE * self._ratio)
-        if LANE in self._jobs.running or dataset is None or not self._wanted:
+        if self._lane in self._jobs.running or dataset is None or not self._wanted:
             return
         rows, self._wanted = list(self._wanted)[-BATCH:], {}
 
@@ -110,20 +111,20 @@ class GalleryModel(QAbstractListModel):
             self.dataChanged.emit(self.index(0), self.index(self._count - 1))
 
         self._jobs.start(
-            LANE, Job("Loading thumbnails", work, done, lambda _: None, requested=False)
+            self._lane, Job("Loading thumbnails", work, done, lambda _: None, requested=False)
         )
 
 
 class Gallery(QListView):
     chosen = Signal(object)
 
-    def __init__(self, rows: RowModel, jobs: Jobs) -> None:
+    def __init__(self, name: str, rows: RowModel, jobs: Jobs) -> None:
         super().__init__(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True, spacing=2)
-        self.setAccessibleName("Pictures")
+        self.setAccessibleName(name)
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.setModel(GalleryModel(rows, jobs, self.devicePixelRatioF()))
+        self.setModel(GalleryModel(rows, jobs, name, self.devicePixelRatioF()))
         self._rows = rows
         self.selectionModel().selectionChanged.connect(self._choose)
 

@@ -11,6 +11,7 @@ from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.raster import Raster
 
 MOST_DOTS = 40_000
+MOST_NAMES = 80
 MOST_ZOOM = 10_000
 LASSO_CELLS = 2048
 REACH = 8
@@ -30,6 +31,7 @@ class MapView(Raster):
         self._selection: np.ndarray | None = None
         self._x = self._y = np.empty(0, np.float32)
         self._drawn = np.empty(0, np.intp)
+        self.name_of: Callable[[int], str] | None = None
         self._pair: tuple[int, ...] = ()
         self._lasso: list[QPointF] = []
 
@@ -86,6 +88,8 @@ class MapView(Raster):
 
     def decorate(self, painter: QPainter) -> None:
         colours = theme.colours()
+        if self.name_of and len(self._drawn) <= MOST_NAMES:
+            self._write_names(painter, self.name_of)
         if len(self._lasso) > 1:
             fill = QColor(theme.ACCENT)
             fill.setAlpha(35)
@@ -132,6 +136,18 @@ class MapView(Raster):
         if event.modifiers() and self._selection is not None:
             rows = np.concatenate([rows, np.flatnonzero(self._selection)])
         self.selected.emit(rows)
+
+    def _write_names(self, painter: QPainter, name_of: Callable[[int], str]) -> None:
+        """Beside their dots, leaving out those that would overlap."""
+        painter.setPen(QColor(theme.colours().muted))
+        written: list[QRectF] = []
+        for row in self._drawn.tolist():
+            name = name_of(row)[:24]
+            size = QRectF(self.fontMetrics().boundingRect(name))
+            area = size.translated(self.dot(row) + QPointF(7, 4)).adjusted(0, 0, 2, 0)
+            if area.right() < self.width() and not any(map(area.intersects, written)):
+                painter.drawText(area, Qt.TextFlag.TextSingleLine, name)
+                written.append(area)
 
     def _within(self, area: QRectF) -> np.ndarray:
         x, y = self._x, self._y

@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from tpc_gui.analysis import cards
+from tpc_gui.analysis.comparison import Profile
 from tpc_gui.core.answers import Pair
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column, Dataset
@@ -28,6 +29,7 @@ from tpc_gui.gui.widgets.comparison import Comparison, Line
 from tpc_gui.gui.widgets.raster import to_image
 
 USUAL_COLUMNS = 12
+NAMED_BARS = 5
 PICTURE_SIZE = 900
 MOST_ENLARGED = 28
 """Beyond this, a picture of a few pixels gets harder to read."""
@@ -96,6 +98,7 @@ class PairView(QWidget):
         self._kept: Pair | None = None
         self._shown: tuple[Dataset, Pair] | None = None
         self._weights: dict[str, float] = {}
+        self._ranked_at = 0
         self._chosen: set[str] | None = None
         self.cards = RowCard("●"), RowCard("○")
         self.comparison = Comparison()
@@ -107,7 +110,7 @@ class PairView(QWidget):
         self._heads[0].setAlignment(Qt.AlignmentFlag.AlignRight)
         for head in self._heads:
             head.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            head.setContentsMargins(8, 4, 8, 0)
+            head.setContentsMargins(0, 4, 8, 0)
         heads = row((self._heads[0], 47), (QWidget(), 33), (self._heads[1], 20), spacing=0)
         self._values = card(
             heads, (scrolled(self.comparison), 1), row((self._coverage, 1), choose), margin=8
@@ -139,8 +142,7 @@ class PairView(QWidget):
             pictures = self._pictures(dataset, pair)
             if pictures is None:
                 return
-            outcome = self._controller.results.last_outcome
-            self._weights = outcome.clustering.column_weights if outcome else {}
+            self._rank_columns()
             self._shown = (dataset, pair)
             shown = zip(self.cards, pair, pictures, strict=True)
             filled = [each.show_row(dataset, position, pixels) for each, position, pixels in shown]
@@ -189,6 +191,13 @@ class PairView(QWidget):
             lambda _: [cards.picture(dataset, position, PICTURE_SIZE) for position in pair],
         )
 
+    def _rank_columns(self) -> None:
+        """Ever more rarely: the eye has to find the lines again each time that they move."""
+        outcome = self._controller.results.last_outcome
+        answers = len(outcome.analysis.answers) if outcome else 0
+        if outcome and not self._ranked_at / 2 <= answers < 2 * self._ranked_at + 8:
+            self._weights, self._ranked_at = outcome.clustering.column_weights, answers
+
     def _columns(self, dataset: Dataset) -> tuple[list[Column], list[Column]]:
         """Those on offer, and those shown."""
         offered = cards.comparable(dataset, self._weights)
@@ -207,7 +216,15 @@ class PairView(QWidget):
         for each in shown:
             profile = profiles[each.name]
             places = [profile.place(value) for value in each.values[rows]]
-            lines.append(Line(each.name, each.cells(rows), places, profile.histogram))
+            lines.append(
+                Line(
+                    each.name,
+                    each.cells(rows),
+                    places,
+                    profile.histogram,
+                    _bar_names(each, profile),
+                )
+            )
         self.comparison.show_lines(lines)
         order = ", the most telling first" if self._weights else ""
         self._coverage.setText(f" {len(shown):,} of {wording.count(len(offered), 'column')}{order}")
@@ -230,3 +247,9 @@ class PairView(QWidget):
         dialog = panel(self, "Columns to show", card(names, margin=4), advice, accept="Show")
         dialog.accepted.connect(accept)
         dialog.open()
+
+
+def _bar_names(column: Column, profile: Profile) -> list[str]:
+    if column.levels is None or profile.bars is None or not 0 < len(column.levels) <= NAMED_BARS:
+        return []
+    return column.levels.take(np.argsort(profile.bars)[: len(column.levels)]).to_pylist()

@@ -45,7 +45,11 @@ OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
             "cp949": "Korean",
         },
     ),
-    "decimal": ("Decimal mark", "How one and a half is written.", {".": "1.5", ",": "1,5"}),
+    "decimal": (
+        "Decimal mark",
+        "How one and a half is written.",
+        {".": "point, as in 1.5", ",": "comma, as in 1,5"},
+    ),
     "day_first": (
         "Dates",
         "Whether 01/02 is the first of February or the second of January.",

@@ -22,7 +22,7 @@ class RowBrowser(QWidget):
         super().__init__()
         self._controller = controller
         self.table = RowTable("Rows with their clusters")
-        self.gallery = Gallery(self.table.rows, controller.jobs)
+        self.gallery = Gallery("Pictures by cluster", self.table.rows, controller.jobs)
         self._header = header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -110,11 +110,10 @@ def _arranged(
             known = dataset.n - by.missing
             order = np.concatenate([order[:known][::-1], order[known:]])
     else:
-        key = (
-            clustering.confidence
-            if section == 1
-            else 2.0 * clustering.labels - clustering.confidence
-        )
+        key = clustering.confidence
+        if section != 1:  # By cluster, and within each the most typical first.
+            fit = clustering.factor[np.arange(dataset.n), clustering.labels].clip(0, 1)
+            key = 2.0 * clustering.labels - fit * clustering.confidence
         order = np.argsort(-key if descending and section >= 0 else key, kind="stable")
     if text:
         found = np.zeros(dataset.n, bool)

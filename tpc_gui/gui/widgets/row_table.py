@@ -10,6 +10,7 @@ import pyarrow as pa
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
+    QSize,
     Qt,
     Signal,
 )
@@ -27,6 +28,7 @@ from tpc_gui.storage.sheets import defused
 
 RESULT_COLUMNS = ("Cluster", "Confidence")
 PAGE = 64
+FITTED_COLUMNS = 30
 MOST_COPIED_CELLS = 100_000
 LONGEST_CELL = 300
 RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
@@ -116,23 +118,38 @@ class RowModel(QAbstractTableModel):
         return self._pages[key][offset]
 
 
+class Header(QHeaderView):
+    """A stock header reads hundreds of sections to size itself, and all selected rows to paint."""
+
+    def __init__(self, orientation: Qt.Orientation, parent: QTableView) -> None:
+        super().__init__(orientation, parent)
+        self.setSectionsClickable(True)
+        self.longest = ""
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.longest) + 18, metrics.height() + 12)
+
+    def setSelectionModel(self, selection: QItemSelectionModel) -> None:
+        super().setSelectionModel(QItemSelectionModel(selection.model(), self))
+
+
 class RowTable(Table):
     chosen = Signal(object)
     refused = Signal(str)
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
+        self._numbers = Header(Qt.Orientation.Vertical, self)
+        self._numbers.setDefaultSectionSize(self.verticalHeader().defaultSectionSize())
+        self.setVerticalHeader(self._numbers)
+        self.setHorizontalHeader(Header(Qt.Orientation.Horizontal, self))
         self.rows = RowModel()
         self.rows.setParent(self)
         self.setModel(self.rows)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setResizeContentsPrecision(1)
-        self.horizontalHeader().setStretchLastSection(False)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            # A header that shares the selection walks through every selected row to paint itself.
-            header.setSelectionModel(QItemSelectionModel(self.rows, header))
         self._fitted: list[str] = []
         self.rows.modelReset.connect(self._fit_columns)
         self.selectionModel().selectionChanged.connect(
@@ -170,10 +187,11 @@ class RowTable(Table):
 
     def _fit_columns(self) -> None:
         """From the first rows only: Qt's own fitting would read a thousand rows of each column."""
+        self._numbers.longest = f"{self.rows.dataset.n if self.rows.dataset else 0:,}"
         if self._fitted == self.rows.headers:
             return
         self._fitted, width = self.rows.headers, self.fontMetrics().horizontalAdvance
-        for index, name in enumerate(self.rows.headers[:60]):
+        for index, name in enumerate(self.rows.headers[:FITTED_COLUMNS]):
             cells = self.rows.cells(index, self.rows.order[:20])
             longest = max([name, *cells], key=len)[:90]
             icon = 40 if self.rows.outcome and index == 0 else 0
