@@ -8,6 +8,7 @@ import numpy as np
 # Okabe and Ito's colour-blind-safe set, less its yellow and black, which vanish on white or dark.
 _SAFE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _COLOURS = 240
+_NEAREST = 16
 _LEVELS = (0, 48, 80, 104, 128, 152, 176, 200, 228, 255)
 _DARKEST, _LIGHTEST = 0.12, 0.47  # Luminances with a contrast of 2 or more on both backgrounds.
 _GREY, _NEON = 0.05, 0.19  # Less chroma could pass for a greyed-out row, and more glares.
@@ -37,4 +38,5 @@ def _palette() -> list[str]:
         best = index if index < len(safe) else int(gaps.argmax())
         chosen.append(f"#{grid[best].tobytes().hex()}")
         gaps = np.minimum(gaps, np.linalg.norm(looks - looks[best], axis=1))
+        gaps[np.abs(grid - grid[best].astype(int)).max(axis=1) < _NEAREST] = 0
     return chosen

@@ -56,7 +56,10 @@ def text(dataset: Dataset, row: int) -> str:
     if dataset.vectors is not None and not (texts or has_pictures(dataset)):
         values = _dense_row(dataset.vectors, row)
         strongest = [i for i in np.argsort(-np.abs(values), kind="stable")[:LISTED] if values[i]]
-        listed = ", ".join(f"#{i + 1} = {values[i]:.3g}" for i in strongest)
+        plain = (values[strongest] == 1).all()
+        listed = ", ".join(
+            f"#{i + 1}" if plain else f"#{i + 1} ({values[i]:.3g})" for i in strongest
+        )
         parts.append(f"Strongest features: {listed or 'none'}")
     return "\n\n".join(parts)
 

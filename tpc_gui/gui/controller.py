@@ -132,7 +132,7 @@ class Controller(QObject):
         def work(progress: Progress) -> Restored:
             return project.restore(Pipeline(), progress, source)
 
-        self.jobs.start(EDITING, Job("Reading the data", work, done, failed))
+        self.jobs.start(EDITING, Job("Reading the data", work, done, failed, self.changed.emit))
 
     def run(
         self, lane: str, title: str, work: Callable[[Progress], T], done: Callable[[T], None]
@@ -141,8 +141,9 @@ class Controller(QObject):
 
         def failed(error: InputError) -> None:
             self.told.emit("problem", str(error))
+            self.changed.emit()
 
-        self.jobs.start(lane, Job(title, work, done, failed))
+        self.jobs.start(lane, Job(title, work, done, failed, self.changed.emit))
 
     def drop_plan(self) -> None:
         self.edit("stop", lambda analysis: replace(analysis, plan=None))

@@ -15,4 +15,5 @@ def recent() -> list[Path]:
 def remember(path: Path) -> None:
     path = path.resolve()
     others = [str(other) for other in recent() if other != path]
+    QSettings().setValue("folder", str(path.parent))
     QSettings().setValue("recent", [str(path), *others][:KEPT])

@@ -19,6 +19,8 @@ from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RowTable
 from tpc_gui.gui.widgets.source_panel import SourcePanel
 
+ATTACH = " To compare the items by more than this, attach a table that describes them."
+
 
 class DataPage(Page):
     def __init__(self, desk: Desk) -> None:
@@ -34,6 +36,7 @@ class DataPage(Page):
         self.source = SourcePanel(self.controller)
         self.notes = label(wrap=True)
         self._glimpse = label(look="muted", wrap=True)
+        self._glimpse.setMargin(6)
         self._notes_card = card(
             label("What was done", "heading"), scrolled(framed(column(self.notes, None)))
         )
@@ -58,7 +61,9 @@ class DataPage(Page):
             self._glimpse.setVisible(unseen)
             if unseen:
                 about = cards.text(dataset, 0).replace("\n\n", ". ")[:300]
-                self._glimpse.setText(f" {cards.title(dataset, 0)}, for example. {about}")
+                name = wording.quote(cards.title(dataset, 0))
+                bare = not dataset.features and dataset.vectors is None
+                self._glimpse.setText(f"Take {name}. {about}.{ATTACH if bare else ''}")
         if EDITING not in self.controller.jobs.running:
             self.source.show_dataset(dataset)
         notes = (*dataset.notes, *(self.results.feature_notes() or ()))

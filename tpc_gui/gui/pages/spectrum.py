@@ -73,7 +73,9 @@ class SpectrumPage(Page):
         self._effect = label(look="muted")
         self.map = ClusterMap(desk)
 
-        key = label("Bars: the gap after each dot. The widest are orange.", "muted")
+        key = label(
+            "Bars: the gap after each dot. Orange ones stand out from those nearby.", "muted"
+        )
         plot = card(
             (self.chart, 1), row(key, None, desk.files.plot_button("spectrum", self._drawing))
         )
@@ -151,7 +153,7 @@ class SpectrumPage(Page):
                 f"With s = {needs[0]}, the paper's method calls for a sample of about "
                 f"m = {needs[1].practical:,} rows; its worst-case guarantee asks for "
                 f"{needs[1].guaranteed:,}{beyond}. Coherence μₛ = {needs[1].coherence:,.1f} "
-                "(near 1, the patterns are spread evenly over the rows)."
+                "(1 if the patterns cover all rows evenly, more as they dwell on a few)."
             )
 
     def _s(self, spectrum: Spectrum, suggestion: Suggestion) -> int:

@@ -43,6 +43,7 @@ class ClusterPanel(QWidget):
         self._outcome: Outcome | None = None
         self._names: tuple[str, ...] = ()
         self._description: Description | None = None
+        self._hinted: tuple[Description, ...] = ()
         self._whole_cluster: np.ndarray | None = None
         self.groups = GroupList()
         self.groups.itemSelectionChanged.connect(self._select_cluster)
@@ -94,6 +95,9 @@ class ClusterPanel(QWidget):
         self.count.chosen = len(names)
         show_number(self.count, controller.analysis.settings.clusters or 0)
         cluster, descriptions = self._chosen, controller.results.descriptions(outcome)
+        if descriptions and descriptions is not self._hinted:
+            self._hinted = descriptions
+            self.groups.show_hints(["\n".join(each.traits) for each in descriptions])
         self.rename.setEnabled(cluster is not None)
         self.ask.setEnabled(cluster is not None)
         self.merge.setEnabled(cluster is not None and len(names) > 1)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.palette import colour
 
 
@@ -43,6 +44,13 @@ class GroupList(QTreeWidget):
     @property
     def chosen(self) -> list[int]:
         return sorted(index.row() for index in self.selectionModel().selectedRows())
+
+    def show_hints(self, hints: Sequence[str]) -> None:
+        """What sets each cluster apart, for whoever hovers over it."""
+        with QSignalBlocker(self):
+            for index, hint in enumerate(hints):
+                if item := self.topLevelItem(index):
+                    item.setToolTip(0, as_tip(hint))
 
     def show_groups(self, outcome: Outcome | None, names: Sequence[str]) -> None:
         """Lines are rewritten in place, so the scroll position and the choice survive."""

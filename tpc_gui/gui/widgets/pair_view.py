@@ -70,7 +70,7 @@ class RowCard(QFrame):
         self.picture = Picture()
         self.text = text_box("Text")
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.text.setStyleSheet("font-size: 12pt")
+        self.text.setStyleSheet("font-size: 14pt")
         self.setLayout(column(self.title, (self.picture, 3), (self.text, 1), margin=10))
 
     def show_row(self, dataset: Dataset, position: int, pixels: np.ndarray | None) -> bool:

@@ -26,7 +26,7 @@ from tpc_gui.gui.widgets.reading_options import ReadingOptions
 FOLDER = ""
 TEXT_MODELS = {
     None: "their words",
-    sentence_model.DEFAULT_MODEL: "their meaning (sentence model)",
+    sentence_model.DEFAULT_MODEL: "their meaning (slower)",
     FOLDER: "a model in a folder…",
 }
 ATTACH = "Add a table that describes the same items by id, or your own embeddings in row order."
@@ -48,7 +48,7 @@ class SourcePanel(QWidget):
         self._attach = button("Attach a file…", ATTACH, self._attach_file, "link")
         self._detach = button("Detach", "Take off the attached files", self._detach_files, "link")
         attaching = row(self._attach, (self._attached, 1), self._detach)
-        self.setLayout(column(self.reading, self._form, attaching, spacing=6))
+        self.setLayout(column(self._form, self.reading, attaching, spacing=6))
 
     def show_dataset(self, dataset: Dataset) -> None:
         source = dataset.source
@@ -86,7 +86,6 @@ class SourcePanel(QWidget):
         self._change(attachments=())
 
     def _choose_model(self, model: str | None) -> None:
-        self.text_model.show_value(self._source.text_model)  # Until the new one is in use.
         if model == FOLDER:
             if folder := dialogs.choose_folder(self, "Choose the model's folder"):
                 self._change(text_model=str(folder))
@@ -102,3 +101,4 @@ class SourcePanel(QWidget):
                 lambda progress: sentence_model.download(model, progress),
                 lambda _: self._change(text_model=model),
             )
+        self._controller.changed.emit()  # If nothing was started, the choice goes back.
