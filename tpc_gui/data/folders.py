@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-import chardet
 import numpy as np
 import pyarrow as pa
 
@@ -14,6 +13,7 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import images
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.limits import require_memory, size
+from tpc_gui.data.readers.text import encoding_of, is_binary
 from tpc_gui.data.source import ColumnType, Role, Source
 from tpc_gui.data.wording import count, listing
 
@@ -132,8 +132,8 @@ def _read_text(path: Path, encoding: str | None) -> str | None:
         data = path.read_bytes()
     except OSError:
         return None
-    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
-    return data.decode(encoding, errors="replace").strip() if encoding else None
+    text = data.decode(encoding or encoding_of(data), errors="replace")
+    return None if is_binary(text) else text.strip()
 
 
 def _column(name: str, kind: ColumnType, role: Role, cells: Sequence[str]) -> Column:

@@ -63,3 +63,8 @@ def test_too_many_files_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "MAX_FILES", 3)
     with pytest.raises(InputError, match="more than 3 files"):
         read(tmp_path, PETS)
+
+
+def test_a_log_with_colour_codes_is_text(tmp_path):
+    log = "\x1b[31mfailed\x1b[0m to start"
+    assert read(tmp_path, {"a.txt": log.encode()}).column("text").cells(slice(None)) == [log]

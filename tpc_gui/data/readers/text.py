@@ -23,6 +23,7 @@ _HEAD_BYTES = 2**18
 _LONGEST_LINE = 2**26
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1e]")
+_SAVE_AS_TEXT = "Choose its encoding if it is text, or save the data as UTF-8 CSV, XLSX or Parquet."
 
 
 class Block(NamedTuple):
@@ -42,7 +43,9 @@ class TextFile:
 
     @classmethod
     def open(cls, path: Path, encoding: str | None) -> "TextFile":
-        encoding = encoding or _detect(path)
+        if not encoding:
+            with unpacked(path) as (data, _):
+                encoding = encoding_of(data.read(_HEAD_BYTES))
         head: list[str] = []
         with _reading(path, encoding) as (stream, _):
             room = BLOCK
@@ -51,11 +54,11 @@ class TextFile:
                     break
                 head.append(line)
                 room -= len(line)
-        start = "".join(head)[:10_000]
+        start = "".join(head)
         if not start.strip():
             raise InputError(f"{path.name} is empty. Choose a file that holds data.")
-        if len(_CONTROL.findall(start)) > max(2, len(start) / 20):
-            raise _not_text(path)
+        if is_binary(start):
+            raise InputError(f"{path.name} is a binary file. {_SAVE_AS_TEXT}")
         return cls(path, encoding, head)
 
     def lines_from(self, skip: int) -> list[str]:
@@ -124,8 +127,7 @@ def _reading(path: Path, encoding: str) -> Iterator[tuple[IO[str], IO[bytes]]]:
                 around = error.object[max(0, error.start - 20) : error.start + 10]
                 near = f" near {quote(around.decode(encoding, 'replace'))}"
             raise InputError(
-                f"{path.name} is not {encoding} text{near}. Choose another encoding, or save the "
-                "file as UTF-8."
+                f"{path.name} is not {encoding} text{near}, and may be binary. {_SAVE_AS_TEXT}"
             ) from None
 
 
@@ -139,18 +141,12 @@ def _line(path: Path, stream: IO[str]) -> str:
     return line.removeprefix("\ufeff")
 
 
-def _detect(path: Path) -> str:
-    with unpacked(path) as (stream, _):
-        data = stream.read(_HEAD_BYTES)
-    encoding = chardet.detect(data, max_bytes=len(data))["encoding"] if data else "ascii"
-    if encoding is None:
-        raise _not_text(path)
-    # Only the start was seen, and UTF-8 includes ASCII.
-    return "utf-8" if encoding == "ascii" else encoding.lower()
+def encoding_of(data: bytes) -> str:
+    """chardet names none for text with a few control codes, and UTF-8 includes its "ascii"."""
+    found = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
+    return found.lower() if data and found and found != "ascii" else "utf-8"
 
 
-def _not_text(path: Path) -> InputError:
-    return InputError(
-        f"{path.name} is a binary file of a kind that cannot be read. Save the data as CSV, XLSX, "
-        "Parquet or NumPy; if it is text after all, choose its encoding."
-    )
+def is_binary(text: str) -> bool:
+    start = text[:10_000]
+    return len(_CONTROL.findall(start)) > max(2, len(start) / 20)
