@@ -106,6 +106,13 @@ def test_the_bound_is_withheld_where_its_premises_fail():
     assert "guided" in figures(*asked(blobs(), method="guided"))["theorem_3_bound"].text
 
 
+def test_an_s_other_than_the_guided_methods_own_is_explained():
+    pipeline, analysis = asked(blobs(), method="guided")
+    shown, own = figures(pipeline, analysis)["s"], pipeline.clustering(analysis).s
+    assert shown.value != own
+    assert f"draws on {own} eigenvectors" in shown.meaning and shown.text in shown.meaning
+
+
 def test_advice_on_s_is_for_the_papers_method_only():
     pipeline, analysis = asked(blobs(), 30, s=60)
     assert "too large" in words(pipeline, analysis)

@@ -10,8 +10,6 @@ from tpc_gui.analysis.verdict import Finding, findings
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores
 
-__all__ = ["Diagnostics", "Finding", "Quantity", "diagnose"]
-
 EXACT = 1e-8
 """ε/n below this is rounding."""
 NOT_DEFINED = "not defined"
@@ -126,14 +124,17 @@ def _completion(evidence: Evidence) -> Iterator[_Entry]:
 def _extension(evidence: Evidence) -> Iterator[_Entry]:
     needs, fit, held_out = evidence.needs, evidence.conditioning, evidence.held_out
     n, rows, m, s = len(evidence.clustering.labels), evidence.rows, evidence.m, evidence.s
-    meaning = "How many of the kernel's eigenvectors the groups are fitted with."
+    label, meaning = "Eigenvectors", "How many of the kernel's the groups are fitted with."
     if not evidence.paper:
+        label, own = "Eigenvectors for these figures", evidence.clustering.s
         meaning = (
-            "The figures from here on describe the paper's extension on your answered rows, at "
-            "this s. The guided method chooses its rows, adds a ridge and may mix kernels, so "
-            "they do not limit it, and the theorems do not cover it."
+            "The figures from here on describe the paper's extension on your answered rows. The "
+            "guided method chooses its rows, adds a ridge and may mix kernels, so they do not "
+            "limit it, and the theorems do not cover it."
         )
-    yield _Entry("s", "Eigenvectors", "s", s, meaning)
+        if own != s:
+            meaning += f" It draws on {own} eigenvectors; the paper's method would choose {s} here."
+    yield _Entry("s", label, "s", s, meaning)
     meaning = "The figures from here on are measured on every row."
     if rows < n:
         meaning = (
