@@ -15,7 +15,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
 from tpc_gui.core.kernels import Averaging
 from tpc_gui.core.progress import Cancelled
-from tpc_gui.core.spectrum import Kernel, compute_spectrum, default_kernel, usable_kernels
+from tpc_gui.core.spectrum import Kernel, compute_spectrum, default_kernel
 from tpc_gui.core.suggestion import suggest
 
 POINT_KERNELS = ("graph", "gaussian", "cosine", "linear")
@@ -220,10 +220,6 @@ def test_bad_settings_are_refused(kernel, count, message):
 
 def test_kernels_follow_what_the_data_has():
     rows, similarity = table(np.eye(3)), Features(None, np.eye(3), np.arange(3))
-    assert (default_kernel(rows), usable_kernels(rows)) == ("graph", POINT_KERNELS)
-    assert (default_kernel(similarity), usable_kernels(similarity)) == (
-        "precomputed",
-        ("precomputed",),
-    )
+    assert (default_kernel(rows), default_kernel(similarity)) == ("graph", "precomputed")
     with pytest.raises(InputError, match="needs feature columns"):
         spectrum_of(similarity)

@@ -38,3 +38,11 @@ def test_words_where_the_model_had_numbers_are_refused(tmp_path):
     path.write_text("x,y\n1,tall\n2,short\n")
     with pytest.raises(InputError, match=r"“y” of new\.csv holds “tall”"):
         list(batches(path, {"x": "number", "y": "number"}))
+
+
+def test_a_note_on_a_later_batch_names_the_row_of_the_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited.Delimited, "_blocking", lambda self: (1, 400, True))
+    path = tmp_path / "new.csv"
+    path.write_text("x,y\n" + "1,2\n" * 450 + "tall,2\n")
+    [note] = [note for batch, _ in batches(path, {"x": "number"}) for note in batch.notes]
+    assert "“tall” in row 451" in note

@@ -1,4 +1,5 @@
 import datetime
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -7,6 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tpc_gui.data import dates, numbers
+from tpc_gui.data.cells import Cells
+from tpc_gui.data.columns import ColumnReader
+from tpc_gui.data.images import SUFFIXES
 
 NAN = float("nan")
 
@@ -157,3 +161,17 @@ def test_paths_of_pictures_start_from_the_file(column, tmp_path):
 def test_a_type_can_be_chosen(column):
     assert column(["1", "2", "1"], types={"v": "category"})[0].levels.to_pylist() == ["1", "2"]
     assert column(["007", "010", "x"], types={"v": "number"})[0].values[:2].tolist() == [7, 10]
+
+
+@pytest.mark.parametrize("cell", ["01/02/2024", "$1.50", ""])
+def test_a_long_column_is_parsed_in_short_runs(cell):
+    ticks = []
+    reader = ColumnReader(Path(), lambda: ticks.append(None))
+    reader.read("x", "x", Cells(pa.repeat(cell, 50_000)), None)
+    assert len(ticks) > 5
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_column_may_name_any_picture_that_a_folder_may_hold(read, tmp_path, suffix):
+    (tmp_path / f"a{suffix}").touch()
+    assert read(f"photo,x\na{suffix},1\nb{suffix},2\n").column("photo").type == "image"

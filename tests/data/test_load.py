@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.data.encoding import encode
 from tpc_gui.data.load import find_column, from_memory, load
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
@@ -152,3 +153,14 @@ def test_pixels_are_told_from_other_square_counts_of_columns():
 def test_the_start_page_imports_nothing_heavy():
     code = "import sys, tpc_gui.data.samples, tpc_gui.data.readers; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_gap_in_a_wide_array_is_filled_alike_whatever_rows_come_with_it(form):
+    array = np.random.default_rng(0).exponential(size=(30, 400))
+    array[0, :200] = np.nan
+    encoder, features = encode(from_memory(form(array)))
+    assert "200 missing" in " ".join(encoder.notes)
+    for rows in (1, 5):
+        points = encoder.transform(from_memory(form(array[:rows]), types={})).points
+        np.testing.assert_array_equal(points, features.points[:rows])

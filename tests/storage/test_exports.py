@@ -14,7 +14,7 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
-from tpc_gui.storage import assignments, exports, sheets
+from tpc_gui.storage import assignments, exports, sheets, workbooks
 from tpc_gui.storage.files import written_whole
 from tpc_gui.storage.project import Project
 from tpc_gui.storage.saved import SavedProject
@@ -91,7 +91,7 @@ def test_any_text_is_read_back_by_the_standard_reader(tmp_path, rows):
 
 def test_what_a_workbook_cannot_hold_is_refused(analysis, tmp_path, monkeypatch):
     for limit, value in (("MAX_CELL_CHARACTERS", 4), ("MAX_SHEET_ROWS", 59)):
-        monkeypatch.setattr(sheets, limit, value)
+        monkeypatch.setattr(workbooks, limit, value)
         with pytest.raises(InputError, match="Export as CSV"):
             exports.write_assignments(Pipeline(), analysis, tmp_path / "out.xlsx")
     assert list(contents(tmp_path)) == ["trees.csv"]

@@ -6,10 +6,12 @@ from typing import Generic, TypeVar
 
 from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer
-from tpc_gui.core.progress import Progress
+from tpc_gui.core.parallel import holding
+from tpc_gui.core.progress import Progress, steady
 
 T = TypeVar("T")
 
+STEP = "Learning from the answers"
 RECENT_STATES = 8
 CHECKPOINT_EVERY = 25
 CHECKPOINTS = 24
@@ -26,15 +28,11 @@ class Stage(Generic[T]):
         entry = self._entry
         if entry and entry[0] == key:
             return entry[1]
-        while not self._computing.acquire(timeout=0.05):
-            progress("", 0.0)  # A waiting job can still be cancelled.
-        try:
+        with holding(self._computing, progress):
             if self._entry is None or self._entry[0] != key:
                 entry = self._entry = None  # Free the old value first: it may be most of memory.
                 self._entry = (key, compute())
             return self._entry[1]
-        finally:
-            self._computing.release()
 
 
 class Checkpoints:
@@ -51,7 +49,7 @@ class Checkpoints:
         while position < len(answers):
             end = min(len(answers), (position // CHECKPOINT_EVERY + 1) * CHECKPOINT_EVERY)
             share = position / len(answers)
-            state = guided.fold(state, answers[position:end], _steady(progress, share))
+            state = guided.fold(state, answers[position:end], steady(progress, share, STEP))
             self._keep(answers[:end], state)
             position = end
         return state
@@ -61,7 +59,3 @@ class Checkpoints:
         kept = [*self._kept, (answers, state)]
         older = [entry for entry in kept[:-RECENT_STATES] if len(entry[0]) % CHECKPOINT_EVERY == 0]
         self._kept = older[-CHECKPOINTS:] + kept[-RECENT_STATES:]
-
-
-def _steady(progress: Progress, share: float) -> Progress:
-    return lambda step, done: progress("Learning from the answers", share)

@@ -18,8 +18,6 @@ class Profile:
     """Rows in each bar, of a sample if there are many."""
     edges: np.ndarray | None = None
     """For numbers and dates, the bars' limits. The outer bars also hold the outliers."""
-    shares: np.ndarray | None = None
-    """For categories, each level's share of the rows."""
     bars: np.ndarray | None = None
     """For categories, each level's bar: the commonest first, the rarest together in the last."""
 
@@ -74,4 +72,4 @@ def _of_numbers(values: np.ndarray) -> Profile:
 def _of_categories(column: Column) -> Profile:
     counts = np.bincount(column.values[column.values >= 0], minlength=1)
     bars = np.argsort(np.argsort(-counts, kind="stable")).clip(max=BARS - 1)
-    return Profile(np.bincount(bars, counts), shares=counts / max(counts.sum(), 1), bars=bars)
+    return Profile(np.bincount(bars, counts), bars=bars)

@@ -1,17 +1,15 @@
 """How the error against the true classes depends on s and on the number of answers."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core import extension, guided, paper, theory
+from tpc_gui.core import extension, theory
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.completion import indicator
-from tpc_gui.core.parallel import steady
-from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.core.scores import Scores, score_labels
 
 STEP = "Tracing the error curves"
@@ -89,44 +87,13 @@ def _against_answers(
     """The result as it was, or would have been, after the first so many answers."""
     total = len(analysis.answers)
     counts = _spread(max(1, total // 30), total, ANSWER_COUNTS)
-    scored = [
-        score_labels(classes, earlier.labels)
-        for earlier in _earlier(pipeline, analysis, counts[:-1], progress)
-    ]
+    branch, scored = pipeline.branch(), []
+    for done, count in enumerate(counts[:-1]):
+        earlier = replace(analysis, answers=analysis.answers[:count])
+        report = steady(progress, 0.3 + 0.7 * done / (len(counts) - 1))
+        scored.append(score_labels(classes, branch.clustering(earlier, report).labels))
     lines = _lines([*scored, score_labels(classes, clustering.labels)])
     return Curve("Error against answers", "Answers", ERROR, counts, lines, float(total))
-
-
-def _earlier(
-    pipeline: Pipeline, analysis: Analysis, counts: np.ndarray, progress: Progress
-) -> Iterator[Clustering]:
-    """Computed beside the pipeline, whose stages hold only their latest value."""
-    features = pipeline.features(analysis, progress)
-    spectrum = pipeline.spectrum(analysis, progress)
-    settings, answers = analysis.settings, analysis.answers
-    state, folded = None, 0
-    for done, count in enumerate(counts):
-        report = steady(progress, 0.3 + 0.7 * done / len(counts))
-        if settings.method == "paper":
-            yield paper.cluster(
-                features,
-                spectrum,
-                answers[:count],
-                s=settings.s,
-                clusters=settings.clusters,
-                progress=report,
-            )
-            continue
-        state = state or guided.start(
-            features,
-            spectrum,
-            learn_kernel=settings.kernel is None,
-            s=settings.s,
-            seed=settings.seed,
-            progress=report,
-        )
-        state, folded = guided.fold(state, answers[folded:count], report), count
-        yield guided.cluster(state, settings.clusters, report)
 
 
 def _spread(low: int, high: int, count: int) -> np.ndarray:

@@ -3,7 +3,9 @@
 import numpy as np
 
 from tpc_gui.core.features import Features
-from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.neighbours import build_index
+from tpc_gui.core.parallel import in_turn, slices
+from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.core.spectrum import Spectrum
 
 STEP = "Drawing the map"
@@ -25,9 +27,7 @@ def quick_map(features: Features, spectrum: Spectrum, progress: Progress = silen
     sample = points[random.choice(len(points), min(len(points), LANDMARKS), replace=False)]
     axes = _principal_axes(sample, 2)
     flat = np.zeros((len(points), 2), np.float32)
-    for start in range(0, len(points), 50 * CHUNK):
-        progress(STEP, start / len(points))
-        part = slice(start, start + 50 * CHUNK)
+    for part in in_turn(len(points), 50 * CHUNK, progress, STEP):
         flat[part, : axes.shape[1]] = points[part] @ axes
     if points.shape[1] == 1:  # A strip shows where the rows are dense, and a line does not.
         flat[:, 1] = random.uniform(-0.5, 0.5, len(flat)) * flat[:, 0].std()
@@ -49,8 +49,7 @@ def fine_map(
     landmarks = points[rows]
     # Rows that coincide, as a component's do in the spectrum, would all pick the same neighbours.
     landmarks += random.normal(0, 1e-3 * landmarks.std() + 1e-9, landmarks.shape)
-    neighbours, distances = _neighbours(landmarks, min(3 * PERPLEXITY, len(rows) // 4), progress)
-    layout = _tsne(landmarks, neighbours, distances, seed, progress)
+    layout = _tsne(landmarks, random, seed, progress)
     flat = np.empty((features.n, 2), np.float32)
     if len(rows) < len(distinct):
         flat = _place(points, landmarks, layout, random, progress)
@@ -90,30 +89,17 @@ def _principal_axes(points: np.ndarray, count: int) -> np.ndarray:
     return (axes * signs).astype(np.float32)
 
 
-def _neighbours(
-    points: np.ndarray, count: int, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each point's nearest others, in order, and their distances."""
-    points = points.astype(float)
-    squares = np.square(points).sum(axis=1)
-    neighbours, distances = [], []
-    for rows in np.array_split(np.arange(len(points)), len(points) // 300 + 1):
-        progress(STEP, 0.0)
-        gaps = squares[rows, None] + squares - 2 * points[rows] @ points.T
-        gaps[np.arange(len(rows)), rows] = np.inf
-        neighbours.append(np.argsort(gaps, axis=1)[:, :count].copy())
-        distances.append(np.sqrt(np.take_along_axis(gaps, neighbours[-1], 1).clip(min=0)))
-    return np.concatenate(neighbours), np.concatenate(distances)
-
-
 def _tsne(
-    points: np.ndarray, neighbours: np.ndarray, distances: np.ndarray, seed: int, progress: Progress
+    points: np.ndarray, random: np.random.Generator, seed: int, progress: Progress
 ) -> np.ndarray:
     # Unlike scikit-learn's t-SNE, this one calls back between iterations, so it can be cancelled.
     from openTSNE import TSNEEmbedding
     from openTSNE.affinity import PerplexityBasedNN
     from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
+    count, searching = min(3 * PERPLEXITY, len(points) // 4) + 1, steady(progress, 0.0, STEP)
+    found, squares = build_index(points, count, random, searching).nearest(points, count, searching)
+    neighbours, distances = found[:, 1:], np.sqrt(squares[:, 1:], dtype=float)  # Less each itself.
     index = PrecomputedNeighbors(neighbours, distances / (distances.mean() or 1))
     affinities = PerplexityBasedNN(perplexity=max(1.0, neighbours.shape[1] / 3), knn_index=index)
     start = (points @ _principal_axes(points, 2)).astype(float)
@@ -151,9 +137,9 @@ def _place(
     half_squares = np.square(landmarks).sum(axis=1)[guides] / 2
     half_squares[np.take_along_axis(gaps, guides, 1) > 2.5 * radius] = np.inf
     flat = np.empty((len(points), 2), np.float32)
-    for start in range(0, len(points), CHUNK):
-        progress(STEP, 0.85 + 0.15 * start / len(points))
-        rows = points[start : start + CHUNK]
+    for part in slices(len(points), CHUNK):
+        progress(STEP, 0.85 + 0.15 * part.start / len(points))
+        rows = points[part]
         patches = (rows @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
         nearby = guides[patches]
         remoteness = half_squares[patches] - (landmarks[nearby] @ rows[:, :, None])[:, :, 0]
@@ -161,7 +147,7 @@ def _place(
         pulls = PULLS * np.isfinite(np.take_along_axis(remoteness, nearest, 1))
         places = layout[np.take_along_axis(nearby, nearest, 1)]
         middle = np.einsum("ng,ngd->nd", pulls / pulls.sum(axis=1, keepdims=True), places)
-        flat[start : start + CHUNK] = middle + random.normal(0, radius / 3, middle.shape)
+        flat[part] = middle + random.normal(0, radius / 3, middle.shape)
     return flat
 
 

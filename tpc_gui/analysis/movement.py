@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from tpc_gui.core.scores import cross_table
+
 
 def moved(before: np.ndarray, after: np.ndarray) -> float:
     """The share of rows that changed cluster, once the clusters are matched as well as can be."""
@@ -20,6 +22,4 @@ def match(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 
 def _shared_rows(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    shape = int(after.max()) + 1, int(before.max()) + 1
-    cells = after.astype(np.intp) * shape[1] + before
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    return cross_table(after, before, after.max() + 1, before.max() + 1)

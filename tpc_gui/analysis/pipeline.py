@@ -34,6 +34,12 @@ class Pipeline:
         self._checkpoints: Stage[Checkpoints] = Stage()
         self._clustering: Stage[Clustering] = Stage()
 
+    def branch(self) -> "Pipeline":
+        """For trying other answers. It shares the features and the spectrum, and nothing else."""
+        branch = Pipeline()
+        branch._encoded, branch._spectrum = self._encoded, self._spectrum
+        return branch
+
     def encoder(self, analysis: Analysis, progress: Progress = silent) -> Encoder:
         return self._encode(analysis, progress)[0]
 
@@ -52,6 +58,11 @@ class Pipeline:
             )
 
         return self._spectrum.get(spectrum_key(analysis), compute, progress)
+
+    def notes(self, analysis: Analysis, progress: Progress = silent) -> tuple[str, ...]:
+        """What was guessed and done on the way from the file to the spectrum."""
+        encoder, spectrum = self.encoder(analysis, progress), self.spectrum(analysis, progress)
+        return (*analysis.dataset.notes, *encoder.notes, *spectrum.notes)
 
     def restore_spectrum(self, analysis: Analysis, spectrum: Spectrum) -> None:
         """Take a saved spectrum in place of computing it."""

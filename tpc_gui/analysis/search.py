@@ -1,11 +1,10 @@
 """Finding and ordering rows. The work is done in Arrow and NumPy, which release the GIL."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
 
@@ -23,10 +22,10 @@ def search(dataset: Dataset, text: str, progress: Progress = silent) -> np.ndarr
     for index, column in enumerate(dataset.columns):
         if column.type == "number" and not could_be_number:
             continue
-        for start, stop in _chunks(dataset.n):
-            progress("Searching", (index + start / dataset.n) / len(dataset.columns))
-            hits = pc.match_substring(column.typed(start, stop), text, ignore_case=True)
-            found[start:stop] |= hits.fill_null(False).to_numpy(zero_copy_only=False)
+        for part in slices(dataset.n, CHUNK):
+            progress("Searching", (index + part.start / dataset.n) / len(dataset.columns))
+            hits = pc.match_substring(column.typed(part.start, part.stop), text, ignore_case=True)
+            found[part] |= hits.fill_null(False).to_numpy(zero_copy_only=False)
     return np.flatnonzero(found)
 
 
@@ -36,9 +35,9 @@ def sort_order(column: Column, progress: Progress = silent) -> np.ndarray:
     if column.levels is None:
         return np.argsort(column.values, kind="stable")
     keys = []
-    for start, stop in _chunks(len(column.levels)):
-        progress("Sorting", 0.7 * start / len(column.levels))
-        keys.append(_sort_keys(column.levels[start:stop]))
+    for part in slices(len(column.levels), CHUNK):
+        progress("Sorting", 0.7 * part.start / len(column.levels))
+        keys.append(_sort_keys(column.levels[part]))
     # One more place, for the code −1 of a missing cell.
     ranks = np.arange(len(column.levels) + 1)
     if keys:
@@ -62,7 +61,3 @@ def _sort_keys(texts: pa.Array) -> pa.Array:
     """Lower case, with each run of digits padded to one length."""
     padded = pc.replace_substring_regex(pc.utf8_lower(texts), r"\d+", "0" * DIGITS + r"\0")
     return pc.replace_substring_regex(padded, rf"0*(\d{{{DIGITS},}})", r"\1")
-
-
-def _chunks(count: int) -> Iterator[tuple[int, int]]:
-    return ((start, min(start + CHUNK, count)) for start in range(0, count, CHUNK))

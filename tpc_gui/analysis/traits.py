@@ -14,8 +14,9 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
+from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.dataset import Column, Dataset, Matrix
+from tpc_gui.data.dataset import Column, Dataset
 
 STEP = "Describing the clusters"
 TRAITS = 4

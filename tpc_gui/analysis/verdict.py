@@ -9,6 +9,7 @@ import numpy as np
 from tpc_gui.analysis.check import check_result
 from tpc_gui.analysis.evidence import Evidence
 from tpc_gui.analysis.names import cluster_names
+from tpc_gui.data.wording import count, first_few
 
 Level = Literal["good", "warning", "problem"]
 
@@ -60,7 +61,7 @@ def _verdict(evidence: Evidence, faults: list[Finding]) -> Finding:
         )
     share, statement, measured = _share_right(evidence)
     if not measured and evidence.answers < FEW_ANSWERS and evidence.m < len(clustering.labels):
-        so_far = _counted(evidence.answers, "answer")
+        so_far = count(evidence.answers, "answer")
         return Finding("warning", f"It is too early to judge, after {so_far}.", MORE_ANSWERS)
 
     groups = f"{clustering.count:,} groups"
@@ -104,7 +105,7 @@ def _on_answers(evidence: Evidence) -> Iterator[Finding]:
             )
         yield Finding(
             "problem" if overruled > max(2, 0.15 * evidence.answers) else "warning",
-            f"The groups go against {overruled:,} of the {_counted(evidence.answers, 'answer')}.",
+            f"The groups go against {overruled:,} of the {count(evidence.answers, 'answer')}.",
             advice,
         )
     unsure = len(evidence.analysis.answers) - evidence.answers
@@ -127,7 +128,9 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
             MORE_ANSWERS,
         )
     elif pairs := clustering.open_pairs:
-        listed = _listed([f"{names[a]} and {names[b]}" for a, b in pairs[:NAMED]], len(pairs), "; ")
+        listed = first_few(
+            [f"{names[a]} and {names[b]}" for a, b in pairs[:NAMED]], NAMED, "; ", len(pairs)
+        )
         subject = "Two groups" if len(pairs) == 1 else f"{len(pairs):,} pairs of groups"
         yield Finding(
             "warning",
@@ -137,7 +140,7 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
         )
     thin = np.flatnonzero(sampled == 1)
     if len(thin) and evidence.m < len(clustering.labels) and evidence.answers >= FEW_ANSWERS:
-        listed = _listed([names[cluster] for cluster in thin[:NAMED]], len(thin), ", ")
+        listed = first_few([names[cluster] for cluster in thin], NAMED)
         yield Finding(
             "warning",
             f"Only one answered row stands behind {listed}.",
@@ -150,7 +153,7 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
         assert dataset.classes is not None
         missed = np.setdiff1d(present, dataset.classes[clustering.sample])
         if len(missed):
-            listed = _listed([dataset.class_names[c] for c in missed[:NAMED]], len(missed), ", ")
+            listed = first_few([dataset.class_names[c] for c in missed], NAMED)
             yield Finding(
                 "warning",
                 f"No answer involves a row of these true classes: {listed}.",
@@ -168,7 +171,7 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
     if wanted is not None and wanted > s:
         yield Finding(
             "warning",
-            f"This kernel has only {_counted(s, 'pattern')} (eigenvectors), so s is {s}.",
+            f"This kernel has only {count(s, 'pattern')} (eigenvectors), so s is {s}.",
             "Choose another kernel on the Spectrum page if you need more.",
         )
 
@@ -212,15 +215,6 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
 def _more_rows(evidence: Evidence) -> str:
     enlarge = " If the questions have run out, raise the size of the sample (m)."
     return MORE_ANSWERS + (enlarge if evidence.paper else "")
-
-
-def _listed(first: list[str], count: int, separator: str) -> str:
-    rest = [f"and {count - len(first):,} more"] if count > len(first) else []
-    return separator.join(first + rest)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _percent(share: float) -> str:

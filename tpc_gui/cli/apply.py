@@ -4,17 +4,21 @@ from argparse import Namespace
 
 from tpc_gui.analysis.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.cli.console import progress_bar, tell
+from tpc_gui.cli.console import first_lines, progress_bar, tell
 from tpc_gui.core.parallel import one_blas_thread
+from tpc_gui.data.wording import count
 from tpc_gui.storage.apply import apply_model
 from tpc_gui.storage.files import refuse_inputs
 from tpc_gui.storage.saved import SavedProject
+
+MOST_NOTES = 20
 
 
 @one_blas_thread
 def main(options: Namespace) -> None:
     refuse_inputs(options.out, options.project, options.data)
-    notes: tuple[str, ...] = ()
+    notes: list[str] = []
+    on_new_rows: list[str] = []
     with progress_bar() as progress:
         with SavedProject(options.project) as project:
             like = project.locate(project.tables.understood, must_exist=False)
@@ -23,9 +27,12 @@ def main(options: Namespace) -> None:
             else:
                 pipeline = Pipeline()
                 restored = project.restore(pipeline, progress)
-                analysis, notes = restored.analysis, restored.notes
+                analysis, notes = (
+                    restored.analysis,
+                    [*restored.analysis.dataset.notes, *restored.notes],
+                )
                 model = pipeline.model(analysis, progress)
                 names = export_names(analysis, pipeline.clustering(analysis, progress))
-        rows = apply_model(model, names, options.data, options.out, progress, like)
-    tell(notes)
-    print(f"Assigned {rows:,} {'row' if rows == 1 else 'rows'}. Wrote {options.out}")
+        rows = apply_model(model, names, options.data, options.out, progress, like, on_new_rows)
+    tell([*notes, *first_lines(on_new_rows, MOST_NOTES)])
+    print(f"Assigned {count(rows, 'row')}. Wrote {options.out}")

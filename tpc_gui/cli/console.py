@@ -1,12 +1,13 @@
 """What a command says while it works."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from tqdm import tqdm
 
 from tpc_gui.core.progress import Progress
+from tpc_gui.data.wording import count
 
 
 @contextmanager
@@ -21,6 +22,11 @@ def progress_bar() -> Iterator[Progress]:
                 bar.update(min(max(done, 0.0), 1.0) - bar.n)
 
         yield progress
+
+
+def first_lines(lines: Sequence[str], most: int = 5) -> list[str]:
+    more = [f"And {count(len(lines) - most, 'more line')}."] if len(lines) > most else []
+    return [*lines[:most], *more]
 
 
 def tell(notes: Iterable[str]) -> None:

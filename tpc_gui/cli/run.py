@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.cli.console import progress_bar, tell
+from tpc_gui.cli.console import first_lines, progress_bar, tell
 from tpc_gui.cli.options import DEFAULT_BUDGET
 from tpc_gui.cli.reading import is_project, read
 from tpc_gui.core.errors import InputError
@@ -22,7 +22,6 @@ from tpc_gui.storage.files import refuse_inputs, same_file
 from tpc_gui.storage.saved import SavedProject
 
 SETTINGS = ("method", "m", "pair_fraction", "s", "kernel", "seed")
-LINES_SHOWN = 5
 
 
 @one_blas_thread
@@ -45,7 +44,7 @@ def main(options: Namespace) -> None:
             _protect(options.answers, options.out, analysis)
         paths = export_all(pipeline, analysis, options.out, progress, read_from=options.data)
     notes += _closing_notes(analysis, paths[-1])
-    tell([*analysis.dataset.notes, *pipeline.encoder(analysis).notes, *notes])
+    tell([*pipeline.notes(analysis), *notes])
     print(_outcome(json.loads((options.out / "report.json").read_bytes())))
     print(f"Wrote {', '.join(path.name for path in paths)} in {options.out}")
 
@@ -86,14 +85,9 @@ def _with_options(analysis: Analysis, options: Namespace) -> Analysis:
 def _import(analysis: Analysis, path: Path, notes: list[str]) -> Analysis:
     imported = read_answers(analysis, path)
     if imported.errors:
-        raise InputError("\n".join(_first(imported.errors)))
-    notes += _first(imported.problems)
+        raise InputError("\n".join(first_lines(imported.errors)))
+    notes += first_lines(imported.problems)
     return analysis.answered(*imported.answers)
-
-
-def _first(lines: tuple[str, ...]) -> list[str]:
-    more = [f"And {len(lines) - LINES_SHOWN:,} more lines."] if len(lines) > LINES_SHOWN else []
-    return [*lines[:LINES_SHOWN], *more]
 
 
 def _is_simulating(analysis: Analysis, options: Namespace) -> bool:

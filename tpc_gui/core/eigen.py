@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core.parallel import in_parallel, run_all, slices, steady
-from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.parallel import in_parallel, run_all, slices
+from tpc_gui.core.progress import Progress, silent, steady
 
 DIRECT_UP_TO = 800
 """A direct solve cannot be cancelled, so it is kept to sizes that take a moment."""

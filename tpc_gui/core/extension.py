@@ -7,6 +7,7 @@ from scipy.spatial import cKDTree
 from scipy.special import expit
 
 from tpc_gui.core.features import Features
+from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum import Spectrum
 
@@ -112,9 +113,7 @@ def assign(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's cluster and confidence, from its row of F."""
     labels, confidence = np.empty(len(factor), dtype=np.intp), np.empty(len(factor))
-    for start in range(0, len(factor), ROWS_AT_ONCE):
-        progress("Assigning rows", start / len(factor))
-        rows = slice(start, start + ROWS_AT_ONCE)
+    for rows in in_turn(len(factor), ROWS_AT_ONCE, progress, "Assigning rows"):
         labels[rows] = factor[rows].argmax(axis=1)
         confidence[rows] = calibration.chance(factor[rows])
     return labels, confidence

@@ -1,9 +1,12 @@
 """What the mathematics knows about the rows."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
+
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +18,7 @@ class Features:
 
     points: np.ndarray | None
     """n × d, float32, finite, centred and scaled."""
-    similarity: np.ndarray | sparse.csr_array | None
+    similarity: Matrix | None
     """n × n, finite and symmetric. Sparse for a network."""
     twins: np.ndarray
     """For each row, the first row that is identical to it (itself, for most)."""

@@ -1,12 +1,13 @@
 """The kernels of points: each one's eigenpairs, and its way of placing other rows among them."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
 
 from tpc_gui.core import eigen
+from tpc_gui.core.features import Matrix
 from tpc_gui.core.graphs import graph_eigenpairs
 from tpc_gui.core.neighbours import Index, build_index
 from tpc_gui.core.parallel import run_all, slices
@@ -15,8 +16,6 @@ from tpc_gui.core.progress import Progress, silent
 AVERAGED = 5
 ANCHORS = 600
 TINY = np.finfo(np.float32).tiny
-
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 class Placer(Protocol):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core.parallel import run_all, slices, steady
-from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.parallel import run_all, slices
+from tpc_gui.core.progress import Progress, silent, steady
 
 EXACT_UP_TO = 4_000
 LISTINGS = 10

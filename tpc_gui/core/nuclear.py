@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 
 STEPS = 250
@@ -91,7 +92,7 @@ def _entries(
     vectors: np.ndarray, values: np.ndarray, first: np.ndarray, second: np.ndarray
 ) -> np.ndarray:
     left, right = vectors * values, np.ascontiguousarray(vectors)
-    parts = (slice(at, at + ENTRIES_AT_ONCE) for at in range(0, len(first), ENTRIES_AT_ONCE))
+    parts = slices(len(first), ENTRIES_AT_ONCE)
     return np.concatenate(
         [np.einsum("ij,ij->i", left.take(first[p], 0), right.take(second[p], 0)) for p in parts]
     )

@@ -1,10 +1,10 @@
-"""Independent pieces of NumPy work, spread over the cores."""
+"""Long work cut into pieces, so that it uses every core and can be cancelled."""
 
 import os
 import threading
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ContextDecorator, ExitStack, closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ContextDecorator, ExitStack, closing, contextmanager
 from functools import cached_property
 from typing import TypeVar
 
@@ -92,6 +92,29 @@ def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def steady(progress: Progress, share: float) -> Progress:
-    """For a part of a step: it can be cancelled, but does not send the bar back to the start."""
-    return lambda step, done: progress(step, share)
+def in_turn(length: int, size: int, progress: Progress, step: str) -> Iterator[slice]:
+    """`slices`, reporting before each."""
+    for part in slices(length, size):
+        progress(step, part.start / length)
+        yield part
+
+
+@contextmanager
+def holding(lock: "threading.Lock", progress: Progress, step: str = "") -> Iterator[None]:
+    """Like `with lock`, but the wait for it can be cancelled."""
+    while not lock.acquire(timeout=0.05):
+        progress(step, 0.0)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def watched(work: Callable[[], Result], tick: Callable[[], None]) -> Result:
+    """Ticks until `work` ends. If a tick raises, the work runs out unseen, so it must only read."""
+    pool = ThreadPoolExecutor(1)
+    result = pool.submit(work)
+    pool.shutdown(wait=False)
+    while not wait([result], timeout=0.1).done:
+        tick()
+    return result.result()

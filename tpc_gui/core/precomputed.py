@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from tpc_gui.core import eigen
+from tpc_gui.core.features import Matrix
 from tpc_gui.core.graphs import component_notes, graph_eigenpairs
-from tpc_gui.core.kernels import Matrix, Solution
+from tpc_gui.core.kernels import Solution
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress
 

@@ -12,3 +12,13 @@ class Cancelled(Exception):
 
 def silent(step: str, done: float) -> None:
     """The progress callback of a caller that neither watches nor cancels."""
+
+
+def steady(progress: Progress, share: float, step: str = "") -> Progress:
+    """For a part of a step: it can be cancelled, but does not send the bar back to the start."""
+    return lambda inner, done: progress(step or inner, share)
+
+
+def within(progress: Progress, part: slice, length: int, step: str) -> Progress:
+    """For the work on a part of `length` items: its progress fills that part of the bar."""
+    return lambda _, done: progress(step, (part.start + done * (part.stop - part.start)) / length)

@@ -9,6 +9,7 @@ from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
 from tpc_gui.core.grouping import directions_of
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.spectrum import Spectrum
 from tpc_gui.core.suggestion import suggest
 from tpc_gui.core.theory import ROWS_PER_VECTOR
@@ -73,8 +74,8 @@ def design(
 
 def unanswered(design: Design, closure: Closure, skip_implied: bool = True) -> Iterator[Pair]:
     """The pairs of Σ still to ask. Answers added to `closure` along the way are taken in."""
-    for start in range(0, len(design.pairs), PAIRS_AT_ONCE):
-        pairs = design.pairs[start : start + PAIRS_AT_ONCE]
+    for part in slices(len(design.pairs), PAIRS_AT_ONCE):
+        pairs = design.pairs[part]
         if skip_implied:
             pairs = _not_implied(pairs, closure)
         for a, b in zip(*pairs.T.tolist(), strict=True):

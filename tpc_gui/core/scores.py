@@ -7,6 +7,7 @@ from scipy.special import entr
 
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.completion import indicator
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 
 ROWS_AT_ONCE = 16_384
@@ -38,9 +39,9 @@ def score(classes: np.ndarray, clustering: Clustering, progress: Progress = sile
 def score_labels(classes: np.ndarray, labels: np.ndarray) -> Scores:
     """The scores that need no Z′."""
     known = classes >= 0
-    shape = (int(classes.max(initial=-1)) + 1, int(labels.max(initial=-1)) + 1)
-    cells = classes[known].astype(np.int64) * shape[1] + labels[known]
-    confusion = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    confusion = cross_table(
+        classes[known], labels[known], classes.max(initial=-1) + 1, labels.max(initial=-1) + 1
+    )
     by_class, by_cluster = confusion.sum(axis=1), confusion.sum(axis=0)
 
     # Python's integers, because a product of two pair counts overflows 64 bits.
@@ -57,6 +58,13 @@ def score_labels(classes: np.ndarray, labels: np.ndarray) -> Scores:
     )
 
 
+def cross_table(down: np.ndarray, across: np.ndarray, height: int, width: int) -> np.ndarray:
+    """How many rows have each pair of labels."""
+    height, width = int(height), int(width)
+    cells = down.astype(np.int64) * width + across
+    return np.bincount(cells, minlength=height * width).reshape(height, width)
+
+
 def z_error(classes: np.ndarray, factor: np.ndarray, progress: Progress = silent) -> float:
     """‖FFᵀ − GGᵀ‖_F over the rows of known class.
 
@@ -64,7 +72,7 @@ def z_error(classes: np.ndarray, factor: np.ndarray, progress: Progress = silent
     directly would subtract numbers near n² and lose an error below about 1e-8 n.
     """
     sizes = np.bincount(classes[classes >= 0])
-    parts = [slice(at, at + ROWS_AT_ONCE) for at in range(0, len(classes), ROWS_AT_ONCE)]
+    parts = slices(len(classes), ROWS_AT_ONCE)
     sums = np.zeros((len(sizes), factor.shape[1]))
     for part in parts:
         progress("Scoring", part.start / len(classes) / 2)

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from tpc_gui.core import eigen, kernels, precomputed
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.features import Features
-from tpc_gui.core.kernels import Averaging, Matrix, Placer, Solution
-from tpc_gui.core.parallel import one_blas_thread, run_all, slices
-from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.features import Features, Matrix
+from tpc_gui.core.kernels import Averaging, Placer, Solution
+from tpc_gui.core.parallel import holding, in_turn, one_blas_thread, run_all, slices
+from tpc_gui.core.progress import Progress, silent, steady
 
 KERNELS = ("graph", "gaussian", "cosine", "linear", "precomputed")
 LANDMARKS = 20_000
@@ -45,14 +45,10 @@ class _Placement:
     def loadings(
         self, placer: Averaging, points: np.ndarray, rows: slice, progress: Progress
     ) -> sparse.csr_array:
-        while not self._searching.acquire(timeout=0.05):
-            progress(PLACING, 0.0)
-        try:
+        with holding(self._searching, progress, PLACING):
             if rows.start not in self._found:
                 self._found[rows.start] = placer.loadings(points[rows], progress)
             return self._found[rows.start]
-        finally:
-            self._searching.release()
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,12 +118,8 @@ class Spectrum:
         basis = (self.basis[:, :s] @ coefficients).astype(np.float32)
         offset = self.offset[:s] @ coefficients
         result = np.empty((n, *basis.shape[1:]), np.float32)
-        for rows in slices(n, PLACED_AT_ONCE):
-
-            def report(step: str = "", done: float = 0.0, share: float = rows.start / n) -> None:
-                progress(PLACING, share)
-
-            report()
+        for rows in in_turn(n, PLACED_AT_ONCE, progress, PLACING):
+            report = steady(progress, rows.start / n, PLACING)
             if isinstance(self.placer, Averaging):
                 result[rows] = self._placement.loadings(self.placer, points, rows, report) @ basis
             else:
@@ -154,10 +146,6 @@ class Spectrum:
 
 def default_kernel(features: Features) -> str:
     return "graph" if features.similarity is None else "precomputed"
-
-
-def usable_kernels(features: Features) -> tuple[str, ...]:
-    return tuple(name for name in KERNELS if _data(features, name) is not None)
 
 
 @one_blas_thread
@@ -251,12 +239,8 @@ def _check(features: Features, kernel: Kernel, count: int) -> None:
         )
 
 
-def _data(features: Features, name: str) -> Matrix | None:
-    return features.similarity if name == "precomputed" else features.points
-
-
 def _input(features: Features, kernel: Kernel) -> Matrix:
-    data = _data(features, kernel.name)
+    data = features.similarity if kernel.name == "precomputed" else features.points
     if data is not None:
         return data
     if kernel.name == "precomputed":

@@ -33,7 +33,7 @@ def batches(
     rows = 0
     for contents, done in stream_file(path, source):
         if contents.n:
-            batch = as_new_rows(contents, source, like)
+            batch = as_new_rows(contents, source, like, rows)
             rows += batch.n
             like = batch.understood  # Later batches are read as this one was.
             yield batch, done

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 
-from tpc_gui.core.parallel import in_parallel, slices
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 STEP = "Preparing the columns"
 SAMPLE_ROWS = 20_000
@@ -78,14 +75,3 @@ def sample_rows(n: int, width: int = 1) -> np.ndarray:
 def chunks(n: int, width: int) -> list[slice]:
     """Runs of rows small enough to stay in the processor's cache."""
     return slices(n, max(16, CHUNK_CELLS // max(width, 1)))
-
-
-def in_threads(
-    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress, step: str = STEP
-) -> list[Result]:
-    """`work` on each item. Progress is reported, and so cancelled, in the calling thread."""
-    results = []
-    for result in in_parallel(work, items):
-        results.append(result)
-        progress(step, len(results) / len(items))
-    return results

@@ -1,7 +1,7 @@
 """Gives each column its type and its values."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tpc_gui.core.parallel import slices
 from tpc_gui.data import dates, numbers, words
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.dataset import Column
@@ -16,6 +17,7 @@ from tpc_gui.data.source import ColumnType
 from tpc_gui.data.wording import count, listing, quote
 
 Parser = Callable[[pa.Array], np.ndarray]
+_RUN_ROWS = 10_000
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
@@ -46,6 +48,8 @@ class ColumnReader:
     usual_day_first: bool | None = None
     new_rows: bool = False
     """A few rows cannot show whether NA is a category, so it is left to the fitted model."""
+    above: int = 0
+    """The rows in earlier batches of the file, which a note must count in naming a row."""
     notes: list[str] = field(default_factory=list)
 
     def read(
@@ -78,7 +82,7 @@ class ColumnReader:
         if missing and (endless := np.isinf(values)).any():
             self.notes.append(
                 f"{quote(name)} has {count(int(endless.sum()), 'infinite value')}, first in row "
-                f"{endless.argmax() + 1:,}: treated as missing."
+                f"{self.above + endless.argmax() + 1:,}: treated as missing."
             )
             cells = cells or Cells(pa.array(values, from_pandas=True))
             values = np.where(endless, np.nan, values)
@@ -97,7 +101,7 @@ class ColumnReader:
         self, name: str, cells: Cells, wanted: ColumnType | None
     ) -> tuple[ColumnType, np.ndarray | None]:
         """The values of a column of strings, if they spell numbers or dates."""
-        sample = first_filled(cells)
+        sample = self._first_filled(cells)
         if not len(sample):
             return "number", np.full(len(cells), np.nan) if wanted else None
         notes: list[str] = []
@@ -108,15 +112,14 @@ class ColumnReader:
         if parser is None:
             return kind, None
         values = self._whole(cells, lambda piece: parser(as_text(piece)))
-        gaps = np.flatnonzero(np.isnan(values))
-        odd = gaps[~numbers.is_mark(cells.take(gaps))] if len(gaps) else gaps
+        odd = self._unread(cells, values)
         if len(odd):
             if not wanted and not _are_slips(len(odd), values):
                 return kind, None
             example = quote(cells.take(odd[:1])[0].as_py())
             notes.append(
                 f"{quote(name)} has {count(len(odd), 'cell')} with no {kind} to be read, first "
-                f"{example} in row {odd[0] + 1:,}: treated as missing."
+                f"{example} in row {self.above + odd[0] + 1:,}: treated as missing."
             )
         self.notes += notes
         return kind, values
@@ -155,7 +158,7 @@ class ColumnReader:
             return None
         order = self.day_first
         if len(unclear := dates.year_last(sample)):
-            shown = (dates.day_first_shown(as_text(piece)) for piece in cells)
+            shown = (dates.day_first_shown(as_text(run)) for _, run in self._runs(cells))
             if order is None:
                 order = next((first for first in shown if first is not None), None)
             if order is None:
@@ -182,26 +185,39 @@ class ColumnReader:
             return "category"
         return "text" if words.is_text(name, levels, filled) else "category"
 
-    def _whole(self, cells: Cells, parse: Parser) -> np.ndarray:
-        values = np.empty(len(cells))
+    def _runs(self, cells: Cells) -> Iterator[tuple[slice, pa.Array]]:
+        """The column in runs of rows that are short enough for a prompt Cancel."""
         start = 0
         for piece in cells:
-            self.tick()
-            values[start : start + len(piece)] = parse(piece)
+            for part in slices(len(piece), _RUN_ROWS):
+                self.tick()
+                yield slice(start + part.start, start + part.stop), piece[part]
             start += len(piece)
+
+    def _whole(self, cells: Cells, parse: Parser) -> np.ndarray:
+        values = np.empty(len(cells))
+        for rows, run in self._runs(cells):
+            values[rows] = parse(run)
         return values
 
+    def _unread(self, cells: Cells, values: np.ndarray) -> np.ndarray:
+        """The rows that got no value, although their cells are not marked as missing."""
+        unread = np.isnan(values)
+        for rows, run in self._runs(cells) if unread.any() else ():
+            if unread[rows].any():
+                unread[rows] &= ~numbers.is_mark(as_text(run))
+        return np.flatnonzero(unread)
 
-def first_filled(cells: Cells) -> pa.Array:
-    """The first cells that are not missing, to judge a column by."""
-    found = []
-    for piece in cells:
-        text = as_text(piece)
-        marks = numbers.is_mark(text)
-        found.append(text.filter(~marks) if marks.any() else text)
-        if sum(map(len, found)) >= words.SAMPLE:
-            break
-    return pa.concat_arrays(found)[: words.SAMPLE]
+    def _first_filled(self, cells: Cells) -> pa.Array:
+        """The first cells that are not missing, to judge a column by."""
+        found = []
+        for _, run in self._runs(cells):
+            text = as_text(run)
+            marks = numbers.is_mark(text)
+            found.append(text.filter(~marks) if marks.any() else text)
+            if sum(map(len, found)) >= words.SAMPLE:
+                break
+        return pa.concat_arrays(found)[: words.SAMPLE]
 
 
 def _has_year(cell: str) -> bool:

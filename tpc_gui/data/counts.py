@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import chunks, in_threads
+from tpc_gui.data.blocks import chunks
 from tpc_gui.data.projection import STEP, Projection, fit_projection
 
 MOST_TERMS = 20_000
@@ -67,7 +68,7 @@ def fit_sparse(
     kept = np.sort(np.argsort(-frequency, kind="stable")[:MOST_TERMS])
     weighting = Weighting(terms[kept], weights[kept], counts)
     runs = chunks(sample.shape[0], sample.size // sample.shape[0])
-    weighted = in_threads(lambda rows: weighting.apply(sample[rows]), runs, progress, STEP)
+    weighted = run_all(lambda rows: weighting.apply(sample[rows]), runs, progress, STEP)
     stacked = sparse.vstack(weighted, format="csr")
     projection = fit_projection(stacked, COMPONENTS, progress, variance, counts)
     return SparseReduction(weighting, projection) if projection.width else None

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +11,10 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Matrix
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.source import ColumnType, Role, Source
 from tpc_gui.data.wording import listing
-
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +65,11 @@ class Column:
         # Not by `missing`: among ids, NA may well be Namibia.
         complete = pc.index(keys, "").as_py() < 0
         return keys if complete and pc.count_distinct(keys).as_py() == len(keys) else None
+
+
+def id_column(ids: pa.Array) -> Column:
+    coded = ids.dictionary_encode()
+    return Column("id", "id", "category", "id", coded.indices.to_numpy(), coded.dictionary)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +138,13 @@ class Dataset:
         values = np.nan_to_num(values.astype(float)).reshape(self.picture_shape)
         values -= min(values.min(), 0)
         return np.round(values * (255 / (values.max() or 1))).astype(np.uint8)
+
+    def neighbours(self, row: int) -> np.ndarray:
+        """The other rows that the similarity links to this one, the most similar first."""
+        assert self.similarity is not None
+        entries = sparse.csr_array(self.similarity[[row]])
+        others = entries.indices[np.argsort(-entries.data.astype(float), kind="stable")]
+        return others[others != row]
 
     def with_role(self, name: str, role: Role) -> "Dataset":
         """A column that was the id or the true class is ignored once another takes its place."""

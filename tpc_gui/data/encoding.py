@@ -8,8 +8,9 @@ from scipy import sparse
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
+from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data.blocks import RICH_VARIANCE, Block, Fitted, chunks, in_threads
+from tpc_gui.data.blocks import RICH_VARIANCE, STEP, Block, Fitted, chunks
 from tpc_gui.data.categories import fit_category
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.images import fit_images
@@ -132,7 +133,7 @@ def _features(dataset: Dataset, parts: list[Fitted], progress: Progress) -> Feat
 
     if parts:
         read_width = max(len(origins), len(dataset.features), _stored_width(dataset))
-        in_threads(fill, chunks(dataset.n, read_width), progress)
+        run_all(fill, chunks(dataset.n, read_width), progress, STEP)
     if sparse.issparse(similarity):
         points = smoothed(points, similarity, progress)
     return Features(points, similarity, find_twins(points, similarity, progress), origins)

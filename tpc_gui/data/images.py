@@ -1,5 +1,6 @@
 """An image column: thumbnails for people, and features for the method."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.progress import Progress
+from tpc_gui.core.parallel import in_turn, run_all
+from tpc_gui.core.progress import Progress, within
 from tpc_gui.data import appearance
 from tpc_gui.data.blocks import (
     RICH_VARIANCE,
@@ -15,7 +17,6 @@ from tpc_gui.data.blocks import (
     Reader,
     by_level,
     chunks,
-    in_threads,
     levels_of,
 )
 from tpc_gui.data.dataset import Column, Dataset
@@ -26,23 +27,12 @@ from tpc_gui.data.wording import count, listing
 
 STEP = "Reading the images"
 FORMATS = ("BMP", "GIF", "JPEG", "PNG", "PPM", "TIFF", "WEBP", "AVIF")
-SUFFIXES = frozenset(
-    [
-        ".avif",
-        ".bmp",
-        ".gif",
-        ".jpeg",
-        ".jpg",
-        ".pbm",
-        ".pgm",
-        ".png",
-        ".ppm",
-        ".tif",
-        ".tiff",
-        ".webp",
-    ]
+SUFFIXES = (
+    *(".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".pbm"),
+    *(".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"),
 )
 MINIATURE = (appearance.SIDE, appearance.SIDE, 3)
+MINIATURE_BYTES = math.prod(MINIATURE)
 BATCH_IMAGES = 200
 SAMPLE_IMAGES = 5000
 
@@ -100,7 +90,7 @@ class Pictures:
             described = self.projection.apply(appearance.describe(miniatures[rows]))
             places[rows] = np.where(readable[rows, None], described, 0)
 
-        in_threads(place, chunks(len(miniatures), int(np.prod(MINIATURE))), progress)
+        run_all(place, chunks(len(miniatures), MINIATURE_BYTES), progress, STEP)
         return places
 
 
@@ -126,7 +116,7 @@ def fit_images(
         return None
     sample = np.random.default_rng(0).permutation(usable)[:SAMPLE_IMAGES]
     described = []
-    for rows in chunks(len(sample), int(np.prod(MINIATURE))):
+    for rows in chunks(len(sample), MINIATURE_BYTES):
         progress(STEP, 1.0)
         described.append(appearance.describe(miniatures[sample[rows]]))
     projection = fit_projection(np.vstack(described), COMPONENTS, progress, RICH_VARIANCE)
@@ -141,7 +131,7 @@ def _miniatures(column: Column, progress: Progress) -> tuple[np.ndarray, np.ndar
     """Each level's picture squeezed into a small square, and whether it could be read."""
     levels = levels_of(column)
     require_memory(
-        len(levels) * int(np.prod(MINIATURE)),
+        len(levels) * MINIATURE_BYTES,
         f"Comparing {len(levels):,} images",
         "Cluster a part of them, then label the rest with “tpc apply”.",
     )
@@ -149,15 +139,12 @@ def _miniatures(column: Column, progress: Progress) -> tuple[np.ndarray, np.ndar
     readable = np.zeros(len(levels), bool)
 
     def decode(positions: list[int]) -> list[bytes]:
-        def report(step: str, done: float) -> None:
-            progress(step, (start + done * len(paths)) / len(levels))
+        report = within(progress, part, len(levels), STEP)
+        return run_all(_miniature, [paths[position] for position in positions], report, STEP)
 
-        return in_threads(_miniature, [paths[position] for position in positions], report, STEP)
-
-    for start in range(0, len(levels), BATCH_IMAGES):
-        progress(STEP, start / len(levels))
-        paths = levels[start : start + BATCH_IMAGES].to_pylist()
-        for level, data in enumerate(remembered([_version(p) for p in paths], decode), start):
+    for part in in_turn(len(levels), BATCH_IMAGES, progress, STEP):
+        paths = levels[part].to_pylist()
+        for level, data in enumerate(remembered([_version(p) for p in paths], decode), part.start):
             if data:
                 miniatures[level].flat, readable[level] = np.frombuffer(data, np.uint8), True
     return miniatures, readable

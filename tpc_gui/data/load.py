@@ -11,7 +11,7 @@ from scipy import sparse
 from tpc_gui.bundled import RESOURCES
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data import relations, samples
+from tpc_gui.data import edges, relations, samples
 from tpc_gui.data.attachments import attach
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
@@ -92,12 +92,12 @@ def _load_one(source: Source, progress: Progress) -> Dataset:
 def _interpret(contents: Contents, source: Source, progress: Progress) -> Dataset:
     _require_pairs(contents.name, contents.n)
     kind = source.kind
-    if kind == "edges" or (kind is None and relations.looks_like_edges(contents, source)):
-        return relations.as_network(contents, source, progress)
+    if kind == "edges" or (kind is None and edges.looks_like_edges(contents, source)):
+        return edges.as_network(contents, source, progress)
     if kind != "table" and (dataset := relations.as_matrix(contents, source, progress)):
         return dataset
     bare = contents.headers is None and contents.matrix is None and len(contents.columns) in (2, 3)
-    if kind is None and bare and relations.could_be_edges(contents):
+    if kind is None and bare and edges.could_be_edges(contents):
         contents.notes.append("If each row is a link between two items, read it as edges.")
     if kind is None and relations.nearly_a_matrix(contents):
         contents.notes.append(

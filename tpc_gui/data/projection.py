@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.blocks import Block, Fitted, Reader, chunks, sample_rows, side_by_side
-from tpc_gui.data.dataset import Dataset, Matrix
+from tpc_gui.data.dataset import Dataset
 
 STEP = "Finding the main directions"
 WIDEST = 300

@@ -1,32 +1,19 @@
-"""Contents that relate items to each other: a square matrix, or a list of links."""
+"""Contents that relate each item to every other: a square matrix, perhaps with labels."""
 
-import re
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
-from tpc_gui.data import limits, numbers, square, words
-from tpc_gui.data.cells import Cells
-from tpc_gui.data.dataset import Column, Dataset, Matrix
-from tpc_gui.data.readers import EDGE_LISTS
+from tpc_gui.data import limits, numbers, square
+from tpc_gui.data.dataset import Column, Dataset, id_column
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.source import Kind, Source
 from tpc_gui.data.table import read_columns
-from tpc_gui.data.waiting import watched
-from tpc_gui.data.wording import count, listing, quote
-
-_END = r"[ _.]?(node)?[ _.]?(n?id)?"
-_FROM = re.compile(rf"(# ?)?((source|src|from|citing){_END}|(node|vertex|id)[ _]?[1a]|u)", re.I)
-_TO = re.compile(rf"(target|dst|dest|destination|to|cited){_END}|(node|vertex|id)[ _]?[2b]|v", re.I)
-_WEIGHT = re.compile(r"weights?|w|value|similarity|strength|count|score|distance|dist", re.I)
-_NETWORK = re.compile(r"\b(graph|network|edges|nodes|unweighted)\b", re.I)
+from tpc_gui.data.wording import count, quote
 
 
 def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset | None:
@@ -112,148 +99,6 @@ def nearly_a_matrix(contents: Contents) -> bool:
     ):
         return False
     headers = {header.strip() for header in contents.headers} - {""}
-    outer = (_cells(contents.columns[j]).take(np.arange(contents.n)) for j in (0, -1))
+    outer = (contents.cells(j).take(np.arange(contents.n)) for j in (0, -1))
     shared = max(len(headers.intersection(labels.to_pylist())) for labels in outer)
     return shared > max(2, contents.n / 2)
-
-
-def id_column(ids: pa.Array) -> Column:
-    coded = ids.dictionary_encode()
-    return Column("id", "id", "category", "id", coded.indices.to_numpy(), coded.dictionary)
-
-
-def looks_like_edges(contents: Contents, source: Source) -> bool:
-    """Two columns of numbers could be anything, so a name or a comment must say "network"."""
-    if contents.matrix is not None or len(contents.columns) < 2:
-        return False
-    ends = _named_ends(contents)
-    named = ends is not None and (max(ends) == 1 or len(contents.columns) <= 4)
-    suffixes = {suffix.lower() for suffix in Path(source.path or "").suffixes}
-    said = _NETWORK.search(contents.hint) or suffixes.intersection(EDGE_LISTS)
-    return (named or (bool(said) and len(contents.columns) <= 4)) and could_be_edges(contents)
-
-
-def could_be_edges(contents: Contents) -> bool:
-    """Whether the two ends name the same things, seldom in the same pair twice."""
-    rows = np.arange(0, contents.n, max(1, contents.n // 5000))
-    ends = _named_ends(contents) or (0, 1)
-    a, b = (_cells(contents.columns[j]).take(rows).to_pylist() for j in ends)
-    fractions = any(
-        numbers.looks_like_number(cell) and not cell.strip().isdigit() for cell in a + b
-    )
-    shared = set(a) & set(b) or contents.headers is None
-    return not fractions and bool(shared) and 2 * len(set(zip(a, b, strict=True))) > len(rows)
-
-
-def as_network(contents: Contents, source: Source, progress: Progress) -> Dataset:
-    name = contents.name
-    if isinstance(contents.matrix, np.ndarray) and contents.matrix.shape[1] in (2, 3):
-        contents = replace(contents, matrix=None, columns=list(contents.matrix.T), headers=None)
-    if contents.matrix is not None or len(contents.columns) < 2:
-        raise InputError(
-            f"{name} is not a list of links, which has two columns of ids and perhaps a weight. "
-            "Read it as a table or a similarity, or check the separator."
-        )
-    ends = _named_ends(contents) or (0, 1)
-    ids, a, b = _nodes(contents, ends, progress)
-    weights, understood, notes = _weights(contents, ends, source, progress)
-    progress("Linking", 0.8)
-    n, loop = len(ids), a == b
-    graph = sparse.csr_array((weights[~loop], (a[~loop], b[~loop])), shape=(n, n))
-    repeats = int((~loop).sum()) - graph.nnz
-    progress("Linking", 0.9)
-    graph.eliminate_zeros()
-    graph = watched(partial(square.undirected, graph), lambda: progress("Linking", 0.9))
-    notes.insert(0, f"Read as a network of {count(n, 'node')} and {count(graph.nnz // 2, 'link')}.")
-    if contents.headers and not _named_ends(contents):
-        notes.append(f"{listing(contents.headers[:2])} are taken as headers, not as a link.")
-    if loop.any():
-        notes.append(f"Left out {count(int(loop.sum()), 'link')} from a node to itself.")
-    if pair := words.lookalikes(ids):
-        notes.append(f"{listing(pair)} count as different nodes.")
-    if repeats:
-        notes.append(f"{count(repeats, 'repeated link')} added to the weight of the first.")
-    return Dataset(
-        name,
-        n,
-        (id_column(ids),),
-        source,
-        replace(understood, kind="edges"),
-        contents.parts,
-        similarity=graph,
-        notes=(*contents.notes, *notes),
-    )
-
-
-def _cells(column: Cells | np.ndarray) -> Cells:
-    return Cells(pa.array(column, from_pandas=True)) if isinstance(column, np.ndarray) else column
-
-
-def _named_ends(contents: Contents) -> tuple[int, int] | None:
-    headers = [header.strip() for header in contents.headers or []]
-    a, b = ([j for j, h in enumerate(headers) if end.fullmatch(h)] for end in (_FROM, _TO))
-    return (a[0], b[0]) if a and b else None
-
-
-def _nodes(
-    contents: Contents, ends: tuple[int, int], progress: Progress
-) -> tuple[pa.Array, np.ndarray, np.ndarray]:
-    """The ids in order, by value if they are numbers, and each link's two positions among them."""
-    pieces = []
-    for side, j in enumerate(ends):
-        for piece in _cells(contents.columns[j]):
-            progress("Linking", side / 4)
-            pieces.append(words.tidy(piece))
-    coded = words.encoded(pieces, lambda: progress("Linking", 0.5))
-    ids, codes = coded.dictionary, coded.indices.to_numpy()
-    if (blank := pc.index(ids, "").as_py()) >= 0:
-        row = int((np.flatnonzero(codes == blank) % contents.n).min())
-        raise InputError(
-            f"{contents.name}, row {row + 1:,}: a link has only one end. Complete or remove it."
-        )
-    progress("Linking", 0.6)
-    values = numbers.plain(ids)
-    order = pc.sort_indices(ids).to_numpy() if values is None else np.argsort(values, kind="stable")
-    progress("Linking", 0.7)
-    codes = np.argsort(order).astype(np.int32)[codes]
-    return ids.take(order), codes[: contents.n], codes[contents.n :]
-
-
-def _weights(
-    contents: Contents, ends: tuple[int, int], source: Source, progress: Progress
-) -> tuple[np.ndarray, Source, list[str]]:
-    headers = contents.headers or [f"Column {j + 1}" for j in range(len(contents.columns))]
-    others = [j for j in range(len(headers)) if j not in ends]
-    named = [j for j in others if _WEIGHT.fullmatch(headers[j].strip())]
-    chosen = (named or (others if len(others) == 1 or not contents.headers else []))[:1]
-    picked = replace(
-        contents,
-        columns=[contents.columns[j] for j in chosen],
-        headers=[headers[j] for j in chosen],
-        types={0: "number"} if named else {},
-        spelled={0} if contents.spelled.intersection(chosen) else set(),
-    )
-    columns, understood, notes = read_columns(picked, source, progress)
-    weights = np.ones(contents.n)
-    if columns and columns[0].type == "number":
-        column = columns[0]
-        others.remove(chosen[0])
-        weights = column.values.astype(float)
-        if (weights < 0).any():
-            row = int(np.argmax(weights < 0))
-            raise InputError(
-                f"{contents.name}, row {row + 1:,}: a link's weight cannot be negative "
-                f"({weights[row]:g}). Remove such links, or shift the weights."
-            )
-        typical = float(np.median(weights[weights > 0])) if (weights > 0).any() else 1.0
-        weights = np.nan_to_num(weights, nan=typical)
-        if column.name.lower().startswith("dist"):
-            weights = np.exp(-np.square(weights / typical))
-            notes.append(f"The shorter its {quote(column.name)}, the stronger a link.")
-        else:
-            notes.append(f"Links are weighted by {quote(column.name)}.")
-        if column.missing:
-            notes.append(f"{count(column.missing, 'link')} without a weight given the median.")
-    if others:
-        notes.append(f"Not used: {listing([headers[j] for j in others])}.")
-    return weights, understood, notes

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,11 @@ from typing import Any
 import numpy as np
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import in_turn, slices
 from tpc_gui.core.progress import Cancelled, Progress
 from tpc_gui.data.disk_cache import remembered
 
+STEP = "Embedding the texts"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 TOKENIZER = "tokenizer.json"
 NETWORK = "onnx/model.onnx"
@@ -143,15 +146,11 @@ class SentenceModel:
         def compute(positions: list[int]) -> list[bytes]:
             return self._compute([batch[position] for position in positions], tick)
 
-        def tick() -> None:
-            progress("Embedding the texts", start / len(texts))
-
         embeddings = np.empty((len(texts), self.width), np.float16)
-        for start in range(0, len(texts), BATCH_TEXTS):
-            tick()
-            batch = texts[start : start + BATCH_TEXTS]
+        for part in in_turn(len(texts), BATCH_TEXTS, progress, STEP):
+            batch, tick = texts[part], partial(progress, STEP, part.start / len(texts))
             found = remembered([self._identity + text for text in batch], compute)
-            embeddings[start : start + len(batch)] = [np.frombuffer(b, np.float16) for b in found]
+            embeddings[part] = [np.frombuffer(b, np.float16) for b in found]
         return embeddings
 
     def _compute(self, texts: list[str], tick: Callable[[], None]) -> list[bytes]:
@@ -163,10 +162,9 @@ class SentenceModel:
             by_length[len(ids)].append((position, ids))
         found: dict[int, np.ndarray] = {}
         for length, group in by_length.items():
-            size = max(1, BATCH_TOKENS // length)
-            for start in range(0, len(group), size):
+            for part in slices(len(group), BATCH_TOKENS // length):
                 tick()
-                positions, tokens = zip(*group[start : start + size], strict=True)
+                positions, tokens = zip(*group[part], strict=True)
                 found.update(zip(positions, self._run(np.array(tokens)), strict=True))
         return [found[position].astype(np.float16).tobytes() for position in range(len(texts))]
 

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Matrix
+from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.dataset import Matrix
 from tpc_gui.data.source import Kind
 from tpc_gui.data.wording import count
 
@@ -69,10 +70,7 @@ def as_similarity(
 
 
 def _bands(n: int, progress: Progress) -> Iterator[slice]:
-    step = max(1, _BAND_CELLS // n)
-    for start in range(0, n, step):
-        progress("Checking the matrix", start / n)
-        yield slice(start, min(n, start + step))
+    return in_turn(n, _BAND_CELLS // n, progress, "Checking the matrix")
 
 
 def _mended(

@@ -2,19 +2,21 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Matrix
+from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import numbers, pixels
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.columns import ColumnReader, unique_names
-from tpc_gui.data.dataset import Column, Dataset, Matrix
+from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
 from tpc_gui.data.roles import guess_roles
 from tpc_gui.data.source import Source
@@ -40,12 +42,11 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
             return guess_roles(columns, contents.headers is not None, declared, pixel_columns)
         return [replace(column, role=declared.get(column.name, "feature")) for column in columns]
 
-    progress("Reading the columns", 1)
-    guessed = with_roles()
+    tick = partial(progress, "Reading the columns", 1)
+    guessed = watched(with_roles, tick)
     if pixel_columns := _pixel_columns(guessed):
-        guessed = with_roles(pixel_columns)
-    vectors = None if contents.matrix is None else _finite(contents.matrix, notes, progress)
-    shape = contents.picture_shape or _picture_shape(len(pixel_columns), vectors)
+        guessed = watched(partial(with_roles, pixel_columns), tick)
+    shape = contents.picture_shape or _picture_shape(len(pixel_columns), contents.matrix)
     if shape:
         notes.append(f"Each row is shown as a picture of {shape[1]} × {shape[0]} pixels.")
     dataset = Dataset(
@@ -55,7 +56,7 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
         source,
         replace(understood, kind="table"),
         contents.parts,
-        vectors,
+        contents.matrix,
         picture_shape=shape,
         notes=(*contents.notes, *notes),
         pixel_columns=pixel_columns,
@@ -63,10 +64,13 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
     return dataset.with_embeddings() if contents.embedded else dataset
 
 
-def as_new_rows(contents: Contents, source: Source, like: Source) -> Dataset:
-    """Rows for a model that needs `source.types`. `like` settles spellings that are left open."""
+def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0) -> Dataset:
+    """Rows for a model that needs `source.types`. `like` settles spellings that are left open.
+
+    `above` is the number of rows in the file's earlier batches.
+    """
     contents = _with_narrow_matrix_as_columns(contents)
-    columns, understood, notes = read_columns(contents, source, silent, like)
+    columns, understood, notes = read_columns(contents, source, silent, like, above)
     for column in columns:
         if column.name in source.types and column.levels is None and column.missing == contents.n:
             text = column.typed(0, contents.n)
@@ -76,8 +80,15 @@ def as_new_rows(contents: Contents, source: Source, like: Source) -> Dataset:
                     f"{quote(odd[0].as_py())}, but the clusters were learned with a {column.type} "
                     "there. Check that the columns are the right ones."
                 )
-    vectors = None if contents.matrix is None else _finite(contents.matrix, notes, silent)
-    return Dataset(contents.name, contents.n, tuple(columns), source, understood, (), vectors)
+    return Dataset(
+        contents.name,
+        contents.n,
+        tuple(columns),
+        source,
+        understood,
+        vectors=contents.matrix,
+        notes=(*contents.notes, *notes),
+    )
 
 
 def _without_margins(columns: list[Column], named: bool, notes: list[str]) -> list[Column]:
@@ -95,7 +106,11 @@ def _without_margins(columns: list[Column], named: bool, notes: list[str]) -> li
 
 
 def read_columns(
-    contents: Contents, source: Source, progress: Progress, like: Source | None = None
+    contents: Contents,
+    source: Source,
+    progress: Progress,
+    like: Source | None = None,
+    above: int = 0,
 ) -> tuple[list[Column], Source, list[str]]:
     """Every column as a feature; the spellings that were found; and notes."""
     columns: list[Column] = []
@@ -109,6 +124,7 @@ def read_columns(
         source.day_first,
         like.day_first if like else None,
         like is not None,
+        above,
         notes,
     )
     names = unique_names(contents.headers or [""] * width)
@@ -135,14 +151,14 @@ def _decimal_mark(contents: Contents, source: Source, like: Source | None) -> tu
     spelled = [contents.columns[j] for j in sorted(contents.spelled)]
     heads = [next(iter(cells))[:500] for cells in spelled[:100]]
     sample = pa.concat_arrays([as_text(head) for head in heads])
-    decimal = numbers.decimal_shown(sample) or (like.decimal if like else None)
-    if decimal:
+    if decimal := numbers.decimal_shown(sample):
         return decimal, ["Numbers are read with a decimal comma."] if decimal == "," else []
     unclear = numbers.ambiguous(sample)
     commas = [cell for cell in unclear if "," in cell]
-    if not commas and (not unclear or separator not in (";", None)):
-        return ".", []
-    decimal = "," if commas and separator == ";" else "."
+    decimal = (like and like.decimal) or ("," if commas and separator == ";" else ".")
+    # Where commas or tabs separate the cells, nobody would doubt that 1.234 is a fraction.
+    if not unclear or (decimal == "." and not commas and separator not in (";", None)):
+        return decimal, []
     example = (commas or unclear)[0]
     value = numbers.parse(pa.array([example]), decimal)[0]
     return decimal, [
@@ -170,28 +186,6 @@ def _with_narrow_matrix_as_columns(contents: Contents) -> Contents:
     )
 
 
-def _finite(matrix: Matrix, notes: list[str], progress: Progress) -> Matrix:
-    """Vectors have no missing cells: a gap takes its column's mean, or 0 if they are sparse."""
-    if matrix.dtype.kind != "f":
-        return matrix
-    if isinstance(matrix, sparse.csr_array):
-        if gaps := int(np.count_nonzero(~np.isfinite(matrix.data))):
-            matrix = matrix.copy()
-            np.nan_to_num(matrix.data, copy=False, posinf=0, neginf=0)
-            notes.append(f"{count(gaps, 'missing or infinite value')} replaced by 0.")
-        return matrix
-    gaps = 0
-    for start in range(0, len(matrix), 10_000):
-        progress("Checking the numbers", start / len(matrix))
-        gaps += int(np.count_nonzero(~np.isfinite(matrix[start : start + 10_000])))
-    if not gaps:
-        return matrix
-    known = np.isfinite(matrix)
-    means = matrix.sum(axis=0, where=known, dtype=float) / np.maximum(known.sum(axis=0), 1)
-    notes.append(f"{count(gaps, 'missing or infinite value')} replaced by the column's mean.")
-    return np.where(known, matrix, means.astype(matrix.dtype))
-
-
 def _pixel_columns(columns: list[Column]) -> tuple[str, ...]:
     found = [
         column
@@ -208,7 +202,9 @@ def _pixel_columns(columns: list[Column]) -> tuple[str, ...]:
 def _picture_shape(pixel_columns: int, vectors: Matrix | None) -> tuple[int, int] | None:
     side = pixels.square_side(pixel_columns)
     if isinstance(vectors, np.ndarray):
-        pictures = pixels.are_pictures(vectors[pixels.judged_rows(len(vectors))].astype(float))
+        pictures = pixels.are_pictures(
+            np.nan_to_num(vectors[pixels.judged_rows(len(vectors))].astype(float))
+        )
         side = pixels.square_side(vectors.shape[1]) if pictures else None
     return (side, side) if side else None
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.progress import Progress
+from tpc_gui.core.progress import Progress, within
 from tpc_gui.data.blocks import RICH_VARIANCE, Fitted, Reader, by_level, levels_of, sample_levels
 from tpc_gui.data.counts import SparseReduction, fit_sparse
 from tpc_gui.data.dataset import Column, Dataset
@@ -72,7 +72,9 @@ class Sentences:
         texts = levels_of(column)
         places = np.zeros((len(texts) + 1, len(self.origins)), np.float32)
         for rows, batch in _batches(texts, progress):
-            places[rows] = self.projection.apply(_embed(model, batch, rows, len(texts), progress))
+            places[rows] = self.projection.apply(
+                model.embed(batch, within(progress, rows, len(texts), STEP))
+            )
         return by_level(column, places)
 
 
@@ -107,21 +109,13 @@ def _fit_sentences(name: str, sample: pa.Array, model: str, progress: Progress) 
     loaded = SentenceModel(model)
     embeddings = np.vstack(
         [
-            _embed(loaded, batch, rows, len(sample), progress)
+            loaded.embed(batch, within(progress, rows, len(sample), STEP))
             for rows, batch in _batches(sample, progress)
         ],
         dtype=np.float32,
     )
     projection = fit_projection(embeddings, EMBEDDING_COMPONENTS, progress, RICH_VARIANCE, True)
     return Sentences(name, model, projection) if projection.width else None
-
-
-def _embed(
-    model: SentenceModel, batch: list[str], rows: slice, total: int, progress: Progress
-) -> np.ndarray:
-    return model.embed(
-        batch, lambda _, done: progress(STEP, (rows.start + done * len(batch)) / total)
-    )
 
 
 def _count(texts: list[str]) -> sparse.csr_array:

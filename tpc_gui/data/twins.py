@@ -1,16 +1,17 @@
 """Rows that nothing tells apart."""
 
 import numpy as np
-from scipy import sparse
 
+from tpc_gui.core.features import Matrix
+from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import chunks, in_threads
+from tpc_gui.data.blocks import chunks
 
 STEP = "Looking for identical rows"
 
 
 def find_twins(
-    points: np.ndarray | None, similarity: np.ndarray | sparse.csr_array | None, progress: Progress
+    points: np.ndarray | None, similarity: Matrix | None, progress: Progress
 ) -> np.ndarray:
     """For each row, the first row that is identical to it."""
     if similarity is None:
@@ -43,7 +44,7 @@ def _fingerprints(values: np.ndarray, progress: Progress) -> np.ndarray:
         bits ^= bits >> 8
         keys[rows] = np.einsum("ij,j->i", bits, multipliers)
 
-    in_threads(work, chunks(n, width), progress, STEP)
+    run_all(work, chunks(n, width), progress, STEP)
     return keys
 
 

@@ -6,12 +6,15 @@ import numpy as np
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Matrix
+from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import Fitted, Reader, Rows, sample_rows
+from tpc_gui.data.blocks import CHUNK_CELLS, STEP, Fitted, Reader, Rows, sample_rows
 from tpc_gui.data.counts import SparseReduction, fit_sparse
-from tpc_gui.data.dataset import Dataset, Matrix
+from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.projection import WIDEST, narrowed
 from tpc_gui.data.scaling import Scaling, fit_scaling
+from tpc_gui.data.wording import count
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,7 @@ def fit_vectors(
         return []
     n, width = vectors.shape
     block: DenseVectors | SparseVectors
+    gaps = _count_gaps(vectors, progress)
     if sparse.issparse(vectors) and width > WIDEST:
         # Sparse entries cost several times what dense cells do.
         sample = vectors[sample_rows(n, 10 * vectors.size // n)]
@@ -67,6 +71,8 @@ def fit_vectors(
             f"The {width:,} sparse features are {weighted}reduced to their "
             f"{reduction.projection.width} main directions."
         )
+        if gaps:
+            notes.append(f"{count(gaps, 'missing or infinite value')} replaced by 0.")
         block = SparseVectors(width, reduction)
         return [Fitted(block, block.reader(dataset, progress))]
     sample = _dense(vectors[sample_rows(n, width)])
@@ -75,11 +81,17 @@ def fit_vectors(
         return []
     how = "keep one common scale" if shared else "are each scaled to the same spread"
     notes.append(f"The {width:,} features of the array {how}.")
-    if not np.isfinite(sample).all():
-        notes.append("Missing values in the array count as their feature's median.")
+    if gaps:
+        notes.append(f"{count(gaps, 'missing or infinite value')} replaced by the column's median.")
     spread = scaling.spread * np.sqrt(len(kept) / variance)
     block = DenseVectors(width, kept, Scaling(scaling.centre, spread, scaling.median))
     return narrowed(dataset, [Fitted(block, block.reader(dataset, progress))], notes, progress)
+
+
+def _count_gaps(vectors: Matrix, progress: Progress) -> int:
+    values = vectors if isinstance(vectors, np.ndarray) else vectors.data
+    parts = in_turn(len(values), CHUNK_CELLS // max(1, values[:1].size), progress, STEP)
+    return sum(int(np.count_nonzero(~np.isfinite(values[part]))) for part in parts)
 
 
 def _vectors(dataset: Dataset, width: int) -> Matrix:

@@ -1,6 +1,9 @@
-"""Pieces of the sentences that tell the user what was read."""
+"""Pieces of the sentences that are shown to the user."""
 
+import re
 from collections.abc import Sequence
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def count(number: int, noun: str) -> str:
@@ -8,8 +11,13 @@ def count(number: int, noun: str) -> str:
 
 
 def quote(text: str, longest: int = 40) -> str:
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= longest else text[:longest] + '…'}”"
+    return f"“{shortened(text, longest)}”"
+
+
+def shortened(text: str, longest: int) -> str:
+    """On one line, and without the control codes that would upset a terminal or an SVG file."""
+    text = " ".join(_CONTROL.sub(" ", text).split())
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def listing(names: Sequence[str], most: int = 4, total: int | None = None) -> str:
@@ -19,3 +27,9 @@ def listing(names: Sequence[str], most: int = 4, total: int | None = None) -> st
     if total > most:
         shown.append(f"{total - most:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def first_few(items: Sequence[str], most: int, separator: str = ", ", total: int = 0) -> str:
+    """Like `listing`, for items that take no quotation marks."""
+    rest = (total or len(items)) - most
+    return separator.join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -8,16 +8,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tpc_gui.core.parallel import watched
 from tpc_gui.data.cells import PIECE_ROWS, Cells, as_text
+from tpc_gui.data.images import SUFFIXES
 from tpc_gui.data.numbers import MISSING_MARKS, is_mark
-from tpc_gui.data.waiting import watched
 
 SAMPLE = 1000
 _SORTED_UP_TO = 50_000
 _TEXT_HEADER = re.compile(
     r"text|message|comment|description|review|title|sentence|abstract|body|query|question", re.I
 )
-_PICTURE = r"(?i)\.(png|jpe?g|gif|bmp|tiff?|webp|p[pgb]m)$"
+_PICTURE = f"(?i)({'|'.join(map(re.escape, SUFFIXES))})$"
 
 
 def code(cells: Cells, tick: Callable[[], None], keep_na: bool) -> tuple[np.ndarray, pa.Array]:

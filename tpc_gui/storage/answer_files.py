@@ -18,14 +18,15 @@ import pyarrow as pa
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import slices
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.readers.text import TextFile
+from tpc_gui.data.readers.workbook import cell_text
+from tpc_gui.data.wording import quote
 from tpc_gui.storage import sheets
 from tpc_gui.storage.files import written_whole
-from tpc_gui.storage.questions import COLUMNS, write_questions
+from tpc_gui.storage.questions import COLUMNS
 from tpc_gui.storage.tables import WORDS
-
-__all__ = ["Imported", "read_answers", "write_answers", "write_questions"]
 
 Line = tuple[int, list[str]]
 
@@ -105,13 +106,13 @@ def _fault(dataset: Dataset, cells: list[str], a: int, b: int) -> str | None:
     if cells[4]:
         return cells[4]
     if _word(cells[2]) not in SPELLINGS:
-        return f"“{cells[2][:60]}” is not an answer. Write same, different or unsure."
+        return f"{quote(cells[2], 60)} is not an answer. Write same, different or unsure."
     if min(a, b) < 0:
         column = dataset.holder("id")
         hint = f"Rows are numbered from 1 to {dataset.n}."
         if column is not None and column.keys is not None:
             hint = f"Use the ids in its column “{column.name}”."
-        return f"{dataset.name} has no row “{cells[0 if a < 0 else 1][:60]}”. {hint}"
+        return f"{dataset.name} has no row {quote(cells[0 if a < 0 else 1], 60)}. {hint}"
     return f"“{cells[0]}” is paired with itself. Give two rows." if a == b else None
 
 
@@ -125,10 +126,8 @@ def _positions(dataset: Dataset, ids: list[str]) -> np.ndarray:
         rows = np.where(rows < 0, dataset.positions(ids), rows)
     unknown = {at: _loosely(ids[at]) for at in np.flatnonzero(rows < 0)}
     alike: dict[str, list[int]] = {key: [] for key in unknown.values()}
-    for start in range(0, dataset.n if unknown else 0, ID_CHUNK):
-        for row, key in enumerate(
-            map(_loosely, dataset.ids(slice(start, start + ID_CHUNK))), start
-        ):
+    for part in slices(dataset.n if unknown else 0, ID_CHUNK):
+        for row, key in enumerate(map(_loosely, dataset.ids(part)), part.start):
             if key in alike:
                 alike[key].append(row)
     for at, key in unknown.items():
@@ -218,12 +217,8 @@ def _sheets(path: Path, data: bytes) -> Iterator[Iterator[Line]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
             rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            yield enumerate(([_typed(cell) for cell in row] for row in rows), 1)
+            yield enumerate((list(map(cell_text, row)) for row in rows), 1)
     except CalamineError as error:
         raise InputError(
             f"{path.name} is not a workbook that can be read. Save it again, as XLSX or CSV."
         ) from error
-
-
-def _typed(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tpc_gui.analysis.pipeline import Model
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.data.batches import batches
 from tpc_gui.data.source import Source
 from tpc_gui.storage import sheets
@@ -23,10 +23,12 @@ def apply_model(
     out_path: Path | str,
     progress: Progress = silent,
     like: Source | None = None,
+    notes: list[str] | None = None,
 ) -> int:
     """Write the rows as they are in clusters.csv, and return how many there were.
 
     `like` is how the fitted data was understood. It settles what the new file leaves open.
+    What was guessed or skipped in reading the new file is added to `notes`.
     """
     out_path = Path(out_path)
     require_suffix(out_path, ".csv")
@@ -38,18 +40,20 @@ def apply_model(
             "project again: its answers will carry over if the items have names."
         )
     rows, done = 0, 0.0
-
-    def steady(step: str, share: float) -> None:
-        progress(STEP, done)
+    noted: dict[str, None] = {}
 
     with written_whole(out_path) as temporary, temporary.open("wb") as file:
         for batch, share in batches(data_path, model.encoder.types, like):
-            labels, confidence = model.predictor.predict(model.encoder.transform(batch, steady))
+            report = steady(progress, done, STEP)
+            labels, confidence = model.predictor.predict(model.encoder.transform(batch, report))
             assignments = Assignments(batch, labels, confidence, names)
             if not file.tell():
                 refuse_data(out_path, batch)
                 sheets.write_csv_header(file, assignments.headers)
-            assignments.append_csv(file, steady)
+            assignments.append_csv(file, report)
             rows, done = rows + batch.n, share
+            noted |= dict.fromkeys(batch.notes)
             progress(STEP, done)
+    if notes is not None:
+        notes += noted
     return rows

@@ -10,10 +10,10 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from tpc_gui.core.parallel import run_all, slices, steady
-from tpc_gui.core.progress import Progress
+from tpc_gui.core.parallel import run_all, slices
+from tpc_gui.core.progress import Progress, steady
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.storage import sheets
+from tpc_gui.storage import sheets, workbooks
 
 STEP = "Writing the clusters"
 CHUNK_ROWS = 2**16
@@ -53,7 +53,7 @@ class Assignments:
 
     def write_xlsx(self, path: Path, progress: Progress) -> None:
         columns = self.dataset.columns
-        with sheets.worksheet(path, "Clusters", self.headers, progress) as sheet:
+        with workbooks.worksheet(path, "Clusters", self.headers, progress) as sheet:
             for rows in self._chunks(SHEET_CHUNK_CELLS):
                 cells = [column.cells(rows) for column in columns]
                 numbers = [c.values[rows].tolist() if _is_number(c) else None for c in columns]

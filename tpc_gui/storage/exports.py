@@ -13,10 +13,10 @@ from tpc_gui.analysis.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.parallel import slices
+from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.limits import size
-from tpc_gui.storage import sheets
+from tpc_gui.storage import sheets, workbooks
 from tpc_gui.storage.answer_files import write_answer_rows
 from tpc_gui.storage.assignments import Assignments
 from tpc_gui.storage.files import (
@@ -95,7 +95,7 @@ def write_assignments(
     path, dataset = Path(path), analysis.dataset
     workbook = require_suffix(path, ".csv", ".xlsx") == ".xlsx"
     if workbook:
-        sheets.require_sheet(path, dataset.n, len(dataset.columns) + 2)
+        workbooks.require_sheet(path, dataset.n, len(dataset.columns) + 2)
     with written_whole(path, analysis) as temporary:
         assignments = _assignments(pipeline, analysis, progress)
         (assignments.write_xlsx if workbook else assignments.write_csv)(temporary, progress)
@@ -149,8 +149,7 @@ def write_dense_z(
 
 
 def _blocks(factor: np.ndarray, progress: Progress) -> Iterator[tuple[slice, np.ndarray]]:
-    for part in slices(len(factor), DENSE_BLOCK_CELLS // len(factor)):
-        progress("Writing Z′", part.start / len(factor))
+    for part in in_turn(len(factor), DENSE_BLOCK_CELLS // len(factor), progress, "Writing Z′"):
         yield part, factor[part] @ factor.T
 
 

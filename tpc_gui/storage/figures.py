@@ -18,6 +18,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
 from matplotlib.ticker import MaxNLocator
 
+from tpc_gui.data.wording import shortened
 from tpc_gui.palette import colour
 from tpc_gui.storage.files import require_suffix, written_whole
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 MOST_POINTS = 20_000
 MOST_CELLS = 400
 MOST_LABELS = 24
+LABEL_LENGTH = 24
 SHADES = 33
 INK, FAINT = "#30343b", "#d5d9df"
 
@@ -86,7 +88,7 @@ def map_figure(
         if len(legend) > len(entries):
             entries[-1] = (f"and {len(legend) - len(entries) + 1} more", "none")
         dots = [Line2D([], [], marker="o", linestyle="", color=code) for _, code in entries]
-        labels = [_short(name) for name, _ in entries]
+        labels = [shortened(name, LABEL_LENGTH) for name, _ in entries]
         figure.legend(dots, labels, loc="outside right center", handletextpad=0, labelspacing=0.35)
     return figure
 
@@ -148,9 +150,9 @@ def confusion_figure(
     _paint(axes, np.where(counts, shares, np.nan), xs, ys, matplotlib.colormaps["Blues"])
     axes.set(xlim=(xs[0], xs[-1]), ylim=(ys[-1], ys[0]), xticks=[], yticks=[])
     if len(down) <= MOST_LABELS:
-        axes.set_yticks(range(len(down)), [_short(class_names[i]) for i in down])
+        axes.set_yticks(range(len(down)), [shortened(class_names[i], LABEL_LENGTH) for i in down])
     if len(across) <= MOST_LABELS:
-        labels = [_short(cluster_names[j]) for j in across]
+        labels = [shortened(cluster_names[j], LABEL_LENGTH) for j in across]
         axes.set_xticks(range(len(across)), labels, rotation=45, ha="right", rotation_mode="anchor")
     if max(counts.shape) * len(str(counts.max())) <= 50:
         for i, j in np.argwhere(counts):
@@ -182,12 +184,6 @@ def _blank(
     axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
     axes.set_title(title, loc="left", fontweight="bold", fontsize=10)
     return figure, axes
-
-
-def _short(name: str) -> str:
-    """On one line, and without the control characters that an SVG file may not hold."""
-    name = "".join(letter if letter.isprintable() else " " for letter in name[:100])
-    return name if len(name) <= 24 else name[:23] + "…"
 
 
 def _cell_edges(start: float, stop: float, count: int, most: int) -> np.ndarray:

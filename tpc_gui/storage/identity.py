@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
 
@@ -130,10 +131,10 @@ def _search(
     wanted = np.flatnonzero(found < 0)
     taken = set(found.tolist())
     rows_of: defaultdict[bytes, list[int]] = defaultdict(list)
-    for start in range(0, dataset.n if len(wanted) else 0, CHUNK_ROWS):
-        rows = np.arange(start, min(start + CHUNK_ROWS, dataset.n))
+    for part in slices(dataset.n if len(wanted) else 0, CHUNK_ROWS):
+        rows = np.arange(part.start, part.stop)
         for at, field in enumerate(fields):
-            progress(STEP, start / dataset.n)
+            progress(STEP, part.start / dataset.n)
             rows = rows[np.isin(_tokens(dataset, field, rows), saved[wanted, at])]
             if not len(rows):
                 break

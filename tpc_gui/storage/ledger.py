@@ -10,6 +10,7 @@ from tpc_gui.analysis.state import Analysis, Plan
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.wording import first_few
 from tpc_gui.storage import identity
 from tpc_gui.storage.tables import VERDICTS, WORDS, Table, Tables, inputs_of
 
@@ -125,11 +126,10 @@ def _notes(ledger: Ledger, row_of: dict[int, int], name: str, moved: bool) -> tu
             {(tables.items[i][1], tables.items[i][2] or "") for i in items - row_of.keys() or items}
         )
         labels = [f"“{id_}”" if id_ else f"row {at + 1}" for at, id_ in lost]
-        more = f" and {len(labels) - ROWS_LISTED:,} more" if len(labels) > ROWS_LISTED else ""
         notes.append(
             f"{len(ledger.unmatched_answers):,} of {len(tables.answers):,} answers no longer "
             f"match {name}, because these rows were changed or removed: "
-            f"{', '.join(labels[:ROWS_LISTED])}{more}. Those answers stay in the project, and "
+            f"{first_few(labels, ROWS_LISTED)}. Those answers stay in the project, and "
             "count again if the rows come back."
         )
     for key in sorted(ledger.unmatched_names):

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from scipy import sparse
+from PIL import Image, ImageOps
 
+from tpc_gui.analysis import cards
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core import paper
@@ -17,7 +18,7 @@ from tpc_gui.core.answers import Answer, Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.storage import sheets
+from tpc_gui.storage import sheets, workbooks
 from tpc_gui.storage.files import require_suffix, written_whole
 from tpc_gui.storage.tables import WORDS
 
@@ -115,16 +116,9 @@ def _views(
         links = []
         for done, row in enumerate(rows):
             progress("Writing the questions", done / len(rows))
-            links.append(", ".join(dataset.ids(_closest(dataset, row))))
+            links.append(", ".join(dataset.ids(dataset.neighbours(row)[:SHOWN_LINKS])))
         views.append(("closest to", links))
     return views
-
-
-def _closest(dataset: Dataset, row: int) -> np.ndarray:
-    assert dataset.similarity is not None
-    entries = sparse.csr_array(dataset.similarity[[row]])
-    others = entries.indices[np.argsort(-entries.data.astype(float), kind="stable")]
-    return others[others != row][:SHOWN_LINKS]
 
 
 def _write_csv(
@@ -146,12 +140,11 @@ def _write_xlsx(
     shown: list[tuple[str, list[str]]],
     progress: Progress,
 ) -> None:
-    images = next((c for c in dataset.columns if c.type == "image" and c.role != "truth"), None)
-    pictured = ["a: picture", "b: picture"] if images or dataset.picture_shape else []
+    pictured = ["a: picture", "b: picture"] if cards.has_pictures(dataset) else []
     headers = [*COLUMNS, *pictured, *(header for header, _ in shown)]
     first_shown = len(COLUMNS) + len(pictured)
     ids = [dataset.ids(rows) for rows in pairs.T]
-    with sheets.worksheet(path, "Questions", headers, progress) as sheet:
+    with workbooks.worksheet(path, "Questions", headers, progress) as sheet:
         choices = {"validate": "list", "source": list(WORDS.values()), "show_error": False}
         sheet.cells.data_validation(1, 2, len(pairs), 2, choices)
         if pictured:
@@ -160,23 +153,15 @@ def _write_xlsx(
             progress("Writing the questions", at / len(pairs))
             for side, row in enumerate(pair):
                 sheet.text(at + 1, side, sheets.doubled_apostrophe(ids[side][at]))
-                if pictured and (png := _picture(dataset, images, row)):
+                if pictured and (png := _picture(dataset, row)):
                     sheet.cells.set_row_pixels(at + 1, PICTURE_PIXELS + 4)
                     sheet.cells.insert_image(at + 1, len(COLUMNS) + side, "", {"image_data": png})
             for column, (_, cells) in enumerate(shown, first_shown):
                 sheet.text(at + 1, column, cells[at])
 
 
-def _picture(dataset: Dataset, images: Column | None, row: int) -> io.BytesIO | None:
-    from PIL import Image, ImageOps
-
-    from tpc_gui.data.images import thumbnail
-
-    pixels: np.ndarray | None = None
-    if images is None:
-        pixels = dataset.pixels(row)
-    elif images.levels is not None and images.values[row] >= 0:
-        pixels = thumbnail(images.levels[images.values[row]].as_py(), PICTURE_PIXELS)
+def _picture(dataset: Dataset, row: int) -> io.BytesIO | None:
+    pixels = cards.picture(dataset, row, PICTURE_PIXELS)
     if pixels is None:
         return None
     png = io.BytesIO()

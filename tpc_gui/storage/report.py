@@ -7,6 +7,7 @@ import numpy as np
 
 from tpc_gui import __version__
 from tpc_gui.analysis.check import check_result
+from tpc_gui.analysis.colouring import by_cluster
 from tpc_gui.analysis.descriptions import describe
 from tpc_gui.analysis.diagnostics import diagnose
 from tpc_gui.analysis.embedding import quick_map
@@ -20,6 +21,7 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores
 from tpc_gui.core.suggestion import suggest
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.wording import first_few, shortened
 from tpc_gui.palette import colour
 
 if TYPE_CHECKING:
@@ -85,11 +87,7 @@ def render_report(
         projected=points is None,
         figures=_figures(pipeline, analysis, clustering, diagnostics.scores, points, progress),
         settings=_settings(analysis, clustering),
-        notes=(
-            *dataset.notes,
-            *pipeline.encoder(analysis, progress).notes,
-            *pipeline.spectrum(analysis, progress).notes,
-        ),
+        notes=pipeline.notes(analysis, progress),
     )
 
 
@@ -113,9 +111,8 @@ def _figures(
     if points is None:
         points = quick_map(pipeline.features(analysis, progress), spectrum, progress)
     names = cluster_names(analysis, clustering)
-    legend = {name: colour(index) for index, name in enumerate(names)}
-    rgb = np.array([list(bytes.fromhex(code[1:])) for code in legend.values()], np.uint8)
-    add("map", figures.map_figure(points, rgb[clustering.labels], legend, MAP_POINTS))
+    colouring = by_cluster(clustering.labels, range(clustering.count), names)
+    add("map", figures.map_figure(points, colouring.of(slice(None)), colouring.legend, MAP_POINTS))
     add("spectrum", figures.spectrum_figure(spectrum.values, clustering.s, suggest(spectrum).gaps))
     views = matrix_views(analysis, clustering, progress)
     add("extended", figures.matrix_figure(views["extended"], most=MATRIX_CELLS))
@@ -130,9 +127,9 @@ def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
     verdicts = Counter(answer.same for answer in analysis.answers)
     origins = Counter(answer.origin for answer in analysis.answers)
     used = [column.name for column in dataset.features]
-    more = f" and {len(used) - LISTED_COLUMNS:,} more" if len(used) > LISTED_COLUMNS else ""
     truth = dataset.holder("truth")
     uniform = settings.method == "paper"
+    automatic = "automatic" if uniform else "automatic: all that the guided method may draw on"
     lines = {
         "Method": "The paper's, on uniform pairs" if uniform else "Guided questions",
         "Kernel": clustering.kernel + (" (set by hand)" if settings.kernel else ""),
@@ -140,7 +137,7 @@ def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
         and dataset.similarity is None
         and settings.neighbours,
         "Gaussian width": settings.kernel == "gaussian" and f"{settings.width:g}",
-        "Eigenvectors, s": f"{clustering.s} ({'set by hand' if settings.s else 'automatic'})",
+        "Eigenvectors, s": f"{clustering.s} ({'set by hand' if settings.s else automatic})",
         "Sample asked for, m": uniform and settings.m,
         "Fraction of its pairs": uniform and settings.pair_fraction,
         "Number of clusters": f"fixed at {settings.clusters}" if settings.clusters else "not fixed",
@@ -149,7 +146,7 @@ def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
         f"{verdicts[None]:,} not sure",
         "Their source": ", ".join(f"{n:,} {ORIGINS[origin]}" for origin, n in origins.items()),
         "Completion": clustering.completion,
-        "Columns used": ", ".join(used[:LISTED_COLUMNS]) + more,
+        "Columns used": first_few(used, LISTED_COLUMNS),
         "Text model": dataset.source.text_model,
         "True class": truth and f"{truth.name} (never used as a feature)",
     }
@@ -160,7 +157,7 @@ def _examples(dataset: Dataset, rows: np.ndarray) -> list[str]:
     """The start of the rows' texts, if they have any."""
     column = next((column for column in dataset.features if column.type == "text"), None)
     texts = dict.fromkeys(filter(None, column.cells(rows))) if column else ()
-    return [text[:EXAMPLE_LENGTH] + "…" * (len(text) > EXAMPLE_LENGTH) for text in texts]
+    return [shortened(text, EXAMPLE_LENGTH) for text in texts]
 
 
 def _percent(share: float) -> str:

@@ -17,6 +17,7 @@ from scipy import sparse
 from tpc_gui import __version__
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
+from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
 from tpc_gui.storage import codec
 from tpc_gui.storage.database import Database
@@ -37,10 +38,9 @@ def fingerprint(features: Features, progress: Progress) -> str:
             (stored.data, stored.indices, stored.indptr) if sparse.issparse(matrix) else [matrix]
         )
         for array in parts:
-            step = max(1, HASHED_BYTES // max(1, array[:1].nbytes))
-            for start in range(0, len(array), step):
-                progress("Checking the data", start / len(array))
-                digest.update(np.ascontiguousarray(array[start : start + step]).data)
+            step = HASHED_BYTES // max(1, array[:1].nbytes)
+            for part in in_turn(len(array), step, progress, "Checking the data"):
+                digest.update(np.ascontiguousarray(array[part]).data)
     return digest.hexdigest()
 
 
@@ -84,9 +84,8 @@ def save(
 
     def put(array: np.ndarray) -> list[str]:
         digests = []
-        for start in range(0, len(array), PIECE_BYTES):
-            progress("Saving the results", start / len(array))
-            piece = array[start : start + PIECE_BYTES].tobytes()
+        for part in in_turn(len(array), PIECE_BYTES, progress, "Saving the results"):
+            piece = array[part].tobytes()
             digests.append(digest := _digest(piece))
             if digest not in present:
                 _write(database, "INSERT INTO pieces VALUES (?, ?)", digest, piece)

@@ -192,3 +192,15 @@ def test_what_a_csv_writer_wrote_is_read_back(read, texts, separator):
     file = io.StringIO()
     csv.writer(file, delimiter=separator).writerows([["x", "text", "k"], *rows])
     assert table(read(file.getvalue(), encoding="utf-8")) == rows
+
+
+@pytest.mark.parametrize("cell", ["\x1b[31mfailed\x1b[0m", "bell\a", "zurück\x1b[0m"])
+def test_a_few_control_codes_do_not_make_a_small_file_binary(read, cell):
+    dataset = read(f"seconds,status\n1.5,{cell}\n2.5,passed\n0.5,passed\n")
+    assert dataset.column("status").cells(slice(None)) == [cell, "passed", "passed"]
+
+
+def test_messages_hold_no_control_codes(read):
+    with pytest.raises(InputError, match="line 4") as refusal:
+        read("a,b\n1,2\n3,4\n\x1b[31m5\n6,7\n")
+    assert str(refusal.value).isprintable()

@@ -13,6 +13,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells
@@ -152,9 +153,8 @@ def _read_array(name: str, stream: IO[bytes], progress: Progress) -> np.ndarray:
     limits.require_memory(math.prod(shape) * dtype.itemsize, name, "Save fewer rows.")
     array = np.empty(math.prod(shape), dtype)
     data = array.view(np.uint8)
-    for start in range(0, len(data), _CHUNK):
-        progress(f"Reading {name}", start / len(data))
-        chunk = data[start : start + _CHUNK]
+    for part in in_turn(len(data), _CHUNK, progress, f"Reading {name}"):
+        chunk = data[part]
         if stream.readinto(chunk) < len(chunk):  # type: ignore[attr-defined]
             raise InputError(f"{name} is cut short. Copy or save it again.")
     return array.reshape(shape, order="F" if fortran else "C")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from tpc_gui.core.features import Matrix
 from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells, Store
-from tpc_gui.data.dataset import Matrix
 from tpc_gui.data.source import ColumnType, Role, Source
 
 WIDEST_AS_COLUMNS = 300
@@ -45,6 +45,10 @@ class Contents:
         if self.matrix is not None:
             return self.matrix.shape[0]
         return len(self.columns[0]) if self.columns else 0
+
+    def cells(self, position: int) -> Cells:
+        column = self.columns[position]
+        return column if isinstance(column, Cells) else Cells(pa.array(column, from_pandas=True))
 
 
 def gather(

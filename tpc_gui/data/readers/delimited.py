@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.progress import Progress
+from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import limits
 from tpc_gui.data.readers.contents import Contents, gather, transposed
 from tpc_gui.data.readers.dialect import Dialect
@@ -27,6 +28,8 @@ from tpc_gui.data.readers.layout import (
 from tpc_gui.data.readers.text import BLOCK, Block, TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
+
+_ROWS_PER_TICK = 500
 
 
 class Delimited:
@@ -62,17 +65,16 @@ class Delimited:
     def read(self, progress: Progress) -> Contents:
         def batches() -> Iterator[list[pa.Array]]:
             rows = 0
-            for batch, done in self._batches(self._file.whole(*self._blocking())):
+            for batch, done in self._batches(self._file.whole(*self._blocking()), progress):
                 if not rows:  # Refuse at once a file that will turn out too large.
                     limits.require_table(self._name, int(len(batch[0]) / done), len(batch))
                 rows += len(batch[0])
-                progress(f"Reading {self._name}", done)
                 yield batch
 
         return self._contents(batches())
 
     def stream(self) -> Iterator[tuple[Contents, float]]:
-        for batch, done in self._batches(self._file.blocks(*self._blocking())):
+        for batch, done in self._batches(self._file.blocks(*self._blocking()), silent):
             yield self._contents([batch]), done
 
     def _blocking(self) -> tuple[int, int, bool]:
@@ -100,11 +102,15 @@ class Delimited:
             notes=notes,
         )
 
-    def _batches(self, blocks: Iterable[Block]) -> Iterator[tuple[list[pa.Array], float]]:
+    def _batches(
+        self, blocks: Iterable[Block], progress: Progress
+    ) -> Iterator[tuple[list[pa.Array], float]]:
         for block in blocks:
+            tick = partial(progress, f"Reading {self._name}", block.done)
+            tick()
             # Blank lines at the end of a file are not worth a remark.
             block = block._replace(text=block.text.rstrip("\n")) if block.done == 1 else block
-            batch = self._quickly(block) or self._carefully(block)
+            batch = self._quickly(block) or self._carefully(block, tick)
             yield self._without_empty_rows(batch), block.done
 
     def _quickly(self, block: Block) -> list[pa.Array] | None:
@@ -132,12 +138,14 @@ class Delimited:
             return [column.chunk(0) for column in table.combine_chunks().columns]
         return None
 
-    def _carefully(self, block: Block) -> list[pa.Array]:
+    def _carefully(self, block: Block, tick: Callable[[], None]) -> list[pa.Array]:
         """Line by line, so that a fault can be named."""
-        width, rows = self.layout.width, []
+        width, rows = self.layout.width, list[Row]()
         lines = io.StringIO(block.text).readlines()
         start = 0
         for row, end in self._dialect.records(lines):
+            if len(rows) % _ROWS_PER_TICK == 0:
+                tick()
             if end > start + 1 or (row and row[-1].endswith("\n")):
                 self._require_paired_quotes(lines[start:end], block.line + start)
             if len(row) == width and not (self._dialect.separator == " " and row[0] == "#"):

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells, Store
@@ -77,9 +78,8 @@ def _from_list(file: TextFile, progress: Progress) -> Iterator[list[Record]]:
         return record
 
     items = _parsed(file, text, 1, object_hook=watched)
-    for start in range(0, len(items), _LIST_BATCH):
-        progress(step, start / len(items))
-        batch = enumerate(items[start : start + _LIST_BATCH], start + 1)
+    for part in in_turn(len(items), _LIST_BATCH, progress, step):
+        batch = enumerate(items[part], part.start + 1)
         yield [_record(item, f"{file.path.name}, item {number:,}") for number, item in batch]
 
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.readers.arrays import from_variables, require_shape
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.source import Source
-from tpc_gui.data.waiting import watched
 
 _HEADER = 128
 _MATRIX, _COMPRESSED = 14, 15

@@ -12,13 +12,13 @@ from typing import Any
 import pyarrow as pa
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.readers.contents import Contents, gather, transposed
 from tpc_gui.data.readers.layout import Row, find_layout, is_blank
 from tpc_gui.data.readers.text import HEAD_LINES
 from tpc_gui.data.source import Source
-from tpc_gui.data.waiting import watched
 from tpc_gui.data.wording import count, listing, quote
 
 _BATCH_CELLS = 50_000
@@ -76,7 +76,7 @@ def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Co
 
     def as_text(row: list[object]) -> Row:
         stored.update(j for j, cell in enumerate(row) if isinstance(cell, float) and cell % 1)
-        return [_text(cell) for cell in row]
+        return [cell_text(cell) for cell in row]
 
     rows = map(as_text, sheet.iter_rows())
     head = list(islice(rows, HEAD_LINES + max(0, source.skip_rows or 0)))
@@ -102,7 +102,7 @@ def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Co
     return contents
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
