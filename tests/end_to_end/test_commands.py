@@ -225,6 +225,34 @@ class TestApply:
             assert b"%|" in shown.read(4096)
 
 
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        (["01/02/2024", "03/04/2024", "05/06/2024"], "The day is taken to be first"),
+        (["1,234", "2,345", "3,456"], "It is read as 1.234"),
+        (["1.234", "2.345", "3.456"], "It is read as 1.234"),
+    ],
+)
+def test_no_guess_about_a_date_or_a_decimal_mark_is_silent(tpc, cells, words):
+    write_csv(Path("open.csv"), [["x", "y"], *zip(cells, [5, 9, 2], strict=True)], delimiter=";")
+    assert words in tpc("run open.csv --out out").err
+    assert words in tpc("apply out/project.tpc open.csv --out x.csv").err
+
+
+def test_an_id_may_be_na(tpc):
+    ids = ["NA", *(f"country {k}" for k in range(7))]
+    write_csv(Path("na.csv"), [["id", "x"], *zip(ids, [1, 9, 2, 8] * 2, strict=True)])
+    Path("given.csv").write_text("a,b,answer\nNA,country 0,different\n")
+    for option in ("", "--id id"):
+        tpc(f"run na.csv --out out --answers given.csv {option}")
+        assert read_csv(Path("out/answers.csv"))[1][:2] == ["NA", "country 0"]
+
+
+def test_pieces_and_isolated_nodes_are_reported(tpc):
+    np.save("alone.npy", np.eye(6))
+    assert "6 separate pieces" in tpc("run alone.npy --as similarity --out out").err
+
+
 RUN = "run trees.csv --out out"
 
 
