@@ -23,7 +23,8 @@ def chances(scores: np.ndarray) -> np.ndarray:
     best = scores.max(axis=-1, keepdims=True, initial=-9)
     odds = np.exp((scores - best) * sharpness(scores.shape[-1]))
     odds *= (1 - FLOOR) / np.maximum(odds.sum(axis=-1, keepdims=True), 1e-30)
-    return odds + possible * (FLOOR / np.maximum(possible.sum(axis=-1, keepdims=True), 1))
+    floor = FLOOR / np.maximum(possible.sum(axis=-1, keepdims=True), 1)
+    return odds + possible * floor.astype(odds.dtype)
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,11 @@ class Calibration:
             left_out[shared, groups[shared]] == left_out[shared].max(1, initial=-9)
         )
         agreement = logit((hits + 1) / (len(shared) + 2))
-        clarity = shares(pool).max(axis=1).mean()
-        return cls(float(0.5 * agreement + 4.2 * clarity - 0.4 * np.log(pool.shape[1]) - 4.1))
+        count = pool.shape[1]
+        # One cluster is clear only for want of a rival, and one with no member is only a guess.
+        clarity = shares(pool).max(axis=1).mean() if count > 1 else 0.3
+        guessed = 1 - left_out.shape[1] / count
+        return cls(float(0.5 * agreement + 4.2 * clarity - 0.4 * np.log(count) - guessed - 4.05))
 
     def confidence(self, top_shares: np.ndarray) -> np.ndarray:
         return expit(0.4 * logit(np.minimum(top_shares, 0.999)) + self.offset)

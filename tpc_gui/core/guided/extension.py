@@ -27,6 +27,7 @@ class Extension:
     seeds: np.ndarray
     """A row for each provisional cluster. Those are numbered after the answered ones."""
     calibration: Calibration
+    provisional: bool
 
 
 def extend(state: State, groups: np.ndarray, clusters: int | None, progress: Progress) -> Extension:
@@ -51,7 +52,8 @@ def extend(state: State, groups: np.ndarray, clusters: int | None, progress: Pro
     else:
         coefficients = _smoothed(ridge, ridge.coefficients(targets), space.s)
     calibration = Calibration.of(ridge.left_out(targets), groups, ridge.pool @ coefficients)
-    return Extension(basis.scorer(coefficients), pool[seeds], calibration)
+    provisional = bool(seeds or (count is None and eligible.any()))
+    return Extension(basis.scorer(coefficients), pool[seeds], calibration, provisional)
 
 
 def _smoothed(ridge: Ridge, coefficients: np.ndarray, s: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Completion: the sample's groups, from the answers and from what the features suggest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from tpc_gui.core.guided.views import indicators
 
 ROUNDS = 8
 MEMORY = 8
+PATIENCE = 60
 REMOTE = 15
 MOST_NEW = 7
 RESEMBLANCE = 4.0
@@ -30,6 +31,8 @@ class Grouping:
     groups: np.ndarray
     """Numbered by first mention."""
     error_rate: float
+    reluctance: float = 1.0
+    """A factor on the odds against a member's being alone."""
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -61,7 +64,7 @@ class Grouping:
     @cached_property
     def net(self) -> np.ndarray:
         """For each member and group, the "same" answers less the "different" ones."""
-        return self.sample.net(np.arange(self.sample.m), self.groups)
+        return self.sample.net(np.arange(self.sample.m), self.groups).astype(np.float32)
 
     @cached_property
     def novelty(self) -> float:
@@ -86,8 +89,11 @@ class Grouping:
     @cached_property
     def prior(self) -> np.ndarray:
         """Log-odds of each group against being alone, before the member's own answers."""
-        resemblance = np.clip(self.scores.max(axis=1, keepdims=True), 0.1, 0.6) - 0.3
-        odds = self.chances * (1 / self.novelty - 1) * np.exp(RESEMBLANCE * resemblance)
+        # A row that resembles no group is likelier to be new; one that long stayed alone, less so.
+        resemblance = np.clip(self.scores.max(axis=1), 0.1, 0.6) - 0.3
+        age = np.minimum(np.arange(self.sample.m)[::-1] / PATIENCE, 3)
+        joining = np.exp(RESEMBLANCE * resemblance + ~self.remote * (age + np.log(self.reluctance)))
+        odds = self.chances * (joining * (1 / self.novelty - 1)).astype(np.float32)[:, None]
         odds[self.lone, self.groups[self.lone]] = 1
         return np.log(odds)
 
@@ -104,7 +110,7 @@ class Grouping:
         return weights / (weights.sum(axis=1) + np.exp(-top) * ~self.lone)[:, None]
 
     def regrouped(self, groups: np.ndarray) -> "Grouping":
-        return Grouping(self.sample, self.ridge, renumbered(groups), self.error_rate)
+        return replace(self, groups=renumbered(groups))
 
 
 def settle(grouping: Grouping) -> Grouping:
@@ -119,6 +125,17 @@ def settle(grouping: Grouping) -> Grouping:
         grouping = grouping.regrouped(groups)
     if grouping.sample.consistent and grouping.sample.violated(grouping.groups).any():
         grouping = grouping.regrouped(honour(grouping, grouping.sample.chains))
+    return grouping
+
+
+def conclude(grouping: Grouping) -> Grouping:
+    """The groups to show. A lone member is a useful hunch for the questions, but a poor cluster.
+
+    Once the groups are established, it joins one unless "new" beats all of them together.
+    """
+    established = np.count_nonzero(grouping.sizes > 1)
+    if grouping.lone.any() and grouping.sample.m >= 3 * len(grouping.sizes):
+        return settle(replace(grouping, reluctance=max(established / 2, 1)))
     return grouping
 
 
@@ -182,7 +199,7 @@ def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
     """Move each member that gains by it and has not `moved` yet, the largest gain first."""
     odds, groups, r = grouping.odds, grouping.groups.copy(), len(grouping.sizes)
     gains = np.maximum(odds.max(axis=1), 0) - odds[np.arange(len(groups)), groups]
-    movers = np.flatnonzero((gains > 1e-6) & ~moved)
+    movers = np.flatnonzero((gains > 1e-4) & ~moved)
     if not len(movers):
         return None
     sizes = np.concatenate([grouping.sizes, np.zeros(len(movers), int)])

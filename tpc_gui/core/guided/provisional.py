@@ -1,15 +1,17 @@
 """Clusters that no answer stands behind: a guess from the data while the sample is small."""
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.progress import Progress
 
-COVERED = 0.3
+COVERED = 0.22
 UNCOVERED_SHARE = 0.1
 LEAST_SHARE = 0.02
 LEAST_ROWS = 5
+MOST_MISSES = 5
 ROUNDS = 5
 
 
@@ -20,21 +22,26 @@ def seed_groups(
     eligible, seeds = eligible.copy(), list[int]()
     enough = max(LEAST_ROWS, LEAST_SHARE * len(eligible))
     cover = (ridge.pool @ ridge.coefficients(targets)).max(axis=1, initial=0)
-    while eligible.any() and len(seeds) != count:
+    misses = 0
+    while eligible.any() and len(seeds) != count and misses < MOST_MISSES:
         progress("Guessing the groups", 0.0)
-        uncovered = eligible & (cover < COVERED)
-        worth = ridge.worth * (uncovered if uncovered.any() else np.maximum(1 - cover, 0.01))
-        seed = int(np.where(eligible, worth, -1).argmax())
-        ridge = ridge.extended(ridge.pool[[seed]], ridge.pool_noise[[seed]])
-        targets = np.pad(targets, ((0, 1), (0, 1)))
-        targets[-1, -1] = 1
-        scores = ridge.pool @ ridge.coefficients(targets)
-        taken = np.count_nonzero((cover < COVERED) & (scores[:, -1] >= COVERED))
-        needless = np.mean(cover < COVERED) <= UNCOVERED_SHARE
-        if count is None and targets.shape[1] > 1 and (needless or taken < enough):
+        uncovered = cover < COVERED
+        optional = count is None and targets.shape[1] > 0
+        if optional and uncovered.mean() <= UNCOVERED_SHARE:
             break
-        seeds.append(seed)
-        eligible[seed], cover = False, scores.max(axis=1)
+        need = uncovered if (uncovered & eligible).any() else np.maximum(1 - cover, 0.01)
+        seed = int(np.where(eligible, ridge.worth * need, -1).argmax())
+        eligible[seed] = False
+        grown = ridge.extended(ridge.pool[[seed]], ridge.pool_noise[[seed]])
+        more = block_diag(targets, np.ones((1, 1), np.float32))
+        scores = grown.pool @ grown.coefficients(more)
+        taken = uncovered & (scores[:, -1] >= COVERED)
+        if optional and taken.sum() < enough:
+            eligible &= ~taken
+            misses += 1
+        else:
+            seeds.append(seed)
+            ridge, targets, cover = grown, more, scores.max(axis=1)
     return seeds
 
 

@@ -21,7 +21,7 @@ MARGIN_POWER = 6
 def next_question(state: State) -> Pair | None:
     """The most useful pair that has not been asked, or None if no pair would help."""
     sample, twins = state.fit.sample, state.space.features.twins
-    stages = (_doubts, _kin, _fresh, _loose_ends) if sample.m else (_openings,)
+    stages = (_doubts, _kin, _neighbours, _fresh, _loose_ends) if sample.m else (_openings,)
     pairs = (pair for stage in stages for pair in stage(state))
     for a, b in pairs:
         if twins[a] != twins[b] and (pair := ordered(int(a), int(b))) not in sample.asked:
@@ -68,15 +68,27 @@ def _kin(state: State) -> Iterator[Pair]:
     own = chances[np.arange(len(chances)), groups[shared]]
     pull = indicators(groups)[shared].T @ np.log1p(chances / own[:, None])
     pull[:, grouping.sizes == 1] = 0
-    net = sample.net(groups, groups)
-    for a, b in sample.unsure:
-        if a in sample.members and b in sample.members:
-            first, second = sorted(groups[[sample.members[a], sample.members[b]]])
-            net[first, second] -= 1
-    kinship = np.triu(pull + pull.T + min(2.5, 0.7 * grouping.trust) * net, 1)
+    kinship = np.triu(pull + pull.T + min(2.5, 0.7 * grouping.trust) * _tally(state), 1)
     pairs = np.argwhere(kinship > KINSHIP * max(1, 3 * _crowding(state)))
     for a, b in pairs[np.argsort(-kinship[*pairs.T], kind="stable")]:
         yield from _across(state, a, b)
+
+
+def _neighbours(state: State) -> Iterator[Pair]:
+    """Groups that lie apart may still be one. Each meets its nearest, more as the answers grow."""
+    grouping, sample = state.fit.grouping, state.fit.sample
+    groups, shared = grouping.groups, np.flatnonzero(grouping.sizes > 1)
+    # Every pair has met by the time that there are about r² answers.
+    count = min(int(0.7 * sample.count**2 / len(grouping.sizes) ** 3), len(shared))
+    if not count:
+        return
+    means = indicators(groups)[:, shared].T @ grouping.ridge.sample
+    means /= np.linalg.norm(means, axis=1, keepdims=True)
+    # A group is its own nearest.
+    nearest = shared[np.argsort(-means @ means.T, axis=1, kind="stable")[:, 1 : count + 1]]
+    unsettled = _tally(state)[shared[:, None], nearest] == 0
+    for rank, position in np.argwhere(unsettled.T):
+        yield from _across(state, shared[position], nearest[position, rank])
 
 
 def _fresh(state: State) -> Iterator[Pair]:
@@ -109,6 +121,17 @@ def _loose_ends(state: State) -> Iterator[Pair]:
     for a, b in chain(within, combinations(heads, 2)):
         if closure.implied(a, b) is None and sample.skipped.isdisjoint((a, b)):
             yield a, b
+
+
+def _tally(state: State) -> np.ndarray:
+    """Between groups, "same" answers less "different" ones. A "not sure" also puts a pair off."""
+    groups, sample = state.fit.groups, state.fit.sample
+    net = sample.net(groups, groups)
+    for a, b in sample.unsure:
+        if a in sample.members and b in sample.members:
+            ends = groups[[sample.members[a], sample.members[b]]]
+            net[ends, ends[::-1]] -= 1
+    return net
 
 
 def _crowding(state: State) -> float:

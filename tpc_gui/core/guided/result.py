@@ -9,7 +9,7 @@ from tpc_gui.core.guided import wording
 from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
 from tpc_gui.core.guided.extension import Extension, extend
-from tpc_gui.core.guided.grouping import unite_twins, wrong_share
+from tpc_gui.core.guided.grouping import conclude, unite_twins, wrong_share
 from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, Placed, signatures
 from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.space import Space
@@ -58,7 +58,7 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
         overruled=overruled,
         error_rate=wrong_share(sample, state.fit.groups),
         open_pairs=_open_pairs(sample, groups, answered + guesses),
-        provisional=guesses > 0,
+        provisional=extension.provisional,
         column_weights=weights,
     )
 
@@ -68,7 +68,7 @@ def _answered_clusters(state: State, clusters: int | None) -> tuple[np.ndarray, 
     sample, twins = state.fit.sample, state.space.features.twins
     if not sample.m:
         return state.fit.groups, np.empty(0)
-    grouping = unite_twins(state.fit.grouping, twins)
+    grouping = unite_twins(conclude(state.fit.grouping), twins)
     groups, r = grouping.groups, len(grouping.sizes)
     certainty = grouping.beliefs[np.arange(sample.m), groups]
     if clusters is not None and clusters < r:

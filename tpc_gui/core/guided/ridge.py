@@ -69,7 +69,7 @@ class Ridge:
 
     def coefficients(self, targets: np.ndarray) -> np.ndarray:
         """Â, with F = ΦÂ."""
-        weighted = (targets / self.noise[:, None]).astype(self.sample.dtype)
+        weighted = (targets / self.noise[:, None]).astype(self.sample.dtype, copy=False)
         return (self.covariance @ (self.sample.T @ weighted)).astype(self.sample.dtype)
 
     def with_pool(self, targets: np.ndarray, guesses: np.ndarray, noise: float) -> np.ndarray:
@@ -82,7 +82,7 @@ class Ridge:
 
     def left_out(self, targets: np.ndarray) -> np.ndarray:
         """Each member's scores from a fit to all the others."""
-        leverage = self.leverage[:, None]
+        leverage = np.minimum(self.leverage, 1 - 1e-6)[:, None].astype(self.sample.dtype)
         return (self.sample @ self.coefficients(targets) - leverage * targets) / (1 - leverage)
 
     @property

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.completion import renumbered
 from tpc_gui.core.features import Features
 from tpc_gui.core.guided.grouping import Grouping, estimate_error_rate, settle
 from tpc_gui.core.guided.kernel import Basis
@@ -14,10 +15,12 @@ from tpc_gui.core.guided.learning import first_blend, learn_blend
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.space import Space
+from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum import Spectrum
 
 ANCHORS = 300
+CLEAR_RESEMBLANCE = 0.35
 FIRST_LESSON = 13
 LESSON_GROWTH = 1.4
 
@@ -89,7 +92,7 @@ def start(
 
 def fold(state: State, answers: Sequence[Answer], progress: Progress = silent) -> State:
     space, fit, every = state.space, state.settled, state.answers + tuple(answers)
-    while (end := _batch_end(fit.sample.count)) <= len(every):
+    while (end := _batch_end(fit.sample)) <= len(every):
         progress("Learning from the answers", end / len(every))
         fit = _advance(space, fit, every[fit.sample.count : end])
         if end >= fit.next_lesson and fit.sample.m:
@@ -97,8 +100,13 @@ def fold(state: State, answers: Sequence[Answer], progress: Progress = silent) -
     return State(space, every, fit)
 
 
-def _batch_end(count: int) -> int:
-    return count + (1 if count < 200 else min(count // 64, 200))
+def _batch_end(sample: Sample) -> int:
+    """Batches stay small while the answers look like replies to questions, which must be quick."""
+    count = sample.count
+    if count < 200:
+        return count + 1
+    in_bulk = not count / 5 < sample.m <= count + 1
+    return count + min(count // (6 if in_bulk else 100), 250)
 
 
 def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
@@ -106,12 +114,30 @@ def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
     if sample.links.size == fit.sample.links.size:
         return replace(fit, grouping=replace(fit.grouping, sample=sample))
     newcomers = sample.rows[fit.sample.m :]
+    groups = fit.groups
     if len(newcomers):
-        ridge = ridge.extended(*fit.basis(space.at(newcomers)))
-    alone = fit.groups.max(initial=-1) + 1 + np.arange(len(newcomers))
-    groups = np.concatenate([fit.groups, alone])
+        features, noise = fit.basis(space.at(newcomers))
+        groups = np.concatenate([groups, _first_places(fit, sample, features)])
+        ridge = ridge.extended(features, noise)
     error_rate = estimate_error_rate(fit.sample, fit.groups)
-    return replace(fit, grouping=settle(Grouping(sample, ridge, groups, error_rate)))
+    return replace(fit, grouping=settle(Grouping(sample, ridge, renumbered(groups), error_rate)))
+
+
+def _first_places(fit: Fit, sample: Sample, features: np.ndarray) -> np.ndarray:
+    """Newcomers start alone, but for a chain of them that clearly resembles a group.
+
+    The search moves one member at a time, so it would leave such a chain as a group of its own.
+    """
+    r, chains = len(fit.grouping.sizes), sample.chains[fit.sample.m :]
+    places = r + np.arange(len(chains))
+    firsts, sizes = np.unique(chains[chains >= fit.sample.m], return_counts=True)
+    if r and (sizes > 1).any():
+        scores = features @ fit.ridge.coefficients(indicators(fit.groups))
+        for first in firsts[sizes > 1]:
+            mean = scores[chains == first].mean(axis=0)
+            if mean.max() > CLEAR_RESEMBLANCE:
+                places[chains == first] = mean.argmax()
+    return places
 
 
 def _relearn(space: Space, fit: Fit, progress: Progress) -> Fit:
