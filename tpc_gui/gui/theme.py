@@ -119,8 +119,9 @@ QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow
     { image: url("$resources/arrow-down.png"); width: 10px; height: 10px; }
 QAbstractSpinBox::up-arrow { image: url("$resources/arrow-up.png"); width: 10px; height: 10px; }
-QAbstractItemView { background: $card; border: none; gridline-color: $raised;
+QAbstractItemView { background: $card; border: 1px solid transparent; gridline-color: $raised;
     selection-background-color: $tint; selection-color: $text; }
+QHeaderView { border: none; }
 QHeaderView::section { background: $card; color: $muted; border: none;
     border-bottom: 1px solid $line; padding: 4px 6px; }
 QHeaderView::section:vertical { border: none; }
@@ -131,7 +132,9 @@ QDialogButtonBox QPushButton { icon-size: 0; min-width: 56px; }
 QTableCornerButton::section { background: $card; border: none; }
 QScrollArea, QScrollArea > QWidget > QWidget[look="plain"]
     { background: transparent; border: none; }
-QPlainTextEdit { background: transparent; border: none; }
+QPlainTextEdit { background: transparent; border: 1px solid transparent; }
+QScrollArea { border: 1px solid transparent; }
+QAbstractScrollArea:focus { border: 1px dotted $muted; }
 QTabBar { qproperty-drawBase: 0; }
 QTabBar::tab { padding: 6px 12px; color: $muted; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }

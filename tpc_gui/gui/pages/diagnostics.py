@@ -95,6 +95,7 @@ class DiagnosticsPage(Page):
     def _next_steps(self, outcome: Outcome) -> QWidget:
         desk = self.desk
         steps = [button("Answer more questions", "", lambda: desk.go_to("Questions"))]
+        steps[0].setEnabled(self.results.question() != (None,))
         if outcome.clustering.open_pairs and outcome.analysis.answers:
             tip = "Ask about the clusters that have never been compared"
             steps.append(button("Compare the clusters", tip, desk.answering.compare_open))

@@ -27,7 +27,10 @@ VIEWS = {
         "All rows, Z′",
         "The completed sample, extended to every row. Above ½, a pair counts as the same group.",
     ),
-    "error": ("Error, Z′ − Z", "Where the result departs from the true classes."),
+    "error": (
+        "Error, Z′ − Z",
+        "How far each entry is from the true 0 or 1. A pale tint still gives the right cluster.",
+    ),
 }
 
 

@@ -54,6 +54,7 @@ class StartPage(QWidget):
         samples = row(*((self._sample(key), 1) for key in SAMPLES), spacing=10)
         self._problem = Notice()
         self._drafts = column(spacing=6)
+        self._older_drafts = column(spacing=6)
         self._recent = column(spacing=0)
         content = framed(
             column(
@@ -65,6 +66,7 @@ class StartPage(QWidget):
                 label("Try a sample", "heading"),
                 samples,
                 self._recent,
+                self._older_drafts,
                 None,
                 spacing=14,
                 margin=20,
@@ -87,7 +89,8 @@ class StartPage(QWidget):
 
     def _list_earlier_work(self) -> None:
         empty(self._drafts)
-        for draft in drafts.drafts():
+        empty(self._older_drafts)
+        for place, draft in enumerate(drafts.drafts()):
             answers = wording.count(draft.answers, "answer")
             text = f"{draft.name}: {answers}, kept as a draft on {draft.modified:%d %B at %H:%M}."
             open_it, discard = partial(self._opener.open, draft.path), partial(self._discard, draft)
@@ -97,7 +100,10 @@ class StartPage(QWidget):
                 button("Discard…", "Delete these answers", discard, "link"),
                 margin=8,
             )
-            self._drafts.addWidget(framed(line, "info"))
+            if place == 0:
+                self._drafts.addWidget(framed(line, "info"))
+            else:
+                self._older_drafts.addWidget(framed(line, "card"))
         empty(self._recent)
         if paths := recent()[:5]:
             self._recent.addWidget(label("Recent", "heading"))

@@ -17,7 +17,7 @@ from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.gui.widgets.pair_view import PairView
 from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 
-HEADERS = {"No.": 50, "First": 88, "Second": 88, "Answer": 78, "From": 84, "Note": 100}
+HEADERS = {"No.": 60, "First": 88, "Second": 88, "Answer": 78, "From": 84, "Note": 100}
 WORDS = {True: "same", False: "different", None: "not sure"}
 ORIGINS = {"person": "you", "correction": "corrected"}
 
@@ -84,7 +84,7 @@ class AnswerReview(QWidget):
         self._count = label(look="muted")
         tools = row(self.flip, self.remove, self._undo, None, self._count)
         listing = column(self.showing, self.chain, (card(self.table, margin=4), 1), tools)
-        self.setLayout(row((listing, 1), (self.pair, 1), spacing=12))
+        self.setLayout(row((listing, 5), (self.pair, 4), spacing=12))
         QShortcut(QKeySequence.StandardKey.Delete, self, self._remove)
         QShortcut(QKeySequence.StandardKey.Undo, self, controller.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, controller.redo)
@@ -116,7 +116,7 @@ class AnswerReview(QWidget):
         self.answers.show_answers(analysis, positions, found.notes)
         self.table.selectRow(0)
         self._count.setText(
-            f"{wording.count(len(analysis.answers), 'answer')}, {len(found.notes):,} suspect"
+            f"{wording.count(len(analysis.answers), 'answer')}, {len(found.notes):,} worth a second look"
         )
         if chosen is not None:
             self.chain.say("warning", _chain_in_words(analysis, positions))

@@ -70,6 +70,7 @@ class SpectrumChart(Chart):
         self.getViewBox().setAutoVisible(y=True)
         self._values = np.empty(0)
         self._s = 0
+        self._towering = False
         shade = QColor(ACCENT)
         shade.setAlpha(24)
         self._used = pg.LinearRegionItem(movable=False, brush=shade, pen=pg.mkPen(None))
@@ -92,6 +93,9 @@ class SpectrumChart(Chart):
         self.scene().sigMouseClicked.connect(self._clicked)
 
     def show_spectrum(self, values: np.ndarray, notable: Sequence[int]) -> None:
+        self._towering = len(values) > 2 and values[0] - values[1] > 2 * np.ptp(values[1:]) > 0
+        if self._towering:  # Drawn to scale, the first would flatten all the others.
+            values = np.minimum(values, values[1] + 0.15 * np.ptp(values[1:]))
         self._values, self._s = values, 0
         for item in (self._used, self._gaps, self._dots, self.line):
             item.show()
@@ -108,7 +112,7 @@ class SpectrumChart(Chart):
             height=0.22 * span * drops / (drops.max() or 1),
             brushes=[brushes[int(mark)] for mark in marked],
         )
-        self.getAxis("left").setTicks([_ticks(values.min(), values.max())])
+        self.getAxis("left").setTicks([_ticks(values[-1], values[int(self._towering)])])
         self.line.setBounds((1.5, len(values) + 0.5))
         self.setLimits(xMin=0, xMax=len(values) + 1.5, minXRange=min(5, len(values)))
         self.setXRange(0, len(values) + 1.5, padding=0)
@@ -126,6 +130,9 @@ class SpectrumChart(Chart):
         used, unused = pg.mkBrush(ACCENT), pg.mkBrush(AXIS)
         places = np.arange(1, len(self._values) + 1)
         self._dots.setData(places, self._values, brush=[used if x <= s else unused for x in places])
+        if self._towering:
+            self._dots.points()[0].setSymbol("t1")
+            self._dots.points()[0].setSize(12)
         self._used.setRegion((0, s + 0.5))
         if not self.line.moving:
             self._snap()

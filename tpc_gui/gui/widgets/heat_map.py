@@ -72,7 +72,7 @@ class HeatMap(Raster):
         shades = (values - view.low) * ((SHADES - 1) / (view.high - view.low))
         shades = np.nan_to_num(shades.clip(0, SHADES - 1), nan=SHADES, copy=False).astype(np.uint8)
         table = np.full((SHADES + 1, 4), 255, np.uint8)
-        table[:, :3] = np.vstack([ramp(self._stops, SHADES), rgb([theme.colours().raised])])
+        table[:, :3] = np.vstack([ramp(self._stops, SHADES), rgb([theme.colours().line])])
         pixels = table.view(np.uint32)[:, 0].take(shades)[..., None].view(np.uint8)
         if self._selection is not None:
             chosen = self._selection[view.rows[i], None] | self._selection[view.rows[j]]

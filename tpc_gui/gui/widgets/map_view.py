@@ -138,9 +138,10 @@ class MapView(Raster):
         self.selected.emit(rows)
 
     def _write_names(self, painter: QPainter, name_of: Callable[[int], str]) -> None:
-        """Beside their dots, leaving out those that would overlap."""
-        painter.setPen(QColor(theme.colours().muted))
-        written: list[QRectF] = []
+        """Beside their dots, leaving out those that would cover a dot or another name."""
+        painter.setPen(QColor(theme.colours().text))
+        around = QPointF(3, 3)
+        written = [QRectF(dot - around, dot + around) for dot in map(self.dot, self._drawn)]
         for row in self._drawn.tolist():
             name = name_of(row)[:24]
             size = QRectF(self.fontMetrics().boundingRect(name))

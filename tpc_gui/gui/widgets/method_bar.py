@@ -9,7 +9,8 @@ from tpc_gui.gui.widgets.basics import Choice, button, framed, label, number, ro
 
 METHODS = {"guided": "Guided questions", "paper": "The paper's method"}
 TIP = (
-    "Guided questions are chosen to teach the most. The paper's method asks about a random sample. "
+    "Guided questions are chosen to teach the most. The method of Yang and Jin's paper asks "
+    "about a random sample, and needs more answers. "
     "Your answers serve both."
 )
 
@@ -52,7 +53,7 @@ class SampleBar(QWidget):
             show_number(self.pairs, len(design.pairs))
             mentioned = {position for answer in analysis.answers for position in answer[:2]}
             reached = len(mentioned.intersection(design.sample.tolist()))
-            self._reached.setText(f"{reached:,} of {len(design.sample):,} rows reached")
+            self._reached.setText(f"{reached:,} of {len(design.sample):,} rows asked about")
 
     def _set_pairs(self, pairs: int) -> None:
         m = self.m.value()
