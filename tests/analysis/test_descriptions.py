@@ -24,17 +24,17 @@ def test_penguins_are_described_in_plain_words_without_the_true_class():
     found = describe(dataset, clustering_of(dataset.classes))
     gentoo = found[dataset.class_names.index("Gentoo")]
     assert gentoo.size == 124
-    assert "body_mass_g high: 5,080 against 3,710" in gentoo.traits
-    assert "island is Biscoe: 100% against 20%" in gentoo.traits
+    assert "“body_mass_g” is high: 5,080 against 3,710" in gentoo.traits
+    assert "“island” is Biscoe: 100% against 20%" in gentoo.traits
     assert not any("species" in trait for each in found for trait in each.traits)
 
 
 @pytest.mark.parametrize(
     ("inside", "outside", "text"),
     [
-        (0.012, 0.5, "x low: 0.012 against 0.500"),
-        (1_000_002, 1_000_001, "x high: 1,000,002 against 1,000,001"),
-        (3e-30, 1e-30, "x high: 3e-30 against 1e-30"),
+        (0.012, 0.5, "“x” is low: 0.012 against 0.500"),
+        (1_000_002, 1_000_001, "“x” is high: 1,000,002 against 1,000,001"),
+        (3e-30, 1e-30, "“x” is high: 3e-30 against 1e-30"),
     ],
 )
 def test_figures_have_the_digits_that_tell_them_apart(inside, outside, text):
@@ -48,7 +48,7 @@ def test_noise_constants_and_columns_missing_on_one_side_say_nothing():
 
 def test_dates_and_words():
     day = pd.to_datetime(np.where(LABELS, "2024-06-01", "2020-01-15"))
-    assert traits_of(day=day) == ("day early: 2020-01-15 against 2024-06-01",)
+    assert traits_of(day=day) == ("“day” is early: 2020-01-15 against 2024-06-01",)
     message = np.where(LABELS, "my card was declined", "my card is lost")
     assert traits_of({"m": "text"}, m=message) == ("telling words: lost",)
     assert traits_of({"m": "text"}, m=["?", None] * 100) == ()
@@ -59,13 +59,13 @@ def test_pictures_are_described_by_region():
     pictures[LABELS == 0, :3, 6:] = 200
     dataset = from_memory(sparse.csr_array(pictures.reshape(200, -1)))
     found = describe(replace(dataset, picture_shape=(9, 9)), TWO)
-    assert found[0].traits == ("pixels at the top right high: 200 against 0",)
+    assert found[0].traits == ("pixels at the top right are high: 200 against 0",)
 
 
 def test_features_without_names_go_by_their_number():
     vectors = np.outer(LABELS == 0, [0, 0, 2.0])
     dataset = replace(from_memory(np.ones((200, 1))), vectors=vectors)
-    assert describe(dataset, TWO)[0].traits == ("feature no. 3 high: 2.00 against 0.00",)
+    assert describe(dataset, TWO)[0].traits == ("feature no. 3 is high: 2.00 against 0.00",)
     counted = replace(dataset, vectors=sparse.csr_array(vectors))
     assert describe(counted, TWO)[0].traits == ("telling features: no. 3",)
 

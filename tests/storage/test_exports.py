@@ -24,6 +24,12 @@ FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "-cmd|x"]
 AS_TYPED = ["007", "-5", "-1,5", "+44", "-1e-3", "NA", "<script>", "<r>x</r>", 'a,"b"\nc', "é;=1"]
 
 
+@pytest.fixture
+def no_report(monkeypatch):
+    """Drawing its figures would be most of a test's time."""
+    monkeypatch.setattr(exports, "render_report", lambda *_: "")
+
+
 def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
@@ -113,6 +119,7 @@ def test_dense_z_is_the_product_of_the_factor(analysis, tmp_path, monkeypatch):
         exports.write_dense_z(pipeline, analysis, np.zeros(30_001, int), tmp_path / "z.npy")
 
 
+@pytest.mark.usefixtures("no_report")
 class TestWholeOrNotAtAll:
     def test_the_data_is_refused_under_any_name(self, analysis, data, tmp_path):
         (tmp_path / "soft.csv").symlink_to(data)
@@ -169,11 +176,8 @@ class TestWholeOrNotAtAll:
         assert contents(tmp_path) == before
 
 
+@pytest.mark.usefixtures("no_report")
 class TestAProjectInTheFolder:
-    @pytest.fixture(autouse=True)
-    def no_report(self, monkeypatch):
-        monkeypatch.setattr(exports, "render_report", lambda *_: "")
-
     def project_name(self, analysis, folder):
         return exports.export_all(Pipeline(), analysis, folder)[-1].name
 

@@ -2,7 +2,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from matplotlib import colormaps
 from PIL import Image
 
 from tests.analysis.clusterings import analysis_of, clustering_of
@@ -47,7 +46,7 @@ def test_the_heat_map_shows_each_entry_in_its_place(tmp_path):
     for x, y, value in ((100, 100, 1.0), (600, 100, 0.0), (600, 400, 1.0), (100, 400, 0.0)):
         across, up = box.x0 + box.width * x / 900, box.y1 - box.height * y / 450
         pixel = picture.getpixel((across * picture.width, (1 - up) * picture.height))
-        assert pixel == pytest.approx(255 * np.array(colormaps["viridis"](value)), abs=2)
+        assert pixel == pytest.approx(255 * np.array(figures.BLUES(value)), abs=2)
 
 
 def test_a_thinned_map_keeps_a_rare_colour():

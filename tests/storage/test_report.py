@@ -30,8 +30,10 @@ def test_the_report_is_complete_self_contained_and_keeps_text_as_text():
     page = render_report(pipeline, analysis)
 
     assert (
-        "<script" not in page and "&lt;script&gt;{{1}}&lt;/script&gt; high: 100 against 0" in page
+        "<script" not in page
+        and "&lt;script&gt;{{1}}&lt;/script&gt;” is high: 100 against 0" in page
     )
+    assert "look sound" in page and "export them" not in page
     assert page.count("<svg") == 4
     assert not re.search(r"""(href=|src=)"[^#]|url\([^#]|@import""", page)
     assert "10 of 10 were right" in page and "simulated from the true classes" in page

@@ -25,7 +25,7 @@ class Quantity:
     symbol: str
     value: float | None
     text: str
-    """The value as it is shown, or why there is none."""
+    """The value as it is shown, or words in its place."""
     meaning: str
 
 
@@ -70,13 +70,17 @@ def diagnose(pipeline: Pipeline, analysis: Analysis, progress: Progress = silent
 
 def _result(evidence: Evidence) -> Iterator[_Entry]:
     clustering = evidence.clustering
-    yield _Entry("clusters", "Groups", "r", clustering.count, f"Kernel: {clustering.kernel}.")
-    yield _Entry("answers", "Answers", "|Σ|", evidence.answers, "“Not sure” is not counted.")
+    yield _Entry("clusters", "Clusters", "r", clustering.count, "The number that were found.")
+    meaning = "What the rows are compared by."
+    yield _Entry("kernel", "Kernel", "", None, meaning, clustering.kernel)
+    yield _Entry(
+        "answers", "Definite answers", "|Σ|", evidence.answers, "“Not sure” is not counted."
+    )
     yield _Entry("m", "Answered rows", "m", evidence.m, "The sample: rows that answers mention.")
     meaning = "The estimated share of rows that are rightly placed."
     confidence = float(clustering.confidence.mean()) if evidence.answers else None
     yield _Entry("confidence", "Mean confidence", "", confidence, meaning, NEEDS_ANSWERS, ".1%")
-    meaning = "Answers that the groups go against."
+    meaning = "Answers that the clusters go against."
     yield _Entry("overruled", "Overruled answers", "", len(clustering.overruled), meaning)
     meaning = "Estimated from contradictions. A wrong answer that nothing contradicts goes unseen."
     rate = clustering.error_rate if evidence.answers else None
@@ -88,13 +92,13 @@ def _scores(evidence: Evidence) -> Iterator[_Entry]:
         return
     meaning = f"1 is a perfect match and 0 is chance. Over {scores.confusion.sum():,} rows."
     yield _Entry("ari", "Adjusted Rand index", "ARI", scores.ari, meaning, form=".3f")
-    meaning = "1 when the groups give the classes away, 0 when they say nothing of them."
+    meaning = "1 when the clusters give the classes away, 0 when they say nothing of them."
     yield _Entry("nmi", "Shared information", "NMI", scores.nmi, meaning, form=".3f")
     meaning = "The share of all pairs that are wrongly together or wrongly apart."
     yield _Entry("pair_error", "Pair error", "", scores.pair_error, meaning, form=".2%")
-    meaning = "Of the pairs that share a group, those that share a class."
+    meaning = "Of the pairs that share a cluster, those that share a class."
     yield _Entry("precision", "Pair precision", "", scores.precision, meaning, form=".1%")
-    meaning = "Of the pairs that share a class, those that share a group."
+    meaning = "Of the pairs that share a class, those that share a cluster."
     yield _Entry("recall", "Pair recall", "", scores.recall, meaning, form=".1%")
     meaning = "The distance of the extended matrix from the true one, over all pairs."
     yield _Entry("z_error", "Error of Z′", "‖Z′ − Z‖_F", scores.z_error, meaning)
@@ -102,12 +106,12 @@ def _scores(evidence: Evidence) -> Iterator[_Entry]:
 
 def _completion(evidence: Evidence) -> Iterator[_Entry]:
     clustering, needs = evidence.clustering, evidence.completion
-    label = "Pairs of groups never compared"
+    label = "Pairs of clusters never compared"
     yield _Entry("open_pairs", label, "", len(clustering.open_pairs), clustering.completion)
     absent = NEEDS_ANSWERS
-    meaning = "1 when the groups are of one size in the sample. A rare group raises it."
+    meaning = "1 when the clusters are of one size in the sample. A rare one raises it."
     yield _Entry("mu_0", "Coherence of Ẑ", "μ₀", needs.mu_0 if needs else None, meaning, absent)
-    meaning = "Grows with the square of the rarest group's rarity. Theorem 1 depends on it."
+    meaning = "Grows with the square of the rarest cluster's rarity. Theorem 1 depends on it."
     mu_1 = needs.mu_1_squared if needs else None
     yield _Entry("mu_1_squared", "Joint coherence of Ẑ", "μ₁²", mu_1, meaning, absent)
 
@@ -124,7 +128,7 @@ def _completion(evidence: Evidence) -> Iterator[_Entry]:
 def _extension(evidence: Evidence) -> Iterator[_Entry]:
     needs, fit, held_out = evidence.needs, evidence.conditioning, evidence.held_out
     n, rows, m, s = len(evidence.clustering.labels), evidence.rows, evidence.m, evidence.s
-    label, meaning = "Eigenvectors", "How many of the kernel's the groups are fitted with."
+    label, meaning = "Eigenvectors", "How many the clusters are fitted with."
     if not evidence.paper:
         label, own = "Eigenvectors for these figures", evidence.clustering.s
         meaning = (
@@ -157,8 +161,8 @@ def _extension(evidence: Evidence) -> Iterator[_Entry]:
     absent = f"{NOT_DEFINED}: Û_s lacks full rank"
     yield _Entry("kappa", "Conditioning", "κ", fit.kappa, meaning, absent)
 
-    absent = "needs two groups, one of them with two answered rows"
-    meaning = "The share of answered rows that a fit to the others puts in their own group."
+    absent = "needs two clusters, one of them with two answered rows"
+    meaning = "The share of answered rows that a fit to the others puts in their own cluster."
     agreement = held_out.agreement if held_out else None
     yield _Entry("held_out", "Leave-one-out agreement", "", agreement, meaning, absent, ".1%")
     meaning = (

@@ -17,6 +17,7 @@ from scipy import sparse
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.wording import quote
 
 STEP = "Describing the clusters"
 TRAITS = 4
@@ -76,7 +77,7 @@ def _candidates(dataset: Dataset, sample: Sample, progress: Progress) -> Iterato
     elif dataset.vectors is not None:
         for index, values in enumerate(dataset.vectors.T):
             progress(STEP, index / dataset.vectors.shape[1])
-            phrase = partial(_number_phrase, f"feature no. {index + 1}")
+            phrase = partial(_number_phrase, f"feature no. {index + 1} is")
             yield from _of_numbers(values[sample.rows], phrase, sample)
     if dataset.similarity is not None:
         yield from _of_links(dataset.similarity, sample, progress)
@@ -85,14 +86,15 @@ def _candidates(dataset: Dataset, sample: Sample, progress: Progress) -> Iterato
         still_working()
         if column.type in ("number", "date"):
             phrase = partial(
-                _number_phrase if column.type == "number" else _date_phrase, column.name
+                _number_phrase if column.type == "number" else _date_phrase,
+                f"{quote(column.name)} is",
             )
             yield from _of_numbers(column.values[sample.rows], phrase, sample)
         elif column.type == "category":
             yield from _of_category(column, sample)
         elif column.type == "text":
             texts = sum(other.type == "text" for other in columns)
-            title = "telling words" + (f" in {column.name}" if texts > 1 else "")
+            title = "telling words" + (f" in {quote(column.name)}" if texts > 1 else "")
             yield from _of_text(title, column, sample, still_working)
 
 
@@ -124,7 +126,7 @@ def _of_category(column: Column, sample: Sample) -> Iterator[Trait]:
 
     def phrase(code: int, inside: float, outside: float) -> str:
         (level,) = column.cells(sample.rows[codes == code][:1])
-        return f"{column.name} is {level.strip()}: {inside:.0%} against {outside:.0%}"
+        return f"{quote(column.name)} is {level.strip()}: {inside:.0%} against {outside:.0%}"
 
     for cluster, levels, inside, outside, scores in _commoner(present, sample):
         if scores[0] >= sample.least_score[cluster]:
@@ -199,7 +201,9 @@ def _of_pictures(dataset: Dataset, sample: Sample, progress: Progress) -> Iterat
         else:
             levels.append(dataset.vectors[rows] @ regions)
     for region, values in zip(REGIONS, np.concatenate(levels).T, strict=True):
-        yield from _of_numbers(values, partial(_number_phrase, f"pixels at the {region}"), sample)
+        yield from _of_numbers(
+            values, partial(_number_phrase, f"pixels at the {region} are"), sample
+        )
 
 
 def _of_links(similarity: Matrix, sample: Sample, progress: Progress) -> Iterator[Trait]:
@@ -230,9 +234,9 @@ def _of_links(similarity: Matrix, sample: Sample, progress: Progress) -> Iterato
         yield Trait(cluster, math.inf, partial(str, text))
 
 
-def _number_phrase(name: str, inside: float, outside: float) -> str:
+def _number_phrase(subject: str, inside: float, outside: float) -> str:
     here, there = _figures(inside, outside)
-    return f"{name} {'high' if inside > outside else 'low'}: {here} against {there}"
+    return f"{subject} {'high' if inside > outside else 'low'}: {here} against {there}"
 
 
 def _figures(a: float, b: float) -> tuple[str, str]:
@@ -246,8 +250,8 @@ def _figures(a: float, b: float) -> tuple[str, str]:
     return first, second
 
 
-def _date_phrase(name: str, inside: float, outside: float) -> str:
+def _date_phrase(subject: str, inside: float, outside: float) -> str:
     unit = "D" if abs(inside - outside) > 2 * 86_400 else "s"
     times = np.array([inside, outside]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
     here, there = (str(time).replace("T", " ") for time in times)
-    return f"{name} {'late' if inside > outside else 'early'}: {here} against {there}"
+    return f"{subject} {'late' if inside > outside else 'early'}: {here} against {there}"

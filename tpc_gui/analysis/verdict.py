@@ -24,7 +24,7 @@ CONCENTRATED = 25
 NAMED = 3
 
 MORE_ANSWERS = "Answer more questions, then look here again."
-CHECK = "Use “Check the result” for a measured figure, then name the groups and export them."
+CHECK = "Use “Check the result” for a measured figure, then name the clusters and export them."
 
 
 @dataclass(frozen=True)
@@ -48,32 +48,32 @@ def _verdict(evidence: Evidence, faults: list[Finding]) -> Finding:
     if not evidence.answers:
         return Finding(
             "warning",
-            "These groups are only a guess from the data.",
+            "These clusters are only a guess from the data.",
             "Answer some questions: each “same” or “different” shows what you mean by a group.",
         )
     if clustering.count == 1:
         return Finding(
             "warning",
-            "So far every row is in one group.",
+            "So far every row is in one cluster.",
             "If there should be more, keep answering until some pairs are “different”."
             if evidence.analysis.settings.clusters is None
             else "The number of clusters is fixed at 1. Unset it to let the answers decide.",
         )
     share, statement, measured = _share_right(evidence)
     if not measured and evidence.answers < FEW_ANSWERS and evidence.m < len(clustering.labels):
-        so_far = count(evidence.answers, "answer")
+        so_far = _answers(evidence)
         return Finding("warning", f"It is too early to judge, after {so_far}.", MORE_ANSWERS)
 
-    groups = f"{clustering.count:,} groups"
+    clusters = count(clustering.count, "cluster")
     problems = [fault for fault in faults if fault.level == "problem"]
     advice = "Start with the first point below." if problems else _more_rows(evidence)
     if share < POOR_SHARE:
-        return Finding("problem", f"Do not rely on these {groups} yet: {statement}.", advice)
+        return Finding("problem", f"Do not rely on these {clusters} yet: {statement}.", advice)
     if share < GOOD_SHARE or problems:
-        return Finding("warning", f"These {groups} need more work: {statement}.", advice)
-    advice = "Name the groups and export them." if measured else CHECK
+        return Finding("warning", f"These {clusters} need more work: {statement}.", advice)
+    advice = "Name the clusters and export them." if measured else CHECK
     advice += " First see the points below." if faults else ""
-    return Finding("good", f"These {groups} look sound: {statement}.", advice)
+    return Finding("good", f"These {clusters} look sound: {statement}.", advice)
 
 
 def _share_right(evidence: Evidence) -> tuple[float, str, bool]:
@@ -105,7 +105,7 @@ def _on_answers(evidence: Evidence) -> Iterator[Finding]:
             )
         yield Finding(
             "problem" if overruled > max(2, 0.15 * evidence.answers) else "warning",
-            f"The groups go against {overruled:,} of the {count(evidence.answers, 'answer')}.",
+            f"The clusters go against {overruled:,} of the {_answers(evidence)}.",
             advice,
         )
     unsure = len(evidence.analysis.answers) - evidence.answers
@@ -124,7 +124,7 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
     if clustering.provisional:
         yield Finding(
             "warning",
-            "Some groups are still a guess from the data, with no answer behind them.",
+            "Some clusters are still a guess from the data, with no answer behind them.",
             MORE_ANSWERS,
         )
     elif pairs := clustering.open_pairs:
@@ -196,7 +196,7 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(
             "warning",
             "A few rows lie far from the rest, and the sample has missed them.",
-            "Their groups are a guess. Look at the least confident rows, or raise the number of "
+            "Their clusters are a guess. Look at the least confident rows, or raise the number of "
             "neighbours on the Spectrum page to tie them in.",
         )
     elif unstable:
@@ -210,6 +210,11 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
             "Switch to the guided method, which learns the columns that matter and checks for "
             "wrong answers, or try another kernel on the Spectrum page.",
         )
+
+
+def _answers(evidence: Evidence) -> str:
+    unsure = len(evidence.analysis.answers) > evidence.answers
+    return count(evidence.answers, "definite answer" if unsure else "answer")
 
 
 def _more_rows(evidence: Evidence) -> str:

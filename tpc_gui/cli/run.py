@@ -146,4 +146,5 @@ def _outcome(report: dict) -> str:
     counts = ", ".join(f"{key}: {report[key]:,}" for key in ("n", "answers", "clusters"))
     score = "" if report.get("ari") is None else f", ARI: {report['ari']:.3f}"
     verdict = report["findings"][0]
-    return f"{counts}{score}\n{verdict['headline']} {verdict['advice']}".strip()
+    advice = "" if verdict["level"] == "good" else f" {verdict['advice']}"
+    return f"{counts}{score}\n{verdict['headline']}{advice}"

@@ -56,7 +56,9 @@ def suggest(spectrum: Spectrum) -> Suggestion:
     n = len(spectrum.landmarks)
     wanted = max(VECTORS_PER_GROUP * groups, int(np.clip(np.sqrt(n), *FEWEST_VECTORS)))
     s = min(wanted, available, max(n // ROWS_PER_VECTOR, groups))
-    if groups == apart:
+    if groups == apart and np.count_nonzero(values == 1) == groups:
+        seen = "Each separate piece may hold several groups."  # The spectrum's notes count them.
+    elif groups == apart:
         seen = f"{groups} groups lie apart, but they may hold smaller ones."
     elif gaps:
         seen = f"The widest gap points to {groups} groups, but it is not clean."

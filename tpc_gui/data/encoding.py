@@ -104,7 +104,9 @@ def _fit_columns(
     if any(column.type == "category" for column in used):
         notes.append("Each category column counts as one column, however many levels it has.")
     if gappy := [column.name for column in used if column.missing and column.levels is not None]:
-        notes.append(f"Missing cells in {listing(gappy)} count as the column's average.")
+        notes.append(
+            f"Missing cells in {listing(gappy)} count as neutral: they lie amid the other rows."
+        )
     if idle := [column.name for column in dataset.features if column.name not in names]:
         notes.append(f"Left out for being empty or the same in every row: {listing(idle)}.")
     parts = narrowed(dataset, [part for part in plain if part], notes, progress)

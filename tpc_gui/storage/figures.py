@@ -11,7 +11,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Colormap, Normalize
+from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
@@ -32,6 +32,7 @@ MOST_CELLS = 400
 MOST_LABELS = 24
 LABEL_LENGTH = 24
 SHADES = 33
+BLUES = LinearSegmentedColormap.from_list("blues", ["#ffffff", "#123a8c"])
 INK, FAINT = "#30343b", "#d5d9df"
 
 # Set once and for all: a temporary change would be seen by figures in other threads.
@@ -102,7 +103,7 @@ def matrix_figure(
     figure, axes = _blank(view.title, "Rows, ordered by cluster", "", size=(5.6, 4.8))
     count = len(view.rows)
     x0, x1, y0, y1 = window or (0, count, 0, count)
-    shades = matplotlib.colormaps["RdBu_r" if view.low < 0 else "viridis"].resampled(SHADES)
+    shades = (matplotlib.colormaps["RdBu_r"] if view.low < 0 else BLUES).resampled(SHADES)
     scale = Normalize(view.low, view.high, clip=True)
     if count:
         xs, ys = _cell_edges(x0, x1, count, most), _cell_edges(y0, y1, count, most)
@@ -116,6 +117,7 @@ def matrix_figure(
         axis.set_major_locator(MaxNLocator(5, integer=True))
         axis.set_major_formatter("{x:,.0f}")
     axes.set_box_aspect(1)
+    axes.set_facecolor(FAINT)  # So that a pair with no value differs from a 0, which is white.
     axes.spines[:].set_visible(True)
     bar = figure.colorbar(ScalarMappable(scale, shades), ax=axes, shrink=0.7, drawedges=False)
     if bar.solids:
@@ -147,7 +149,7 @@ def confusion_figure(
     counts = confusion[np.ix_(down, across)]
     shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
     xs, ys = np.arange(len(across) + 1) - 0.5, np.arange(len(down) + 1) - 0.5
-    _paint(axes, np.where(counts, shares, np.nan), xs, ys, matplotlib.colormaps["Blues"])
+    _paint(axes, np.where(counts, shares, np.nan), xs, ys, BLUES)
     axes.set(xlim=(xs[0], xs[-1]), ylim=(ys[-1], ys[0]), xticks=[], yticks=[])
     if len(down) <= MOST_LABELS:
         axes.set_yticks(range(len(down)), [shortened(class_names[i], LABEL_LENGTH) for i in down])
