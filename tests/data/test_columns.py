@@ -175,3 +175,9 @@ def test_a_long_column_is_parsed_in_short_runs(cell):
 def test_a_column_may_name_any_picture_that_a_folder_may_hold(read, tmp_path, suffix):
     (tmp_path / f"a{suffix}").touch()
     assert read(f"photo,x\na{suffix},1\nb{suffix},2\n").column("photo").type == "image"
+
+
+@pytest.mark.parametrize("unit", ["kg", "km/h", "°C", "℃", "m²", "µm"])
+def test_a_shared_unit_may_be_any_symbol(read, unit):
+    dataset = read(f"size,x\n3 {unit},1\n4.5 {unit},2\n12{unit},3\n")
+    assert dataset.column("size").values.tolist() == [3, 4.5, 12]

@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib import rcParams
 from PIL import Image
 
 from tests.analysis.clusterings import analysis_of, clustering_of
@@ -28,7 +29,9 @@ FIGURES = {
 
 @pytest.mark.filterwarnings("ignore:Glyph")
 @pytest.mark.parametrize("kind", FIGURES)
-def test_svg_and_pdf_hold_no_bitmap_and_names_stay_text(kind, tmp_path):
+def test_svg_and_pdf_hold_no_bitmap_and_names_stay_text(kind, tmp_path, monkeypatch):
+    if kind != "map":  # Embedding a TrueType font is slow, and alike in every figure.
+        monkeypatch.setitem(rcParams, "pdf.fonttype", 3)
     figure = FIGURES[kind]()
     figures.save_figure(figure, tmp_path / "a.svg")
     figures.save_figure(figure, tmp_path / "a.PDF")

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from functools import cache
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +27,7 @@ _BODY = {
 }
 _NUMBER = {mark: rf"^[-+]?({body})([eE][-+]?\d+)?$" for mark, body in _BODY.items()}
 _EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-_UNIT = r"^(?P<number>.*\d) ?(?P<unit>[\pL°][\pL°/²³]{0,5})$"
+_UNIT = re.compile(r".*\d\s?(?![/²³])((?:[^\W\d_]|[°℃℉/]){1,6})")
 _LOOSE = re.compile(
     rf"[-+−(]?{_CURRENCY}? ?-?({_BODY['.']}|{_BODY[',']})([eE][-+]?\d+)?[-)]? ?(%|{_CURRENCY})?"
 )
@@ -85,9 +86,10 @@ def ambiguous(text: pa.Array) -> list[str]:
 
 def shared_unit(text: pa.Array) -> str:
     """The unit after the numbers, if most have one and it is always the same."""
-    found = pc.extract_regex(pc.utf8_normalize(text, "NFKC"), _UNIT).drop_null()
-    units = pc.unique(found.field("unit"))
-    return units[0].as_py() if len(units) == 1 and 2 * len(found) > len(text) else ""
+    # Not in Arrow, which would compile its table of all letters again for every column.
+    found = [match[1] for cell in text.to_pylist() if (match := _UNIT.fullmatch(cell.strip()))]
+    units = {normalize("NFKC", unit) for unit in found}
+    return units.pop() if len(units) == 1 and 2 * len(found) > len(text) else ""
 
 
 def are_codes(text: pa.Array, values: np.ndarray) -> bool:

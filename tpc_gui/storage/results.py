@@ -1,8 +1,8 @@
 """The project's cache of what is slow to compute. Losing any of it loses only time.
 
-Arrays are cut into pieces, each saved under its own digest in its own transaction. So an answer
-never waits for more than one piece, and a new model writes only what it does not share with the
-spectrum and with the model before it.
+Arrays are cut into pieces, each saved under its own digest, in small transactions. So an answer
+never waits long, and a new model writes only what it does not share with the spectrum and with
+the model before it.
 """
 
 import hashlib
@@ -17,12 +17,13 @@ from scipy import sparse
 from tpc_gui import __version__
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
-from tpc_gui.core.parallel import in_turn
+from tpc_gui.core.parallel import in_turn, slices
 from tpc_gui.core.progress import Progress
 from tpc_gui.storage import codec
 from tpc_gui.storage.database import Database
 
 PIECE_BYTES = 2**19
+DELETED_AT_ONCE = 8
 HASHED_BYTES = 2**24
 
 
@@ -81,6 +82,12 @@ def save(
         return
     present = {digest for (digest,) in database.query("SELECT digest FROM pieces")}
     used: list[str] = []
+    waiting: dict[str, bytes] = {}
+
+    def flush() -> None:
+        _write(database, "INSERT INTO pieces VALUES (?, ?)", list(waiting.items()))
+        present.update(waiting)
+        waiting.clear()
 
     def put(array: np.ndarray) -> list[str]:
         digests = []
@@ -88,13 +95,15 @@ def save(
             piece = array[part].tobytes()
             digests.append(digest := _digest(piece))
             if digest not in present:
-                _write(database, "INSERT INTO pieces VALUES (?, ?)", digest, piece)
-                present.add(digest)
+                waiting[digest] = piece
+            if sum(map(len, waiting.values())) >= PIECE_BYTES:
+                flush()
         used.extend(digests)
         return digests
 
     try:
         plain = json.dumps(codec.encode(value, put))
+        flush()
         record = (
             name,
             _stamped(inputs),
@@ -102,7 +111,7 @@ def save(
             f"{_digest(plain.encode())} {plain}",
             " ".join(used),
         )
-        _write(database, "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", *record)
+        _write(database, "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", [record])
     except InputError:
         # On a full disk, the room that half a result takes is better left for answers.
         with suppress(InputError):
@@ -130,13 +139,14 @@ def copy(source: Database, target: Database) -> None:
 def _sweep(database: Database) -> None:
     lists = database.query("SELECT pieces FROM results")
     used = {digest for (pieces,) in lists for digest in str(pieces).split()}
-    for (digest,) in database.query("SELECT digest FROM pieces"):
-        if digest not in used:
-            _write(database, "DELETE FROM pieces WHERE digest = ?", digest)
+    spare = [row for row in database.query("SELECT digest FROM pieces") if row[0] not in used]
+    for part in slices(len(spare), DELETED_AT_ONCE):
+        _write(database, "DELETE FROM pieces WHERE digest = ?", spare[part])
 
 
-def _write(database: Database, statement: str, *values: object) -> None:
-    database.query(statement, *values)
+def _write(database: Database, statement: str, records: list[tuple]) -> None:
+    with database.transaction() as connection:
+        connection.executemany(statement, records)
     time.sleep(0.001)  # Python's locks are not fair: this gives a waiting answer its turn.
 
 
