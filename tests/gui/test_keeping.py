@@ -42,11 +42,12 @@ def test_unnamed_work_is_offered_at_the_next_start(asking, launch):
 
 def test_a_recent_project_reopens_without_computing_the_spectrum(saved, asking, monkeypatch):
     asking.until(lambda: asking.controller.results.current("Saving the spectrum"))
+    before = asking.outcome().clustering
     asking.menu("Close")
     monkeypatch.setattr(pipeline, "compute_spectrum", lambda *_: pytest.fail("recomputed"))
     asking.click("work.tpc")
     assert said(asking.analysis) == saved[1]
-    assert asking.outcome().clustering.count == 3
+    assert np.array_equal(asking.outcome().clustering.factor, before.factor)
 
 
 def test_moved_and_resorted_data_is_found_and_matched(saved, asking, chooser, shells, tmp_path):

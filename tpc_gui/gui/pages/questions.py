@@ -152,7 +152,7 @@ class QuestionsPage(Page):
         self.moves.show_moves(
             [x.answers for x in steps], [x.moved for x in steps], steps[-1].answers
         )
-        text = "Keep going until your answers stop moving rows between clusters."
+        text = "Here you will see how many rows your next answers move."
         if recent := outcome.recently_moved():
             text = (
                 f"The last {wording.count(recent[0], 'answer')} moved {recent[1]:.0%} of the rows."

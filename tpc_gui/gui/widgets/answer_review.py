@@ -116,7 +116,7 @@ class AnswerReview(QWidget):
         self.answers.show_answers(analysis, positions, found.notes)
         self.table.selectRow(0)
         self._count.setText(
-            f"{wording.count(len(analysis.answers), 'answer')}, {len(found.notes):,} worth a second look"
+            f"{wording.count(len(analysis.answers), 'answer')}, {len(found.notes):,} in doubt"
         )
         if chosen is not None:
             self.chain.say("warning", _chain_in_words(analysis, positions))

@@ -126,7 +126,10 @@ class PairView(QWidget):
             row(*((each, 1) for each in self.buttons.values())),
         )
         self.setLayout(self._layout)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("The pair")
+        for each in self.buttons.values():  # With the focus on Same, Space would not be "not sure".
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for same, _, key, _ in ANSWERS[:2] if answered else ():
             shortcut = QShortcut(key, self, partial(self._answer, same))
             shortcut.setAutoRepeat(False)
