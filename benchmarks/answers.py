@@ -79,10 +79,8 @@ def run(path: Path, seed: int) -> tuple[list[dict], list[float]]:
         )
 
     for wrong in TARGETS:
-        oracle, start = (
-            simulated_oracle(classes, wrong, seed),
-            Analysis(dataset, Settings(seed=seed)),
-        )
+        oracle = simulated_oracle(classes, wrong, seed)
+        start = Analysis(dataset, Settings(seed=seed))
         analysis, pair = start, pipeline.question(start)
         for count in range(1, BUDGETS[-1] + 1):
             if pair:
@@ -97,54 +95,43 @@ def run(path: Path, seed: int) -> tuple[list[dict], list[float]]:
     return records, seconds
 
 
-def report(results: pd.DataFrame, baselines: pd.DataFrame, seconds: list[float]) -> None:
-    baselines = baselines[baselines.method.isin(PEERS) & baselines.dataset.isin(results.dataset)]
+def compare(results: pd.DataFrame, baselines: pd.DataFrame) -> pd.DataFrame:
+    """The mean ARI, with a column for each method."""
+    peers = baselines[baselines.method.isin(PEERS) & baselines.dataset.isin(results.dataset)]
     # k-means takes no answers, so it stands beside every budget.
-    unaided = baselines[baselines.answers == 0]
+    unaided = peers[peers.answers == 0]
     spread = [unaided.assign(wrong=wrong, answers=count) for wrong in TARGETS for count in BUDGETS]
-    scores = pd.concat([results, baselines[baselines.answers > 0], *spread])
+    scores = pd.concat([results, peers[peers.answers > 0], *spread])
     table = scores.pivot_table("ari", ["wrong", "dataset", "answers"], "method")
-    methods = [method for method in ("guided", "paper", *PEERS) if method in table]
+    return table[[method for method in ("guided", "paper", *PEERS) if method in table]]
 
+
+def report(results: pd.DataFrame, table: pd.DataFrame, seconds: list[float]) -> None:
+    guided = results[results.method == "guided"]
+    guided = guided.groupby(["wrong", "answers"]).mean(numeric_only=True)
+    figures = [
+        ["Error in the number of groups, 200 right answers", guided.miscount[0.0, 200], "≤ 1"],
+        ["Next question, 95th percentile, CPU ms", 1e3 * np.quantile(seconds, 0.95), "< 20"],
+    ]
     for wrong, targets in TARGETS.items():
-        sets = table.loc[wrong][methods].dropna(axis=1, how="all")
+        sets, case = table.loc[wrong].dropna(axis=1, how="all"), f"{wrong:.0%} wrong"
         rows = [
             [name, *(_figures(group[method]) for method in sets)]
             for name, group in sets.groupby("dataset")
         ]
-        print_table(f"ARI at {BUDGETS} answers, {wrong:.0%} wrong", ["Set", *sets], rows)
+        print_table(f"ARI at {BUDGETS} answers, {case}", ["Set", *sets], rows)
         means = sets.dropna(axis=1).groupby("answers").mean()
-        rows = [[method, *means[method]] for method in means]
-        print_table(
-            f"Mean ARI, {wrong:.0%} wrong", ["Answers", *BUDGETS], [*rows, ["target", *targets]]
-        )
+        rows = [*([method, *means[method]] for method in means), ["target", *targets]]
+        print_table(f"Mean ARI, {case}", ["Answers", *map(str, BUDGETS)], rows)
 
-    late = table.query("answers >= 100")
-    lead = late.guided - late.drop(columns=["guided", "paper"]).max(axis=1)
-    guided = (
-        results[results.method == "guided"].groupby(["wrong", "answers"]).mean(numeric_only=True)
-    )
-    rows = []
-    for wrong in TARGETS:
-        name, count = lead[wrong].idxmin()
-        case = f"{wrong:.0%} wrong"
-        rows += [
-            [
-                f"Least lead over the best peer ({name} at {count}), {case}",
-                lead[wrong].min(),
-                "≥ −0.02",
-            ],
+        late = sets.query("answers >= 100")
+        lead = late.guided - late.drop(columns=["guided", "paper"]).max(axis=1)
+        name, count = lead.idxmin()
+        figures += [
+            [f"Least lead over the best peer, {case} ({name} at {count})", lead.min(), "≥ −0.02"],
             [f"Calibration error at 100 answers, {case}", guided.calibration[wrong, 100], "≤ 0.08"],
         ]
-    rows += [
-        ["Error in the number of groups at 200 right answers", guided.miscount[0.0, 200], "≤ 1"],
-        [
-            "Answer to next question, 95th percentile, CPU ms",
-            1e3 * np.quantile(seconds, 0.95),
-            "< 20",
-        ],
-    ]
-    print_table("Other figures", ["Figure", "Measured", "Target"], rows)
+    print_table("Other figures", ["Figure", "Measured", "Target"], figures)
 
 
 def _figures(values: pd.Series) -> str:
@@ -164,7 +151,8 @@ def main() -> None:
     with ProcessPoolExecutor(arguments.processes) as pool:
         runs = list(pool.map(run, *zip(*jobs, strict=True)))
     results = pd.DataFrame([record for records, _ in runs for record in records])
-    report(results, baselines, [second for _, seconds in runs for second in seconds])
+    seconds = [second for _, times in runs for second in times]
+    report(results, compare(results, baselines), seconds)
 
 
 if __name__ == "__main__":

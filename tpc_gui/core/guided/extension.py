@@ -15,6 +15,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.core.suggestion import suggest
 
 ROWS_PER_GROUP = 2.5
+"""With fewer members to a group than this, more groups are probably still to be found."""
 GUESSES_WORTH = 100
 """All the pool's guessed groups together weigh as much as this many rows with σ² = 1."""
 SMOOTHING = 0.5

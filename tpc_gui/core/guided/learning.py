@@ -31,6 +31,7 @@ CANDIDATES: list[tuple[Part, ...]] = [
 NOISES = (0.1, 0.03, 0.4)
 HEAD_START = 0.7
 TEMPER = 3.0
+"""Divides the log-likelihoods: a sample of hard rows overstates the case for any one kernel."""
 LEAST_SHARE = 0.06
 FOLDS = 5
 MOST_ROWS = 300

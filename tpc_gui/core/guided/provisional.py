@@ -8,10 +8,12 @@ from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.progress import Progress
 
 COVERED = 0.22
+"""A row with a score this high resembles a group."""
 UNCOVERED_SHARE = 0.1
 LEAST_SHARE = 0.02
 LEAST_ROWS = 5
 MOST_MISSES = 5
+"""How many seeds may take in too few rows before the search ends."""
 ROUNDS = 5
 
 
@@ -51,8 +53,7 @@ def gather(ridge: Ridge, targets: np.ndarray, seeds: list[int]) -> np.ndarray:
     count = r + len(seeds)
     targets = np.pad(targets, ((0, len(seeds)), (0, len(seeds))))
     targets[m:, r:] = np.eye(len(seeds))
-    if seeds:
-        ridge = ridge.extended(ridge.pool[seeds], ridge.pool_noise[seeds])
+    ridge = ridge.extended(ridge.pool[seeds], ridge.pool_noise[seeds])
     groups = (ridge.pool @ ridge.coefficients(targets)).argmax(axis=1)
     fixed = (targets.T @ ridge.sample).astype(np.float32)
     for _ in range(ROUNDS):

@@ -8,6 +8,7 @@ import numpy as np
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.parallel import one_blas_thread
 
 SURE = 0.7
 """A member is asked about until one group is this likely..."""
@@ -18,6 +19,7 @@ KINSHIP = 0.4
 MARGIN_POWER = 6
 
 
+@one_blas_thread
 def next_question(state: State) -> Pair | None:
     """The most useful pair that has not been asked, or None if no pair would help."""
     sample, twins = state.fit.sample, state.space.features.twins
@@ -62,7 +64,7 @@ def _doubts(state: State, sure: float = SURE) -> Iterator[Pair]:
 
 def _kin(state: State) -> Iterator[Pair]:
     """Groups that the features cannot tell apart and the answers have hardly separated."""
-    grouping, sample = state.fit.grouping, state.fit.sample
+    grouping = state.fit.grouping
     groups, shared = grouping.groups, ~grouping.lone
     chances = grouping.chances[shared]
     own = chances[np.arange(len(chances)), groups[shared]]

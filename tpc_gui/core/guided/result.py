@@ -9,9 +9,10 @@ from tpc_gui.core.guided import wording
 from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
 from tpc_gui.core.guided.extension import Extension, extend
-from tpc_gui.core.guided.grouping import conclude, unite_twins, wrong_share
+from tpc_gui.core.guided.grouping import wrong_share
 from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, Placed, signatures
 from tpc_gui.core.guided.sample import Sample
+from tpc_gui.core.guided.search import conclude, unite_twins
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.views import indicators

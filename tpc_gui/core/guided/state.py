@@ -9,13 +9,15 @@ import numpy as np
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.completion import renumbered
 from tpc_gui.core.features import Features
-from tpc_gui.core.guided.grouping import Grouping, estimate_error_rate, settle
+from tpc_gui.core.guided.grouping import Grouping, assumed_error_rate
 from tpc_gui.core.guided.kernel import Basis
 from tpc_gui.core.guided.learning import first_blend, learn_blend
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.sample import Sample
+from tpc_gui.core.guided.search import settle
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum import Spectrum
 
@@ -23,6 +25,7 @@ ANCHORS = 300
 CLEAR_RESEMBLANCE = 0.35
 FIRST_LESSON = 13
 LESSON_GROWTH = 1.4
+"""Learning the kernel is the one slow step, so it comes ever more rarely."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,7 @@ class State:
         return _advance(self.space, self.settled, pending) if pending else self.settled
 
 
+@one_blas_thread
 def start(
     features: Features,
     spectrum: Spectrum,
@@ -90,7 +94,9 @@ def start(
     return State(space, (), Fit(basis, pool, Grouping(Sample(), ridge, nobody, 0.1), FIRST_LESSON))
 
 
+@one_blas_thread
 def fold(state: State, answers: Sequence[Answer], progress: Progress = silent) -> State:
+    """The state after more answers. How a list is cut into calls makes no difference."""
     space, fit, every = state.space, state.settled, state.answers + tuple(answers)
     while (end := _batch_end(fit.sample)) <= len(every):
         progress("Learning from the answers", end / len(every))
@@ -119,7 +125,7 @@ def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
         features, noise = fit.basis(space.at(newcomers))
         groups = np.concatenate([groups, _first_places(fit, sample, features)])
         ridge = ridge.extended(features, noise)
-    error_rate = estimate_error_rate(fit.sample, fit.groups)
+    error_rate = assumed_error_rate(fit.sample, fit.groups)
     return replace(fit, grouping=settle(Grouping(sample, ridge, renumbered(groups), error_rate)))
 
 

@@ -1,0 +1,109 @@
+"""Completion: the sample's likeliest groups, by local search."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tpc_gui.core.guided.grouping import Grouping
+
+ROUNDS = 8
+MERGE_EVIDENCE = 4.0
+"""In log-odds: one "same" from a person who has hardly erred, else two."""
+
+
+def settle(grouping: Grouping) -> Grouping:
+    """Search from the given groups for the likeliest ones."""
+    moved = np.zeros(grouping.sample.m, bool)
+    for _ in range(ROUNDS):
+        groups = _move_members(grouping, moved)
+        if groups is None:
+            groups = _merge_groups(grouping)
+        if groups is None:
+            break
+        grouping = grouping.regrouped(groups)
+    if grouping.sample.consistent and grouping.sample.violated(grouping.groups).any():
+        grouping = grouping.regrouped(honour(grouping, grouping.sample.chains))
+    return grouping
+
+
+def conclude(grouping: Grouping) -> Grouping:
+    """The groups to show. A lone member is a useful hunch for the questions, but a poor cluster.
+
+    Once the groups are established, it joins one unless "new" beats all of them together.
+    """
+    established = np.count_nonzero(grouping.sizes > 1)
+    if grouping.lone.any() and grouping.sample.m >= 3 * len(grouping.sizes):
+        return settle(replace(grouping, reluctance=max(established / 2, 1)))
+    return grouping
+
+
+def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
+    """Give each chain, largest first, its best group that no "different" forbids, or a new one."""
+    r = len(grouping.sizes)
+    _, chains, sizes = np.unique(chains, return_inverse=True, return_counts=True)
+    support = np.zeros((len(sizes), r))
+    np.add.at(support, chains, grouping.beliefs)
+    member, other, sign = grouping.sample.both_ways
+    here, there = chains[member[sign < 0]], chains[other[sign < 0]]
+    places = np.full(len(sizes), -1)
+    # Only chains with a "different" answer can get in each other's way.
+    free = np.bincount(here, minlength=len(sizes)) == 0
+    places[free] = support[free].argmax(axis=1)
+    order = np.argsort(-sizes, kind="stable")
+    for chain in order[~free[order]]:
+        taken = places[there[here == chain]]
+        support[chain, taken[(taken >= 0) & (taken < r)]] = -1
+        best = support[chain].argmax()
+        places[chain] = best if support[chain, best] >= 0 else r + chain
+    return places[chains]
+
+
+def unite_twins(grouping: Grouping, twins: np.ndarray) -> Grouping:
+    """Bring identical members together, unless answers keep them apart."""
+    sample, groups = grouping.sample, grouping.groups.copy()
+    _, firsts, families = np.unique(twins[sample.rows], return_index=True, return_inverse=True)
+    leaders = firsts[families]
+    if (groups == groups[leaders]).all():
+        return grouping
+    # Conflicting answers leave chains that mean little, so there each member counts by itself.
+    chains = sample.chains.copy() if sample.consistent else np.arange(sample.m)
+    first, second = sample.both_ways[:2, sample.both_ways[2] < 0]
+    for member in np.flatnonzero(leaders != np.arange(sample.m)):
+        leader = leaders[member]
+        if not sample.consistent:
+            trial = np.where(chains == member, groups[leader], groups)
+            if sample.violated(trial).sum() <= sample.violated(groups).sum():
+                groups = trial
+        elif not ((chains[first] == chains[member]) & (chains[second] == chains[leader])).any():
+            chains[chains == chains[member]] = chains[leader]
+    return grouping.regrouped(honour(grouping, chains) if sample.consistent else groups)
+
+
+def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
+    """Move each member that gains by it and has not `moved` yet, the largest gain first."""
+    odds, groups, r = grouping.odds, grouping.groups.copy(), len(grouping.sizes)
+    gains = np.maximum(odds.max(axis=1), 0) - odds[np.arange(len(groups)), groups]
+    movers = np.flatnonzero((gains > 1e-4) & ~moved)
+    if not len(movers):
+        return None
+    sizes = np.concatenate([grouping.sizes, np.zeros(len(movers), int)])
+    member, other, sign = grouping.sample.both_ways
+    for spare, mover in enumerate(movers[np.argsort(-gains[movers], kind="stable")], start=r):
+        own, mine = groups[mover], member == mover
+        net = np.bincount(groups[other[mine]], sign[mine], r)[:r]
+        sizes[own] -= 1
+        options = np.where(sizes[:r] > 0, grouping.prior[mover] + grouping.trust * net, -np.inf)
+        alone = spare if sizes[own] else own
+        groups[mover] = options.argmax() if options.max() > 0 else alone
+        sizes[groups[mover]] += 1
+        moved[mover] = groups[mover] != own
+    return groups if moved[movers].any() else None
+
+
+def _merge_groups(grouping: Grouping) -> np.ndarray | None:
+    groups = grouping.groups
+    net = np.triu(grouping.sample.net(groups, groups), 1)
+    a, b = np.unravel_index(net.argmax(), net.shape)
+    if net[a, b] * grouping.trust < MERGE_EVIDENCE:
+        return None
+    return np.where(groups == b, a, groups)
