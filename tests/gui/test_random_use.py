@@ -131,7 +131,11 @@ def test_random_use_raises_nothing_hangs_nowhere_and_leaks_no_widget(
         for _ in range(2):
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect()
-        listed = set(user.window.start.findChildren(QWidget))  # Recent files, which do grow.
+        # The lists of recent files do grow.
+        listed = {
+            *user.window.start.findChildren(QWidget),
+            *user.window.menuBar().findChildren(QWidget),
+        }
         return Counter(type(w).__name__ for w in QApplication.allWidgets() if w not in listed)
 
     monkey = Monkey(user.window, chance)

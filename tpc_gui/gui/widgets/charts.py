@@ -25,6 +25,8 @@ class Chart(pg.PlotWidget):
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.hideButtons()
+        # pyqtgraph makes this menu even when it is off, and gives it no parent to delete it.
+        self.destroyed.connect(self.getPlotItem().ctrlMenu.deleteLater)
         self.setMouseEnabled(False, False)
         for side in ("left", "bottom"):
             axis = self.getAxis(side)
