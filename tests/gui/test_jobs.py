@@ -3,6 +3,7 @@ import threading
 import time
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
 
 from tpc_gui.analysis import pipeline
@@ -106,3 +107,23 @@ def test_size_and_appearance_are_remembered(launch):
     assert theme.colours() is theme.DARK
     theme.choose("System")
     assert theme.colours() is theme.LIGHT
+
+
+def test_a_document_is_not_replaced_under_an_open_dialog(asking, tmp_path):
+    (tmp_path / "other.csv").write_text("x,y\n1.5,2\n3.5,1\n8.5,9\n")
+    asking.window.opener.open(tmp_path / "other.csv")
+    asking.menu("Simulate")
+    assert asking.analysis.dataset.n == 90
+    asking.dismiss()
+    asking.until(lambda: asking.analysis.dataset.n == 3)
+
+
+def test_closing_while_a_field_is_being_edited_leaves_no_job(user):
+    user.click("Planted")
+    user.activate()
+    noise = user.find("Noise")
+    noise.setFocus()
+    noise.selectAll()
+    QTest.keyClicks(noise, "5")
+    user.menu("Close", settle=False)
+    assert not user.window.jobs.running

@@ -125,6 +125,7 @@ def test_random_use_raises_nothing_hangs_nowhere_and_leaks_no_widget(
         user.window.jobs.cancel_all()
         while monkey.front is not user.window:
             monkey.front.close()
+        pause(150)
         user.window.close_document()
         user.window.jobs.shut_down()  # A cancelled job holds its page until its thread returns.
         pause(20)

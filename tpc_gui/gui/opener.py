@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
@@ -133,7 +134,9 @@ class Opener:
             project.close()
             window.notice.hide()
 
-        window.jobs.start(LANE, Job(f"Opening {path.name}", work, done, failed, cancelled))
+        window.jobs.start(
+            LANE, Job(f"Opening {path.name}", work, self._when_free(done), failed, cancelled)
+        )
 
     def _locate(self, path: Path, project: "Project") -> None:
         old = Path(project.source.path or "")
@@ -158,9 +161,20 @@ class Opener:
 
         notice = self._window.notice
         self._window.jobs.start(
-            LANE, Job(f"Opening {name}", with_libraries, done, failed, notice.hide)
+            LANE, Job(f"Opening {name}", with_libraries, self._when_free(done), failed, notice.hide)
         )
         notice.say("info", f"Opening {name}…")
+
+    def _when_free(self, done: Callable[[Any], None]) -> Callable[[Any], None]:
+        """A dialog may be at work on the open document, so that one stays until it has closed."""
+
+        def attempt(value: Any) -> None:
+            if QApplication.activeModalWidget():
+                QTimer.singleShot(100, self._window, lambda: attempt(value))
+            else:
+                done(value)
+
+        return attempt
 
     def _warm_up(self) -> None:
         if not self._window.jobs.running and self._window.isVisible():

@@ -102,9 +102,10 @@ class Window(QMainWindow):
     def _drop_workspace(self) -> None:
         self.notice.hide()
         if workspace := self.workspace:
+            # Hidden first: a field that loses the focus then still hands in what was typed.
+            self._stack.removeWidget(workspace)
             self.workspace = None
             workspace.controller.close()
-            self._stack.removeWidget(workspace)
             workspace.deleteLater()
 
     def _stop_background(self) -> None:
