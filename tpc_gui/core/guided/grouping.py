@@ -22,6 +22,7 @@ PATIENCE = 60
 """With this many later members, the odds that a row is alone fall by a factor of e."""
 RESEMBLANCE = 4.0
 """Log-odds against being alone, per unit of a row's best score."""
+MANY_GROUPS = 35
 REMOTE = 15
 """As a multiple of the median variance of the left-out scores."""
 
@@ -83,7 +84,9 @@ class Grouping:
         fit = recency @ np.log(ratios[:, None] * (1 - NOVELTIES) + NOVELTIES)
         belief = softmax(fit + np.log1p(-NOVELTIES))
         # Where the features say little, every refusal looks like a new group, without end.
-        return min(float(belief @ NOVELTIES), MOST_NEW / (MOST_NEW + m))
+        return min(
+            float(belief @ NOVELTIES), MOST_NEW * self._breadth / (MOST_NEW * self._breadth + m)
+        )
 
     @property
     def trust(self) -> float:
@@ -95,7 +98,7 @@ class Grouping:
         """Log-odds of each group against being alone, before the member's own answers."""
         # A row that resembles no group is likelier to be new; one that long stayed alone, less so.
         resemblance = np.clip(self.scores.max(axis=1), 0.1, 0.6) - 0.3
-        age = np.minimum(np.arange(self.sample.m)[::-1] / PATIENCE, 3)
+        age = np.minimum(np.arange(self.sample.m)[::-1] / (PATIENCE * self._breadth), 3)
         joining = np.exp(RESEMBLANCE * resemblance + ~self.remote * (age + np.log(self.reluctance)))
         odds = self.chances * (joining * (1 / self.novelty - 1)).astype(np.float32)[:, None]
         odds[self.lone, self.groups[self.lone]] = 1
@@ -112,6 +115,11 @@ class Grouping:
         top = np.maximum(self.odds.max(axis=1), 0)
         weights = np.exp(self.odds - top[:, None])
         return weights / (weights.sum(axis=1) + np.exp(-top) * ~self.lone)[:, None]
+
+    @property
+    def _breadth(self) -> float:
+        """Above 1 where there are so many groups that finding them all takes a long sample."""
+        return max(1.0, len(self.sizes) / MANY_GROUPS) ** 3
 
     def regrouped(self, groups: np.ndarray) -> "Grouping":
         return replace(self, groups=renumbered(groups))

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from tpc_gui.core.completion import complete
 from tpc_gui.core.guided.grouping import Grouping
+from tpc_gui.core.progress import Progress
 
 ROUNDS = 8
 MERGE_EVIDENCE = 4.0
@@ -24,6 +26,21 @@ def settle(grouping: Grouping) -> Grouping:
     if grouping.sample.consistent and grouping.sample.violated(grouping.groups).any():
         grouping = grouping.regrouped(honour(grouping, grouping.sample.chains))
     return grouping
+
+
+def restart(grouping: Grouping, progress: Progress) -> Grouping:
+    """The better of these groups and a search from the paper's convex completion.
+
+    Moving one member at a time cannot split a group. Many redundant answers show where to.
+    """
+    sample = grouping.sample
+    first, second, sign = sample.links
+    completed = complete(sample.m, first, second, sign > 0, progress).groups
+    rival = grouping.regrouped(completed)
+    # That completion leaves many fragments, and one search merges only a few.
+    for _ in range(ROUNDS):
+        rival = settle(rival)
+    return min(grouping, rival, key=lambda option: sample.violated(option.groups).sum())
 
 
 def conclude(grouping: Grouping) -> Grouping:

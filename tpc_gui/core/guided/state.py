@@ -14,7 +14,7 @@ from tpc_gui.core.guided.kernel import Basis
 from tpc_gui.core.guided.learning import first_blend, learn_blend
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.sample import Sample
-from tpc_gui.core.guided.search import settle
+from tpc_gui.core.guided.search import restart, settle
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.parallel import one_blas_thread
@@ -22,6 +22,9 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum import Spectrum
 
 ANCHORS = 300
+SINGLE_STEPS = 200
+REDUNDANT = 5
+"""Answers to a member. The method's own questions come to fewer."""
 CLEAR_RESEMBLANCE = 0.35
 FIRST_LESSON = 13
 LESSON_GROWTH = 1.4
@@ -109,9 +112,9 @@ def fold(state: State, answers: Sequence[Answer], progress: Progress = silent) -
 def _batch_end(sample: Sample) -> int:
     """Batches stay small while the answers look like replies to questions, which must be quick."""
     count = sample.count
-    if count < 200:
+    if count < SINGLE_STEPS:
         return count + 1
-    in_bulk = not count / 5 < sample.m <= count + 1
+    in_bulk = not count / REDUNDANT < sample.m <= count + 1
     return count + min(count // (6 if in_bulk else 100), 250)
 
 
@@ -152,4 +155,6 @@ def _relearn(space: Space, fit: Fit, progress: Progress) -> Fit:
     pool = space.pool(count)
     basis, ridge = space.regression(blend, rows, pool, ANCHORS)
     grouping = settle(replace(fit.grouping, ridge=ridge))
+    if count > max(SINGLE_STEPS, REDUNDANT * len(rows)) and not fit.sample.consistent:
+        grouping = restart(grouping, progress)
     return Fit(basis, pool, grouping, int(count * LESSON_GROWTH))
