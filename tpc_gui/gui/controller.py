@@ -51,6 +51,7 @@ class Controller(QObject):
         """A mask over the rows, shared by every view."""
         self.unsaved: str | None = None
         """Why the last change is not in the project file."""
+        self.closed = False
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._keep_results)
         self._quiet.start()
@@ -132,7 +133,7 @@ class Controller(QObject):
         def work(progress: Progress) -> Restored:
             return project.restore(Pipeline(), progress, source)
 
-        self.jobs.start(EDITING, Job("Reading the data", work, done, failed, self.changed.emit))
+        self.start(EDITING, Job("Reading the data", work, done, failed, self.changed.emit))
 
     def run(
         self, lane: str, title: str, work: Callable[[Progress], T], done: Callable[[T], None]
@@ -143,7 +144,11 @@ class Controller(QObject):
             self.told.emit("problem", str(error))
             self.changed.emit()
 
-        self.jobs.start(lane, Job(title, work, done, failed, self.changed.emit))
+        self.start(lane, Job(title, work, done, failed, self.changed.emit))
+
+    def start(self, lane: str, job: Job) -> None:
+        if not self.closed:  # A widget's timer can still fire before the widget is deleted.
+            self.jobs.start(lane, job)
 
     def drop_plan(self) -> None:
         self.edit("stop", lambda analysis: replace(analysis, plan=None))
@@ -156,6 +161,7 @@ class Controller(QObject):
 
     def close(self) -> None:
         self._quiet.stop()
+        self.closed = True
         self.blockSignals(True)
         self.jobs.cancel_all()
         self.project.close()

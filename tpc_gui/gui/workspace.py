@@ -115,7 +115,7 @@ class Workspace(QWidget):
 
     def _refresh(self) -> None:
         controller = self.controller
-        if controller.signalsBlocked():  # The document was closed while this call was queued.
+        if controller.closed:
             return
         controller.results.question()  # On any page, so that it is there when the user arrives.
         self.page.refresh()

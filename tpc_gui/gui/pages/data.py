@@ -27,7 +27,7 @@ class DataPage(Page):
         super().__init__(desk, "Is this your data?", "", "Next: Spectrum", "Spectrum")
         self.preview = RowTable("Preview of the data")
         self.preview.refused.connect(lambda text: self.controller.told.emit("warning", text))
-        self._gallery = Gallery("Preview of the pictures", self.preview.rows, self.controller.jobs)
+        self._gallery = Gallery("Preview of the pictures", self.preview.rows, self.controller)
         self._gallery.setSelectionMode(Gallery.SelectionMode.NoSelection)
         self._gallery.setFixedHeight(142)
         self.columns = ColumnTable()

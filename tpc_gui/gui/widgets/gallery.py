@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QListView
 
 from tpc_gui.analysis import cards
 from tpc_gui.core.progress import Progress
-from tpc_gui.gui.jobs import Job, Jobs
+from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.jobs import Job
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.raster import to_image
 from tpc_gui.gui.widgets.row_table import RowModel
@@ -26,9 +27,9 @@ KEPT = 2_000
 class GalleryModel(QAbstractListModel):
     """The rows of a table's model, in its order."""
 
-    def __init__(self, rows: RowModel, jobs: Jobs, lane: str, ratio: float) -> None:
+    def __init__(self, rows: RowModel, controller: Controller, lane: str, ratio: float) -> None:
         super().__init__(rows)
-        self._rows, self._jobs, self._ratio = rows, jobs, ratio
+        self._rows, self._controller, self._ratio = rows, controller, ratio
         self._lane = lane
         self._count = 0
         self._dataset = rows.dataset
@@ -64,7 +65,7 @@ class GalleryModel(QAbstractListModel):
 
     def _restart(self) -> None:
         if self._dataset is not self._rows.dataset:
-            self._jobs.cancel(self._lane)
+            self._controller.jobs.cancel(self._lane)
             self._dataset, self._images, self._wanted = self._rows.dataset, {}, {}
         self._count = min(GROWTH, len(self._rows.order))
         self.endResetModel()
@@ -89,7 +90,7 @@ class GalleryModel(QAbstractListModel):
 
     def _fetch(self) -> None:
         dataset, side = self._dataset, round(SIDE * self._ratio)
-        if self._lane in self._jobs.running or dataset is None or not self._wanted:
+        if self._lane in self._controller.jobs.running or dataset is None or not self._wanted:
             return
         rows, self._wanted = list(self._wanted)[-BATCH:], {}
 
@@ -110,7 +111,7 @@ class GalleryModel(QAbstractListModel):
                 self._images[row] = image
             self.dataChanged.emit(self.index(0), self.index(self._count - 1))
 
-        self._jobs.start(
+        self._controller.start(
             self._lane, Job("Loading thumbnails", work, done, lambda _: None, requested=False)
         )
 
@@ -118,13 +119,13 @@ class GalleryModel(QAbstractListModel):
 class Gallery(QListView):
     chosen = Signal(object)
 
-    def __init__(self, name: str, rows: RowModel, jobs: Jobs) -> None:
+    def __init__(self, name: str, rows: RowModel, controller: Controller) -> None:
         super().__init__(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True, spacing=2)
         self.setAccessibleName(name)
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.setModel(GalleryModel(rows, jobs, name, self.devicePixelRatioF()))
+        self.setModel(GalleryModel(rows, controller, name, self.devicePixelRatioF()))
         self._rows = rows
         self.selectionModel().selectionChanged.connect(self._choose)
 

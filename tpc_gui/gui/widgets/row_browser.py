@@ -22,7 +22,7 @@ class RowBrowser(QWidget):
         super().__init__()
         self._controller = controller
         self.table = RowTable("Rows with their clusters")
-        self.gallery = Gallery("Pictures by cluster", self.table.rows, controller.jobs)
+        self.gallery = Gallery("Pictures by cluster", self.table.rows, controller)
         self._header = header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
