@@ -141,7 +141,9 @@ class MapView(Raster):
         """Beside their dots, leaving out those that would cover a dot or another name."""
         painter.setPen(QColor(theme.colours().text))
         around = QPointF(3, 3)
-        written = [QRectF(dot - around, dot + around) for dot in map(self.dot, self._drawn)]
+        written = [
+            QRectF(dot - around, dot + around) for dot in map(self.dot, self._drawn.tolist())
+        ]
         for row in self._drawn.tolist():
             name = name_of(row)[:24]
             size = QRectF(self.fontMetrics().boundingRect(name))

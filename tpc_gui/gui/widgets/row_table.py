@@ -188,6 +188,7 @@ class RowTable(Table):
     def _fit_columns(self) -> None:
         """From the first rows only: Qt's own fitting would read a thousand rows of each column."""
         self._numbers.longest = f"{self.rows.dataset.n if self.rows.dataset else 0:,}"
+        self.updateGeometries()
         if self._fitted == self.rows.headers:
             return
         self._fitted, width = self.rows.headers, self.fontMetrics().horizontalAdvance
