@@ -99,6 +99,8 @@ class Grouping:
         # A row that resembles no group is likelier to be new; one that long stayed alone, less so.
         resemblance = np.clip(self.scores.max(axis=1), 0.1, 0.6) - 0.3
         age = np.minimum(np.arange(self.sample.m)[::-1] / (PATIENCE * self._breadth), 3)
+        if self.sample.redundant:  # Then the answers can say by themselves.
+            age[:] = 0
         joining = np.exp(RESEMBLANCE * resemblance + ~self.remote * (age + np.log(self.reluctance)))
         odds = self.chances * (joining * (1 / self.novelty - 1)).astype(np.float32)[:, None]
         odds[self.lone, self.groups[self.lone]] = 1

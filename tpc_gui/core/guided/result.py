@@ -24,7 +24,7 @@ from tpc_gui.core.progress import Progress, silent
 def cluster(state: State, clusters: int | None, progress: Progress = silent) -> Clustering:
     """F holds each row's chance of each cluster, so Z′ is the chance that two rows share one."""
     space, sample = state.space, state.fit.sample
-    groups, certainty = _answered_clusters(state, clusters)
+    groups, certainty = _answered_clusters(state, clusters, progress)
     extension = extend(state, groups, clusters, progress)
     answered, guesses = int(groups.max(initial=-1)) + 1, len(extension.seeds)
     factor, labels, confidence = _score_rows(space, extension, progress)
@@ -64,12 +64,14 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
     )
 
 
-def _answered_clusters(state: State, clusters: int | None) -> tuple[np.ndarray, np.ndarray]:
+def _answered_clusters(
+    state: State, clusters: int | None, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
     """Each member's cluster, and the chance that it belongs there."""
     sample, twins = state.fit.sample, state.space.features.twins
     if not sample.m:
         return state.fit.groups, np.empty(0)
-    grouping = unite_twins(conclude(state.fit.grouping), twins)
+    grouping = unite_twins(conclude(state.fit.grouping, progress), twins)
     groups, r = grouping.groups, len(grouping.sizes)
     certainty = grouping.beliefs[np.arange(sample.m), groups]
     if clusters is not None and clusters < r:

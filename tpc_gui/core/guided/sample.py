@@ -60,6 +60,11 @@ class Sample:
         return np.fromiter(self.members, np.intp, self.m)
 
     @property
+    def redundant(self) -> bool:
+        """Whether there are far more answers to a member than guided questions come to."""
+        return self.count > max(200, 5 * self.m)
+
+    @property
     def rested(self) -> np.ndarray:
         return np.fromiter(self.skipped, np.intp, len(self.skipped))
 

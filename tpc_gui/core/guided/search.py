@@ -43,11 +43,13 @@ def restart(grouping: Grouping, progress: Progress) -> Grouping:
     return min(grouping, rival, key=lambda option: sample.violated(option.groups).sum())
 
 
-def conclude(grouping: Grouping) -> Grouping:
+def conclude(grouping: Grouping, progress: Progress) -> Grouping:
     """The groups to show. A lone member is a useful hunch for the questions, but a poor cluster.
 
     Once the groups are established, it joins one unless "new" beats all of them together.
     """
+    if grouping.sample.redundant and not grouping.sample.consistent:
+        grouping = restart(grouping, progress)
     established = np.count_nonzero(grouping.sizes > 1)
     if grouping.lone.any() and grouping.sample.m >= 3 * len(grouping.sizes):
         return settle(replace(grouping, reluctance=max(established / 2, 1)))

@@ -23,8 +23,6 @@ from tpc_gui.core.spectrum import Spectrum
 
 ANCHORS = 300
 SINGLE_STEPS = 200
-REDUNDANT = 5
-"""Answers to a member. The method's own questions come to fewer."""
 CLEAR_RESEMBLANCE = 0.35
 FIRST_LESSON = 13
 LESSON_GROWTH = 1.4
@@ -114,7 +112,7 @@ def _batch_end(sample: Sample) -> int:
     count = sample.count
     if count < SINGLE_STEPS:
         return count + 1
-    in_bulk = not count / REDUNDANT < sample.m <= count + 1
+    in_bulk = sample.redundant or sample.m > count + 1
     return count + min(count // (6 if in_bulk else 100), 250)
 
 
@@ -155,6 +153,6 @@ def _relearn(space: Space, fit: Fit, progress: Progress) -> Fit:
     pool = space.pool(count)
     basis, ridge = space.regression(blend, rows, pool, ANCHORS)
     grouping = settle(replace(fit.grouping, ridge=ridge))
-    if count > max(SINGLE_STEPS, REDUNDANT * len(rows)) and not fit.sample.consistent:
+    if fit.sample.redundant and not fit.sample.consistent:
         grouping = restart(grouping, progress)
     return Fit(basis, pool, grouping, int(count * LESSON_GROWTH))
