@@ -167,7 +167,7 @@ def test_a_type_can_be_chosen(column):
 def test_a_long_column_is_parsed_in_short_runs(cell):
     ticks = []
     reader = ColumnReader(Path(), lambda: ticks.append(None))
-    reader.read("x", "x", Cells(pa.repeat(cell, 50_000)), None)
+    reader.read("x", "x", Cells(pa.repeat(cell, 100_000)), None)
     assert len(ticks) > 5
 
 
@@ -181,3 +181,12 @@ def test_a_column_may_name_any_picture_that_a_folder_may_hold(read, tmp_path, su
 def test_a_shared_unit_may_be_any_symbol(read, unit):
     dataset = read(f"size,x\n3 {unit},1\n4.5 {unit},2\n12{unit},3\n")
     assert dataset.column("size").values.tolist() == [3, 4.5, 12]
+
+
+def test_a_spelling_that_first_comes_far_down_is_still_settled_or_noted(read):
+    top = "n;day\n" + "3;2024-01-31\n5;2024-03-01\n" * 800
+    dataset = read(top + "1,234;01/02/1970\n")
+    assert [column.values[-1] for column in dataset.columns] == [1.234, 31 * 86400]
+    assert sum("“1,234”" in note or "“01/02/1970”" in note for note in dataset.notes) == 2
+    settled = read(top + "1,234;01/02/1970\n0.5;01/31/1970\n")
+    assert [column.values[-2] for column in settled.columns] == [1234, 86400]

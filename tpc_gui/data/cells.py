@@ -110,3 +110,10 @@ def as_text(array: pa.Array) -> pa.Array:
     if pa.types.is_timestamp(array.type):
         text = pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$| 00:00:00$", "")
     return text.fill_null("")
+
+
+def characters(cells: pa.Array) -> pa.Buffer:
+    """The cells of a string array end to end, with no copy."""
+    _, offsets, data = cells.buffers()
+    start, stop = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
+    return data.slice(start, stop - start) if data else pa.py_buffer(b"")

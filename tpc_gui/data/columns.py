@@ -17,7 +17,7 @@ from tpc_gui.data.source import ColumnType
 from tpc_gui.data.wording import count, listing, quote
 
 Parser = Callable[[pa.Array], np.ndarray]
-_RUN_ROWS = 10_000
+_RUN_ROWS = 20_000
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
@@ -157,7 +157,8 @@ class ColumnReader:
         if not wanted and readable.mean() < 0.5:
             return None
         order = self.day_first
-        if len(unclear := dates.year_last(sample)):
+        year_last = (dates.year_last(as_text(run)) for _, run in self._runs(cells))
+        if unclear := next(filter(len, year_last), None):
             shown = (dates.day_first_shown(as_text(run)) for _, run in self._runs(cells))
             if order is None:
                 order = next((first for first in shown if first is not None), None)

@@ -14,7 +14,7 @@ from tpc_gui.core.features import Matrix
 from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import numbers, pixels
-from tpc_gui.data.cells import Cells, as_text
+from tpc_gui.data.cells import Cells, as_text, characters
 from tpc_gui.data.columns import ColumnReader, unique_names
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
@@ -22,6 +22,8 @@ from tpc_gui.data.roles import guess_roles
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
 
+STEP = "Reading the columns"
+_CELLS_JUDGED = 500
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|somme|suma)\W*", re.I)
 
 
@@ -42,7 +44,7 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
             return guess_roles(columns, contents.headers is not None, declared, pixel_columns)
         return [replace(column, role=declared.get(column.name, "feature")) for column in columns]
 
-    tick = partial(progress, "Reading the columns", 1)
+    tick = partial(progress, STEP, 1)
     guessed = watched(with_roles, tick)
     if pixel_columns := _pixel_columns(guessed):
         guessed = watched(partial(with_roles, pixel_columns), tick)
@@ -115,10 +117,10 @@ def read_columns(
     """Every column as a feature; the spellings that were found; and notes."""
     columns: list[Column] = []
     width = len(contents.columns)
-    decimal, notes = _decimal_mark(contents, source, like)
+    decimal, notes = _decimal_mark(contents, source, like, progress)
     reader = ColumnReader(
         Path(source.path).parent if source.path else Path(),
-        lambda: progress("Reading the columns", len(columns) / width),
+        lambda: progress(STEP, len(columns) / width),
         decimal,
         source.decimal is not None,
         source.day_first,
@@ -142,15 +144,16 @@ def read_columns(
     return columns, understood, notes
 
 
-def _decimal_mark(contents: Contents, source: Source, like: Source | None) -> tuple[str, list[str]]:
+def _decimal_mark(
+    contents: Contents, source: Source, like: Source | None, progress: Progress
+) -> tuple[str, list[str]]:
     separator = contents.understood.separator
     if source.decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be “.” or “,”, not {quote(source.decimal)}.")
     if source.decimal or not contents.spelled or not contents.n:
         return source.decimal or ".", []
-    spelled = [contents.columns[j] for j in sorted(contents.spelled)]
-    heads = [next(iter(cells))[:500] for cells in spelled[:100]]
-    sample = pa.concat_arrays([as_text(head) for head in heads])
+    spelled = [contents.cells(j) for j in sorted(contents.spelled)[:100]]
+    sample = pa.concat_arrays([_first_with_marks(cells, progress) for cells in spelled])
     if decimal := numbers.decimal_shown(sample):
         return decimal, ["Numbers are read with a decimal comma."] if decimal == "," else []
     unclear = numbers.ambiguous(sample)
@@ -165,6 +168,19 @@ def _decimal_mark(contents: Contents, source: Source, like: Source | None) -> tu
         f"In numbers such as {quote(example)} the mark could set off decimals or thousands. It is "
         f"read as {value:g}: if that is wrong, change the decimal mark."
     ]
+
+
+def _first_with_marks(cells: Cells, progress: Progress) -> pa.Array:
+    """The first cells with a point or a comma, however many whole numbers stand above them."""
+    found = pa.array([], pa.string())
+    for text in map(as_text, cells):
+        progress(STEP, 0.0)
+        if any(mark in characters(text).to_pybytes() for mark in b".,"):
+            marked = text.filter(pc.match_substring_regex(text, "[.,]"))
+            found = pa.concat_arrays([found, marked[: _CELLS_JUDGED - len(found)]])
+        if len(found) == _CELLS_JUDGED:
+            break
+    return found
 
 
 def _with_narrow_matrix_as_columns(contents: Contents) -> Contents:

@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tpc_gui.data.cells import characters
+
 FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 """How the cells start that a spreadsheet would run."""
 HARMLESS = r"^\s*[+\-][$£€]? ?[0-9.,' \x{a0}\x{202f}]*([eE][+\-]?[0-9]+)? ?[%$£€]?\s*$|^-+$"
@@ -40,14 +42,14 @@ def write_csv_rows(file: BinaryIO, columns: Sequence[pa.Array]) -> None:
     if len(columns[0]):
         *first, last = map(_quoted, columns)
         last = pc.binary_join_element_wise(last, "\n", "")
-        file.write(_characters(pc.binary_join_element_wise(*first, last, ",")))
+        file.write(characters(pc.binary_join_element_wise(*first, last, ",")))
 
 
 def write_csv_matrix(file: BinaryIO, labels: pa.Array, numbers: np.ndarray) -> None:
     cells = pa.array(numbers.ravel()).cast(pa.string())
     starts = np.arange(len(numbers) + 1, dtype=np.int32) * numbers.shape[1]
     rows = pc.binary_join(pa.ListArray.from_arrays(starts, cells), ",")
-    file.write(_characters(pc.binary_join_element_wise(_quoted(labels), ",", rows, "\n", "")))
+    file.write(characters(pc.binary_join_element_wise(_quoted(labels), ",", rows, "\n", "")))
 
 
 def write_csv_header(file: BinaryIO, headers: Iterable[str]) -> None:
@@ -57,15 +59,8 @@ def write_csv_header(file: BinaryIO, headers: Iterable[str]) -> None:
 
 def _quoted(cells: pa.Array) -> pa.Array:
     # Semicolons and tabs too: where they are the separator, what follows one could be run.
-    characters = _characters(cells).to_pybytes()
-    if not any(mark in characters for mark in b'",\n\r;\t'):
+    text = characters(cells).to_pybytes()
+    if not any(mark in text for mark in b'",\n\r;\t'):
         return cells
     wrapped = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(cells, r'[",\n\r;\t]'), wrapped, cells)
-
-
-def _characters(cells: pa.Array) -> pa.Buffer:
-    """The cells end to end, with no copy."""
-    _, offsets, data = cells.buffers()
-    start, stop = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
-    return data.slice(start, stop - start) if data else pa.py_buffer(b"")
