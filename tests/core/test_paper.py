@@ -195,6 +195,11 @@ def test_any_answers_give_a_well_formed_result(said, clusters, s):
         assert set(clustering.open_pairs) == set(combinations(range(clustering.count), 2)) - apart
 
 
+def test_rows_said_to_differ_from_all_others_are_surely_placed():
+    three = Problem(np.array([[1.0, 2], [5, 3], [9, 9]]), np.arange(3))
+    assert three.cluster(three.ask()).confidence.min() > 0.9
+
+
 def test_not_sure_adds_nothing():
     answers = blobs().ask(m=20)
     plain, padded = blobs().cluster(answers), blobs().cluster([Answer(398, 399, None), *answers])

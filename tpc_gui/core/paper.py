@@ -159,7 +159,10 @@ def _sample_confidence(
     log_odds[:, -1] = np.log((1 - chance) / (m + 1))
     weight = grouping.answer_weight(max(ties.error_rate, UNSEEN_ERROR_RATE))
     log_odds[:, :-1] += weight * (ties.votes @ indicator(labels)).toarray()
-    return softmax(log_odds, axis=1)[np.arange(m), labels]
+    chances = softmax(log_odds, axis=1)
+    # A row that is alone in its cluster is rightly placed if it is of a kind not seen otherwise.
+    alone = np.bincount(labels)[labels] == 1
+    return (chances[np.arange(m), labels] + alone * chances[:, -1]).clip(max=1)
 
 
 def _impose(values: np.ndarray, sampled: np.ndarray, rows: np.ndarray, twins: np.ndarray) -> None:
