@@ -8,6 +8,7 @@ from scipy import sparse
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.encoding import encode
+from tpc_gui.data.limits import size
 from tpc_gui.data.load import find_column, from_memory, load
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
@@ -164,3 +165,8 @@ def test_a_gap_in_a_wide_array_is_filled_alike_whatever_rows_come_with_it(form):
     for rows in (1, 5):
         points = encoder.transform(from_memory(form(array[:rows]), types={})).points
         np.testing.assert_array_equal(points, features.points[:rows])
+
+
+@pytest.mark.parametrize(("n_bytes", "text"), [(700, "1 kB"), (4.2e6, "4 MB"), (12.8e9, "12.8 GB")])
+def test_a_size_is_never_rounded_to_nothing(n_bytes, text):
+    assert size(n_bytes) == text

@@ -42,10 +42,12 @@ class Encoder:
         present = {column.name for column in dataset.columns}
         if absent := [name for name in self.types if name not in present]:
             others = [column.name for column in dataset.features if column.name not in self.types]
-            cure = f"If renamed to {listing(others)}, restore the names." if others else "Add them."
+            cure = "Add what is missing"
+            if others:
+                cure += f", or restore any name that was changed: it has {listing(others)} besides"
             raise InputError(
                 f"{dataset.name} lacks {count(len(absent), 'column')} that the clusters were "
-                f"learned from: {listing(absent, 20)}. {cure}"
+                f"learned from: {listing(absent, 20)}. {cure}."
             )
         columns = tuple(_as_type(dataset, name, kind) for name, kind in self.types.items())
         similarity = dataset.similarity if self.items else None

@@ -119,8 +119,8 @@ def _read_texts(
     require_memory(2 * total, f"The text in {folder}", "Choose a folder with fewer files.")
     if unreadable:
         notes.append(
-            f"{count(len(unreadable), 'file')} could not be read as text of up to "
-            f"{size(MAX_TEXT_BYTES)}, and count as empty: {listing(unreadable, 50)}."
+            f"An empty text stands in for {count(len(unreadable), 'file')} that could not be read "
+            f"as text of up to {size(MAX_TEXT_BYTES)}: {listing(unreadable, 50)}."
         )
     return texts
 

@@ -107,8 +107,8 @@ def fit_images(
         )
     if names:
         notes.append(
-            f"{count(len(names), 'image')} could not be read (missing, damaged or over "
-            f"{MAX_IMAGE_PIXELS // 10**6} megapixels) and count as an average picture: "
+            f"An average picture stands in for {count(len(names), 'image')} that could not be "
+            f"read (missing, damaged or over {MAX_IMAGE_PIXELS // 10**6} megapixels): "
             f"{listing(names, 50)}."
         )
     usable = np.flatnonzero(readable)

@@ -1,5 +1,7 @@
 """The most that is read. Input past a limit is refused before the work starts."""
 
+import math
+
 import psutil
 
 from tpc_gui.core.errors import InputError
@@ -74,4 +76,6 @@ def require_unpacked(name: str, n_bytes: int, limit: int = MAX_UNPACKED_BYTES) -
 
 
 def size(n_bytes: float) -> str:
+    if n_bytes < 1e6:
+        return f"{math.ceil(n_bytes / 1e3):,} kB"
     return f"{n_bytes / 1e9:,.1f} GB" if n_bytes >= 1e9 else f"{n_bytes / 1e6:,.0f} MB"
