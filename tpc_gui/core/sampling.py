@@ -11,7 +11,6 @@ from tpc_gui.core.features import Features
 from tpc_gui.core.grouping import directions_of
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.spectrum import Spectrum
-from tpc_gui.core.suggestion import suggest
 from tpc_gui.core.theory import ROWS_PER_VECTOR
 
 DEFAULT_ROWS = 150
@@ -28,8 +27,6 @@ class Design:
     sample: np.ndarray
     pairs: np.ndarray
     """Σ, as k × 2 row positions, in the order to ask them."""
-    s: int
-    """The s that was set, or else the spectrum's suggestion, until answers choose a better one."""
 
 
 def design(
@@ -54,11 +51,10 @@ def design(
             f"The share of pairs to ask (pair fraction) cannot be {pair_fraction:g}. "
             "Set it above 0 and at most 1."
         )
-    s_used = usable_s(features, spectrum, s) if s is not None else suggest(spectrum).s
+    needed = 0 if s is None else ROWS_PER_VECTOR * usable_s(features, spectrum, s)
     rng = np.random.default_rng([seed, 1])
     places, distinct = shuffled_landmarks(features, spectrum, rng)
     if m is None:
-        needed = 0 if s is None else ROWS_PER_VECTOR * s_used
         m = min(distinct, MOST_ROWS, _default_m(needed, pair_fraction, budget))
     if pair_fraction is None:
         pair_fraction = _default_fraction(m, budget)
@@ -69,7 +65,7 @@ def design(
     differ = features.twins[sample[later]] != features.twins[sample[earlier]]
     directions = directions_of(spectrum, spectrum.vectors[places])
     pairs = _nearest_first(later[differ], earlier[differ], directions)
-    return Design(sample, sample[pairs], s_used)
+    return Design(sample, sample[pairs])
 
 
 def unanswered(design: Design, closure: Closure, skip_implied: bool = True) -> Iterator[Pair]:
