@@ -101,14 +101,9 @@ def _of_type(dataset: Dataset, kind: str) -> list[Column]:
 
 
 def _neighbours(dataset: Dataset, row: int) -> str:
-    assert dataset.similarity is not None
-    values = _dense_row(dataset.similarity, row)
-    network = sparse.issparse(dataset.similarity)
-    others = np.flatnonzero(values) if network else np.arange(dataset.n)
-    others = others[others != row]
-    nearest = others[np.argsort(-values[others], kind="stable")[:LISTED]]
-    names = ", ".join(dataset.ids(nearest))
-    if not network:
+    others = dataset.neighbours(row)
+    names = ", ".join(dataset.ids(others[:LISTED]))
+    if not sparse.issparse(dataset.similarity):
         return f"Most similar to: {names}"
     more = f" and {len(others) - LISTED:,} more" if len(others) > LISTED else ""
     return f"Linked to: {names}{more}" if names else "No links"

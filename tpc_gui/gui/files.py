@@ -1,6 +1,6 @@
 """Saving, importing and exporting an open document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -163,14 +163,20 @@ class Files:
         if data is None:
             return
 
+        notes: list[str] = []
+
         def write(path: Path, progress: Progress) -> None:
             refuse_data(path, analysis.dataset)
             names = export_names(analysis, pipeline.clustering(analysis, progress))
             model = pipeline.model(analysis, progress)
-            apply_model(model, names, data, path, progress, like=analysis.dataset.understood)
+            apply_model(
+                model, names, data, path, progress, like=analysis.dataset.understood, notes=notes
+            )
 
         title, stem = "Save the new rows with their clusters", f"{data.stem}-clusters"
-        self._export(dialogs.choose_target(self._parent, title, stem, {".csv": "CSV"}), write)
+        self._export(
+            dialogs.choose_target(self._parent, title, stem, {".csv": "CSV"}), write, notes
+        )
 
     def plot_button(self, name: str, snapshot: Callable[[], Drawing | None]) -> QPushButton:
         def save() -> None:
@@ -196,15 +202,23 @@ class Files:
         stem = Path(self._controller.analysis.dataset.name).stem
         return dialogs.choose_target(self._parent, title, f"{stem}-{what}".rstrip("-"), kinds)
 
-    def _export(self, path: Path | None, write: Callable[[Path, Progress], object]) -> None:
+    def _export(
+        self,
+        path: Path | None,
+        write: Callable[[Path, Progress], object],
+        notes: Sequence[str] = (),
+    ) -> None:
         if path:
             self._controller.run(
                 f"export to {path}",  # A lane of its own, so that one export never cancels another.
                 f"Writing {path.name}",
                 lambda progress: write(path, progress),
-                lambda _: self._wrote(str(path), path.parent),
+                lambda _: self._wrote(str(path), path.parent, notes),
             )
 
-    def _wrote(self, what: str, folder: Path) -> None:
+    def _wrote(self, what: str, folder: Path, notes: Sequence[str] = ()) -> None:
         url = QUrl.fromLocalFile(folder)
-        self._notice.say("good", f"Wrote {what}.", ("Show", lambda: QDesktopServices.openUrl(url)))
+        text = " ".join((f"Wrote {what}.", *notes))
+        self._notice.say(
+            "warning" if notes else "good", text, ("Show", lambda: QDesktopServices.openUrl(url))
+        )

@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, ward
 
 from tpc_gui.core.completion import complete
 from tpc_gui.core.guided.grouping import Grouping
 from tpc_gui.core.progress import Progress
 
 ROUNDS = 8
+MOST_LINKED = 1_000
+"""Ward's linkage is quadratic in the members, and cannot be cancelled."""
 MERGE_EVIDENCE = 4.0
 """In log-odds: one "same" from a person who has hardly erred, else two."""
 
@@ -29,18 +32,34 @@ def settle(grouping: Grouping) -> Grouping:
 
 
 def restart(grouping: Grouping, progress: Progress) -> Grouping:
-    """The better of these groups and a search from the paper's convex completion.
+    """The likeliest of these groups and searches from two fresh starts.
 
-    Moving one member at a time cannot split a group. Many redundant answers show where to.
+    Moving one member at a time cannot split a group. Many redundant answers show where to,
+    through the paper's convex completion, and so do the features, cut a little too finely.
     """
     sample = grouping.sample
     first, second, sign = sample.links
     completed = complete(sample.m, first, second, sign > 0, progress).groups
-    rival = grouping.regrouped(completed)
-    # That completion leaves many fragments, and one search merges only a few.
-    for _ in range(ROUNDS):
-        rival = settle(rival)
-    return min(grouping, rival, key=lambda option: sample.violated(option.groups).sum())
+    best = min(grouping, _search(grouping.regrouped(completed), progress), key=_surprise)
+    if sample.m > MOST_LINKED:
+        return best
+    pieces = fcluster(ward(grouping.ridge.sample), 3 * len(best.sizes) // 2, "maxclust")
+    return min(best, _search(grouping.regrouped(pieces), progress), key=_surprise)
+
+
+def _search(grouping: Grouping, progress: Progress) -> Grouping:
+    """A fresh start has many fragments, and settling once merges only a few."""
+    for done in range(ROUNDS):
+        progress("Completing the answers", done / ROUNDS)
+        grouping = settle(grouping)
+    return grouping
+
+
+def _surprise(grouping: Grouping) -> float:
+    """The negative log-likelihood of the groups, given both the answers and the features."""
+    own = grouping.chances[np.arange(grouping.sample.m), grouping.groups]
+    by_features = -np.log(np.where(grouping.lone, 1 / len(grouping.sizes), own)).sum()
+    return float(grouping.trust * grouping.sample.violated(grouping.groups).sum() + by_features)
 
 
 def conclude(grouping: Grouping, progress: Progress) -> Grouping:
