@@ -27,11 +27,17 @@ if TYPE_CHECKING:
 LANE = "opening"
 
 
-@cache
 def _load_libraries() -> None:
     """Runs in a worker, so that the seconds these imports take do not freeze the window."""
+    for module in ("storage.exports", "storage.apply", "storage.questions", "analysis.review"):
+        importlib.import_module(f"tpc_gui.{module}")
+
+
+@cache
+def _load_pages() -> None:
+    """Never in a worker: defining a Qt subclass there while the window paints crashes PySide."""
     importlib.import_module("tpc_gui.gui.workspace")
-    gc.freeze()  # They last for good, and walking them makes a full collection a visible stall.
+    gc.freeze()  # Modules last for good, and walking them makes a full collection a visible stall.
 
 
 class Opener:
@@ -172,13 +178,16 @@ class Opener:
             if QApplication.activeModalWidget():
                 QTimer.singleShot(100, self._window, lambda: attempt(value))
             else:
+                _load_pages()
                 done(value)
 
         return attempt
 
     def _warm_up(self) -> None:
         if not self._window.jobs.running and self._window.isVisible():
-            job = Job("Getting ready", lambda _: _load_libraries(), lambda _: None, self._refuse)
+            job = Job(
+                "Getting ready", lambda _: _load_libraries(), lambda _: _load_pages(), self._refuse
+            )
             self._window.jobs.start(LANE, replace(job, requested=False))
 
     def _refuse(self, error: InputError) -> None:
