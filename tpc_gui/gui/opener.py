@@ -29,7 +29,7 @@ LANE = "opening"
 
 def _load_libraries() -> None:
     """Runs in a worker, so that the seconds these imports take do not freeze the window."""
-    for module in ("storage.exports", "storage.apply", "storage.questions", "analysis.review"):
+    for module in ("storage.exports", "storage.report", "storage.apply", "storage.questions"):
         importlib.import_module(f"tpc_gui.{module}")
 
 
