@@ -75,8 +75,10 @@ class Driver:
     def find(self, name, kind=QWidget):
         """The visible widget whose accessible name or text starts so."""
         for widget in (self.dialog or self.window).findChildren(kind):
+            if not widget.isVisible():
+                continue
             text = widget.text().replace("&", "") if isinstance(widget, QAbstractButton) else ""
-            if widget.isVisible() and (widget.accessibleName() or text).startswith(name):
+            if (widget.accessibleName() or text).startswith(name):
                 return widget
         raise AssertionError(f"Nothing called {name!r} is in sight")
 

@@ -1,9 +1,7 @@
 """What happens on an error that nobody expected: a log entry and a dialog, and work goes on."""
 
-import logging
 import sys
 import traceback
-from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
 from platformdirs import user_log_path
@@ -41,6 +39,9 @@ def report_faults(window: QWidget) -> None:
 
 
 def _log(details: str) -> str:
+    import logging  # Only now, to keep it out of start-up.
+    from logging.handlers import RotatingFileHandler
+
     try:
         path = user_log_path("tpc-gui", appauthor=False, ensure_exists=True) / "tpc-gui.log"
         handler = RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8")

@@ -26,7 +26,7 @@ from tpc_gui.gui.widgets.basics import button, column, framed, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage.project import Project
 
-BUILDING_PAUSE_MS = 150
+BUILDING_PAUSE_MS = 300
 MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from corrections"}
 PAGE_TYPES = dict(
     zip(

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tpc_gui.core.errors import InputError
 
 
@@ -17,6 +15,8 @@ class ProjectLock:
     """Held on a hidden file beside the project, so that readers of the project are not shut out."""
 
     def __init__(self, project: Path) -> None:
+        from filelock import FileLock, Timeout  # Only now: the start page imports this.
+
         self._path = project.with_name(f".{project.name}.lock")
         self._lock = FileLock(self._path, blocking=False, thread_local=False)
         try:

@@ -65,7 +65,7 @@ class MapView(Raster):
     def draw(self) -> tuple[np.ndarray, QRectF]:
         seen, ratio = self.seen, self.devicePixelRatioF()
         width, height = (max(1, round(side * ratio)) for side in (self.width(), self.height()))
-        rows = self._within(seen)
+        rows = np.arange(len(self._x)) if seen.contains(self._whole) else self._within(seen)
         layers = [(rows, False)]
         if self._selection is not None and self.points is not None:
             chosen = self._selection[rows]

@@ -1,7 +1,7 @@
 """A zoomable view that draws only what is in sight, at the screen's resolution."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QImage,
     QKeyEvent,
@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -20,6 +21,7 @@ Key = Qt.Key
 PANS = {Key.Key_Left: (1, 0), Key.Key_Right: (-1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
 ZOOMS = {Key.Key_Plus: 1.4, Key.Key_Equal: 1.4, Key.Key_Minus: 1 / 1.4}
 MARGIN = 12
+DRAWING_DELAY_MS = 15
 
 
 def to_image(pixels: np.ndarray) -> QImage:
@@ -44,11 +46,13 @@ class Raster(QWidget):
         self.setMinimumSize(90, 90)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.picture: tuple[QImage, QRectF] | None = None
+        self.picture = QImage(), QRectF()
         self._whole = QRectF(0, 0, 1, 1)
         self._centre = self._whole.center()
         self._zoom = self._most_zoom = 1.0
         self._dragged_from: QPointF | None = None
+        self._drawing = QTimer(self, singleShot=True, interval=DRAWING_DELAY_MS)
+        self._drawing.timeout.connect(self._draw_now)
 
     def draw(self) -> tuple[np.ndarray, QRectF]:
         """Pixels, and the area of the data that they cover."""
@@ -61,12 +65,24 @@ class Raster(QWidget):
         """Paint over the picture, in the widget's pixels."""
 
     def redraw(self) -> None:
-        self.picture = None
+        """In a turn of its own, so that drawing never adds to the stall of showing a page."""
+        if not self._drawing.isActive():
+            self._drawing.start()
         self.update()
+
+    def _draw_now(self) -> None:
+        if self.isVisible():
+            pixels, area = self.draw()
+            self.picture = to_image(pixels), area
+            self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.redraw()
 
     def set_extent(self, whole: QRectF, most_zoom: float) -> None:
         if whole != self._whole:
             self._whole, self._most_zoom = whole, most_zoom
+            self.picture = QImage(), QRectF()
             self.show_whole()
 
     def show_whole(self) -> None:
@@ -90,9 +106,6 @@ class Raster(QWidget):
         return QRectF(self.rect()).center() + (QPointF(x, y) - self._centre) * self.pitch
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.picture is None:
-            pixels, area = self.draw()
-            self.picture = to_image(pixels), area
         image, area = self.picture
         corners = (
             self.to_screen(area.left(), area.top()),
