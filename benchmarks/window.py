@@ -1,6 +1,7 @@
 """How the window responds: start-up, the wait for each question, stalls, Cancel and memory.
 
 Run from the project's root, with a display: xvfb-run -a python -m benchmarks.window
+ROWS sets the number of generated rows.
 """
 
 import os
@@ -98,7 +99,7 @@ def _waits(path: Path, answers: int) -> list[float]:
     waits = []
     for _ in range(answers):
         user.question()
-        pause(60)  # Far quicker than a person, so the clusters are always being updated meanwhile.
+        pause(30)  # Far quicker than a person, so the clusters are always being updated meanwhile.
         pressed = time.perf_counter()
         user.answer(1)
         user.until(lambda pressed=pressed: view.pair and paints.last > pressed)
@@ -108,13 +109,12 @@ def _waits(path: Path, answers: int) -> list[float]:
 
 
 def next_question() -> None:
-    rows = []
-    for n in (2_000, ROWS):
-        with private_home() as home:
-            waits = in_new_process(_waits, blob_file(home, n), 1000)
-        rows.append([f"{n:,}", *np.percentile(waits, [50, 95, 100])])
-    title = "Key press to the next pair painted, saving included, 1,000 answers (ms)"
-    print_table(title, ["Rows", "Median", "95%", "Longest"], rows)
+    with private_home() as home:
+        waits = np.array(in_new_process(_waits, blob_file(home, ROWS), 1000))
+    spans = {"1 to 200": waits[:200], "801 to 1,000": waits[800:], "all": waits}
+    rows = [[name, *np.percentile(span, [50, 95, 100])] for name, span in spans.items()]
+    title = f"Key press to the next pair painted, saving included, {ROWS:,} rows (ms)"
+    print_table(title, ["Answers", "Median", "95%", "Longest"], rows)
 
 
 class Stalls:

@@ -20,7 +20,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
-from tpc_gui.storage import drafts, locks, results
+from tpc_gui.storage import drafts, results
 from tpc_gui.storage.project import DataMoved, Project
 from tpc_gui.storage.saved import SavedProject
 
@@ -221,7 +221,7 @@ class TestRefusals:
         def refuse(lock):
             raise OSError(errno.EROFS, os.strerror(errno.EROFS))
 
-        monkeypatch.setattr(locks.FileLock, "acquire", refuse)
+        monkeypatch.setattr("filelock.FileLock.acquire", refuse)
         with pytest.raises(InputError, match="folder that you may write to"):
             Project.open(path)
         monkeypatch.setattr(os, "access", lambda *_: False)

@@ -156,7 +156,7 @@ def _nearest_first(later: np.ndarray, earlier: np.ndarray, directions: np.ndarra
 
 
 def _not_implied(pairs: np.ndarray, closure: Closure) -> np.ndarray:
-    """Looks up each two chains once, not each pair: late in a session nearly all are implied."""
+    """Looks up each two chains once, not each pair: after many answers nearly all are implied."""
     rows, places = np.unique(pairs, return_inverse=True)
     chains, codes = np.unique([closure.chain(row) for row in rows.tolist()], return_inverse=True)
     links, which = np.unique(codes[places] @ [len(chains), 1], return_inverse=True)
