@@ -96,12 +96,12 @@ def _waits(path: Path, answers: int) -> list[float]:
     user.click("Questions")
     paints, view = _Paints(), user.page.pair
     view.comparison.installEventFilter(paints)
-    waits = []
+    waits, classes = [], user.analysis.dataset.classes
     for _ in range(answers):
-        user.question()
+        a, b = user.question()
         pause(30)  # Far quicker than a person, so the clusters are always being updated meanwhile.
         pressed = time.perf_counter()
-        user.answer(1)
+        QTest.keyClick(view, Qt.Key.Key_S if classes[a] == classes[b] else Qt.Key.Key_D)
         user.until(lambda pressed=pressed: view.pair and paints.last > pressed)
         waits.append(1000 * (paints.last - pressed))
     user.window.close()

@@ -64,7 +64,7 @@ class Closure:
 
     def chain(self, row: int) -> int:
         """The row that stands for this row's chain."""
-        return self._chains[row] if row in self._chains else row
+        return self._chains[row] if row in self._chains else row  # noqa: SIM401 (no dict)
 
     def implied(self, a: int, b: int) -> bool | None:
         """What the answers already say about this pair, or None if they leave it open."""

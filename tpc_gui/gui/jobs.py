@@ -1,5 +1,6 @@
 """Slow work, off the GUI thread. A job ends exactly once: done, failed or cancelled."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -11,6 +12,16 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled, Progress
+
+QUESTION = "Choosing a question"
+"""The one lane that the user waits for."""
+HUSH_SECONDS = 0.045
+"""How long the other lanes then pause, to leave it the interpreter."""
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # Elsewhere this would lower the whole process, not one thread.
+        os.nice(15)
 
 
 @dataclass(eq=False)
@@ -45,13 +56,18 @@ class Jobs(QObject):
         super().__init__(parent)
         self.running: dict[str, Job] = {}
         self._threads: dict[str, ThreadPoolExecutor] = {}
+        self._hush_until = 0.0
         self._returned.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
     def start(self, lane: str, job: Job) -> None:
         """Start the job, cancelling the one that its lane had."""
         self.cancel(lane)
+        if lane == QUESTION:
+            self._hush_until = time.monotonic() + HUSH_SECONDS
         if lane not in self._threads:
-            self._threads[lane] = ThreadPoolExecutor(1, f"tpc-{lane}")
+            self._threads[lane] = ThreadPoolExecutor(
+                1, f"tpc-{lane}", None if lane == QUESTION else _give_way
+            )
         self.running[lane] = job
         self._threads[lane].submit(self._run, lane, job)
         self.changed.emit()
@@ -73,9 +89,14 @@ class Jobs(QObject):
             self._threads.popitem()[1].shutdown()
 
     def _run(self, lane: str, job: Job) -> None:
+        def report(step: str, share: float) -> None:
+            if lane != QUESTION and (pause := self._hush_until - time.monotonic()) > 0:
+                time.sleep(pause)
+            job.report(step, share)
+
         try:
-            job.report("", 0.0)
-            self._returned.emit(lane, job, [job.work(job.report)], None)
+            report("", 0.0)
+            self._returned.emit(lane, job, [job.work(report)], None)
         except Cancelled:
             pass
         except BaseException as error:

@@ -20,13 +20,12 @@ from tpc_gui.core.paper import Design
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum import Spectrum
 from tpc_gui.gui.derived import Derived
-from tpc_gui.gui.jobs import Jobs
+from tpc_gui.gui.jobs import QUESTION, Jobs
 
 T = TypeVar("T")
 
 FEATURES = "Preparing the columns"
 SPECTRUM = "Computing the spectrum"
-QUESTION = "Choosing a question"
 CLUSTERS = "Updating the clusters"
 DIAGNOSTICS = "Checking the result"
 MATRICES = "Ordering the matrices"

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QStackedWidget
 from tpc_gui.analysis.check import CheckResult, check_result
 from tpc_gui.analysis.outcome import Outcome
 from tpc_gui.data import wording
+from tpc_gui.gui.jobs import QUESTION
 from tpc_gui.gui.page import Desk, Page
-from tpc_gui.gui.results import CLUSTERS, QUESTION, SPECTRUM
+from tpc_gui.gui.results import CLUSTERS, SPECTRUM
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.charts import MovementChart
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
@@ -40,6 +41,7 @@ class QuestionsPage(Page):
         self._stage.addWidget(self.pair)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._hide_pair)
+        self._patience.timeout.connect(controller.changed)
 
         self.undo = button("Undo", "Take back the last change", controller.undo, "link")
         self.redo = button("Redo", "Make that change again", controller.redo, "link")
@@ -83,6 +85,8 @@ class QuestionsPage(Page):
     def refresh(self) -> None:
         controller, analysis = self.controller, self.controller.analysis
         known = self._show_question()
+        if self._patience.isActive() and self._stage.currentWidget() is self.pair:
+            return  # The next pair is moments away, and the rest is drawn once, with it.
         said = Counter(answer.same for answer in analysis.answers if answer.origin != "correction")
         self.lead.setText(
             f"{said[True]:,} same  ·  {said[False]:,} different  ·  {said[None]:,} not sure"
@@ -124,7 +128,7 @@ class QuestionsPage(Page):
             self.map.mark(())
         else:
             self.message.setText("Stopped." if self.results.stopped else "Choosing a question…")
-            if not self._patience.isActive():
+            if self._stage.currentWidget() is self.pair and not self._patience.isActive():
                 self._patience.start()
         return question is not None
 

@@ -50,7 +50,6 @@ class Comparison(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         pitch, area = self._pitch, event.rect()
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index in range(
                 area.top() // pitch, min(area.bottom() // pitch + 1, len(self.lines))
             ):
@@ -73,6 +72,7 @@ class Comparison(QWidget):
             painter.setPen(QColor(colour))
             painter.drawText(area, side | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, short)
 
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
         if striped:
             painter.setBrush(QColor(colours.raised))
@@ -86,13 +86,15 @@ class Comparison(QWidget):
         ink = QColor(theme.ACCENT)
         ink.setAlpha(60)
         bar = strip.width() / max(len(line.histogram), 1)
-        for index, share in enumerate(line.histogram.tolist()):
-            height = max(share * strip.height(), 1)
-            area = QRectF(strip.left() + index * bar, strip.bottom() - height, bar - 1, height)
-            painter.fillRect(area, ink)
+        left, bottom = strip.left(), strip.bottom()
+        heights = enumerate(np.maximum(line.histogram * strip.height(), 1).tolist())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(ink)
+        painter.drawRects([QRectF(left + k * bar, bottom - up, bar - 1, up) for k, up in heights])
         for index, name in enumerate(line.bar_names if pitch >= NAMED_FROM else ()):
             area = QRectF(strip.left() + index * bar, strip.top(), bar - 2, strip.height() - 8)
             write(name, area, Align.AlignHCenter, colours.muted)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # The ring is the larger, so that both marks show when the values are equal.
         for place, radius, fill in zip(
             line.places[::-1], (6, 3), (colours.card, colours.text), strict=True
