@@ -15,8 +15,6 @@ from tpc_gui.core.progress import Cancelled, Progress
 
 QUESTION = "Choosing a question"
 """The one lane that the user waits for."""
-HUSH_SECONDS = 0.045
-"""How long the other lanes then pause, to leave it the interpreter."""
 
 
 def _give_way() -> None:
@@ -56,14 +54,11 @@ class Jobs(QObject):
         super().__init__(parent)
         self.running: dict[str, Job] = {}
         self._threads: dict[str, ThreadPoolExecutor] = {}
-        self._hush_until = 0.0
         self._returned.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
     def start(self, lane: str, job: Job) -> None:
         """Start the job, cancelling the one that its lane had."""
         self.cancel(lane)
-        if lane == QUESTION:
-            self._hush_until = time.monotonic() + HUSH_SECONDS
         if lane not in self._threads:
             self._threads[lane] = ThreadPoolExecutor(
                 1, f"tpc-{lane}", None if lane == QUESTION else _give_way
@@ -89,14 +84,9 @@ class Jobs(QObject):
             self._threads.popitem()[1].shutdown()
 
     def _run(self, lane: str, job: Job) -> None:
-        def report(step: str, share: float) -> None:
-            if lane != QUESTION and (pause := self._hush_until - time.monotonic()) > 0:
-                time.sleep(pause)
-            job.report(step, share)
-
         try:
-            report("", 0.0)
-            self._returned.emit(lane, job, [job.work(report)], None)
+            job.report("", 0.0)
+            self._returned.emit(lane, job, [job.work(job.report)], None)
         except Cancelled:
             pass
         except BaseException as error:
