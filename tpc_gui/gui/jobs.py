@@ -19,7 +19,7 @@ QUESTION = "Choosing a question"
 
 def _give_way() -> None:
     if sys.platform == "linux":  # Elsewhere this would lower the whole process, not one thread.
-        os.nice(15)
+        os.nice(5)  # Only a little, or other busy programs would starve these threads.
 
 
 @dataclass(eq=False)
