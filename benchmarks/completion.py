@@ -6,8 +6,8 @@ python -m benchmarks.completion
 import numpy as np
 
 from benchmarks.common import print_table, timed
-from tpc_gui.core import nuclear
-from tpc_gui.core.completion import tally
+from tpc_gui.core.paper import nuclear
+from tpc_gui.core.paper.completion import tally
 
 M, GROUPS, PAIR_FRACTION, WRONG = 1000, 5, 0.1, 0.05
 

@@ -16,10 +16,10 @@ from benchmarks.common import fashion_mnist, print_table, run_figures, timed
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Settings
-from tpc_gui.core import kernels
-from tpc_gui.core.neighbours import build_index
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.spectrum import kernels
+from tpc_gui.core.spectrum.neighbours import build_index
 from tpc_gui.data.load import from_memory
 
 SEEDS = 8
@@ -67,7 +67,7 @@ def approximation() -> None:
     points, classes = fashion_mnist()
     dataset = from_memory(points)
     with (
-        mock.patch("tpc_gui.core.spectrum.LANDMARKS", dataset.n),
+        mock.patch("tpc_gui.core.spectrum.compute.LANDMARKS", dataset.n),
         mock.patch.object(kernels, "build_index", lambda points, *_: ExactIndex(points)),
     ):
         exact_seconds, exact = timed(lambda: Pipeline().spectrum(Analysis(dataset)))

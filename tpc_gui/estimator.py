@@ -15,7 +15,7 @@ from tpc_gui.analysis.state import Analysis, Method, Settings
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import one_blas_thread
-from tpc_gui.core.spectrum import KERNELS
+from tpc_gui.core.spectrum.compute import KERNELS
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import from_memory
 

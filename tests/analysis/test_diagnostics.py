@@ -15,8 +15,8 @@ from tpc_gui.analysis.diagnostics import diagnose
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Settings
-from tpc_gui.core import spectrum
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.spectrum import compute as spectrum
 from tpc_gui.data.load import from_memory
 
 METHODS = ["guided", "paper"]

@@ -6,9 +6,9 @@ import numpy as np
 
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core import extension, theory
 from tpc_gui.core.clustering import Clustering
-from tpc_gui.core.completion import indicator
+from tpc_gui.core.paper import extension, theory
+from tpc_gui.core.paper.completion import indicator
 from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.core.scores import Scores, score_labels
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from tpc_gui.core.features import Features
-from tpc_gui.core.neighbours import build_index
 from tpc_gui.core.parallel import in_turn, slices
 from tpc_gui.core.progress import Progress, silent, steady
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
+from tpc_gui.core.spectrum.neighbours import build_index
 
 STEP = "Drawing the map"
 LANDMARKS = 3_000

@@ -6,9 +6,10 @@ import numpy as np
 
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core import extension, scores, theory
+from tpc_gui.core import scores
 from tpc_gui.core.clustering import Clustering
-from tpc_gui.core.completion import indicator, renumbered
+from tpc_gui.core.paper import extension, theory
+from tpc_gui.core.paper.completion import indicator, renumbered
 from tpc_gui.core.progress import Progress
 
 STEP = "Measuring the result"

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from tpc_gui.analysis.cache import Checkpoints, Stage
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core import guided, paper
+from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer, Closure, Pair
 from tpc_gui.core.clustering import Clustering, Predictor
 from tpc_gui.core.features import Features
+from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.core.spectrum import Kernel, Spectrum, compute_spectrum, default_kernel
+from tpc_gui.core.spectrum.compute import Kernel, Spectrum, compute_spectrum, default_kernel
 from tpc_gui.data.encoding import Encoder, encode
 
 EIGENPAIRS = 100

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import entr
 
 from tpc_gui.core.clustering import Clustering
-from tpc_gui.core.completion import indicator
+from tpc_gui.core.paper.completion import indicator
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 

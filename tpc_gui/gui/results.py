@@ -16,9 +16,9 @@ from tpc_gui.analysis.outcome import Outcome, follow
 from tpc_gui.analysis.pipeline import Pipeline, clustering_key, spectrum_key
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Pair
-from tpc_gui.core.paper import Design
+from tpc_gui.core.paper.result import Design
 from tpc_gui.core.progress import Progress
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.gui.derived import Derived
 from tpc_gui.gui.jobs import QUESTION, Jobs
 

@@ -13,9 +13,9 @@ from PIL import Image, ImageOps
 from tpc_gui.analysis import cards
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core import paper
 from tpc_gui.core.answers import Answer, Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.storage import sheets, workbooks

@@ -19,7 +19,7 @@ from tpc_gui.bundled import RESOURCES
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores
-from tpc_gui.core.suggestion import suggest
+from tpc_gui.core.spectrum.suggestion import suggest
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import first_few, shortened
 from tpc_gui.palette import colour

@@ -12,7 +12,7 @@ from tpc_gui.analysis.pipeline import Model, Pipeline, spectrum_key
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source

@@ -4,7 +4,7 @@ import pytest
 from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.features import Features
-from tpc_gui.core.spectrum import Kernel, compute_spectrum, default_kernel
+from tpc_gui.core.spectrum.compute import Kernel, compute_spectrum, default_kernel
 
 
 class Lab:

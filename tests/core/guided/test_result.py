@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from tpc_gui.core import guided, spectrum
+from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.spectrum import compute as spectrum
 
 
 @pytest.mark.parametrize("groups", [2, 3, 12])

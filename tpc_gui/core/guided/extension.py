@@ -12,7 +12,7 @@ from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.progress import Progress
-from tpc_gui.core.suggestion import suggest
+from tpc_gui.core.spectrum.suggestion import suggest
 
 ROWS_PER_GROUP = 2.5
 """With fewer members to a group than this, more groups are probably still to be found."""

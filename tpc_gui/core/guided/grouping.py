@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy.special import softmax
 
-from tpc_gui.core.completion import renumbered
 from tpc_gui.core.guided.chances import chances
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.paper.completion import renumbered
 
 NOVELTIES = np.geomspace(0.01, 0.6, 12)
 """The values of ν that are weighed against each other."""

@@ -10,7 +10,7 @@ from tpc_gui.core.guided.chances import Calibration, shares
 from tpc_gui.core.guided.kernel import Scorer
 from tpc_gui.core.guided.space import with_neighbours
 from tpc_gui.core.parallel import run_all, slices
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 
 CHUNK = 1000
 ROUNDING = 1e-4

@@ -4,7 +4,6 @@ import numpy as np
 
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.clustering import Clustering
-from tpc_gui.core.completion import renumbered
 from tpc_gui.core.guided import wording
 from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
@@ -16,6 +15,7 @@ from tpc_gui.core.guided.search import conclude, unite_twins
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.parallel import one_blas_thread, run_all, slices
 from tpc_gui.core.progress import Progress, silent
 

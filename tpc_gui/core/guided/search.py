@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 
-from tpc_gui.core.completion import complete
 from tpc_gui.core.guided.grouping import Grouping
+from tpc_gui.core.paper.completion import complete
 from tpc_gui.core.progress import Progress
 
 ROUNDS = 8

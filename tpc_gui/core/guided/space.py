@@ -10,7 +10,7 @@ from tpc_gui.core.features import Features
 from tpc_gui.core.guided.kernel import Basis, Blend, Rows
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.views import View, explained, plain_view, tamed_view
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 
 POOL = 1500
 REFERENCE = 1000

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from tpc_gui.core.answers import Answer
-from tpc_gui.core.completion import renumbered
 from tpc_gui.core.features import Features
 from tpc_gui.core.guided.grouping import Grouping, assumed_error_rate
 from tpc_gui.core.guided.kernel import Basis
@@ -17,9 +16,10 @@ from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.search import restart, settle
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 
 ANCHORS = 300
 SINGLE_STEPS = 200

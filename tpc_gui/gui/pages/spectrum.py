@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from tpc_gui.core.spectrum import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
-from tpc_gui.core.suggestion import Suggestion, suggest
-from tpc_gui.core.theory import sample_needs
+from tpc_gui.core.paper.theory import sample_needs
+from tpc_gui.core.spectrum.compute import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
+from tpc_gui.core.spectrum.suggestion import Suggestion, suggest
 from tpc_gui.gui.files import Drawing
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.results import SPECTRUM

@@ -5,8 +5,8 @@ from sklearn.datasets import load_digits, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from tpc_gui.core.features import Features
-from tpc_gui.core.spectrum import Kernel, compute_spectrum
-from tpc_gui.core.suggestion import suggest
+from tpc_gui.core.spectrum.compute import Kernel, compute_spectrum
+from tpc_gui.core.spectrum.suggestion import suggest
 
 
 def spectrum_of(points=None, similarity=None):

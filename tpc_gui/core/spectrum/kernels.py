@@ -6,12 +6,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core import eigen
 from tpc_gui.core.features import Matrix
-from tpc_gui.core.graphs import graph_eigenpairs
-from tpc_gui.core.neighbours import Index, build_index
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.spectrum import eigen
+from tpc_gui.core.spectrum.graphs import graph_eigenpairs
+from tpc_gui.core.spectrum.neighbours import Index, build_index
 
 AVERAGED = 5
 ANCHORS = 600

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tpc_gui.core import extension, theory
+from tpc_gui.core.paper import extension, theory
 from tpc_gui.core.scores import z_error
 
 SEEDS = st.integers(0, 10_000)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core import eigen
 from tpc_gui.core.features import Matrix
-from tpc_gui.core.graphs import component_notes, graph_eigenpairs
-from tpc_gui.core.kernels import Solution
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress
+from tpc_gui.core.spectrum import eigen
+from tpc_gui.core.spectrum.graphs import component_notes, graph_eigenpairs
+from tpc_gui.core.spectrum.kernels import Solution
 
 SMALLEST_NETWORK_VALUE = 0.02
 """A row's vectors are its neighbours' mean divided by the eigenvalue, so that must not be tiny."""

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from tpc_gui.core import eigen
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.spectrum import eigen
 
 MANY_COMPONENTS = 30
 FRAGMENT = 0.02

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from tpc_gui.core import eigen
-from tpc_gui.core.graphs import graph_eigenpairs
+from tpc_gui.core.spectrum import eigen
+from tpc_gui.core.spectrum.graphs import graph_eigenpairs
 
 
 @pytest.fixture

@@ -9,14 +9,15 @@ from hypothesis.extra.numpy import arrays
 from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import KernelPCA
 
-from tpc_gui.core import eigen, parallel
-from tpc_gui.core import spectrum as module
+from tpc_gui.core import parallel
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
-from tpc_gui.core.kernels import Averaging
 from tpc_gui.core.progress import Cancelled
-from tpc_gui.core.spectrum import Kernel, compute_spectrum, default_kernel
-from tpc_gui.core.suggestion import suggest
+from tpc_gui.core.spectrum import compute as module
+from tpc_gui.core.spectrum import eigen
+from tpc_gui.core.spectrum.compute import Kernel, compute_spectrum, default_kernel
+from tpc_gui.core.spectrum.kernels import Averaging
+from tpc_gui.core.spectrum.suggestion import suggest
 
 POINT_KERNELS = ("graph", "gaussian", "cosine", "linear")
 

@@ -10,13 +10,14 @@ from scipy.stats import chisquare
 from sklearn.datasets import load_digits, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from tpc_gui.core import paper, sampling
-from tpc_gui.core import spectrum as spectra
 from tpc_gui.core.answers import Answer, Closure
-from tpc_gui.core.completion import renumbered
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
-from tpc_gui.core.spectrum import Kernel, compute_spectrum
+from tpc_gui.core.paper import result as paper
+from tpc_gui.core.paper import sampling
+from tpc_gui.core.paper.completion import renumbered
+from tpc_gui.core.spectrum import compute as spectra
+from tpc_gui.core.spectrum.compute import Kernel, compute_spectrum
 
 
 class Problem:

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
-from tpc_gui.core.spectrum import Kernel, compute_spectrum
-from tpc_gui.core.suggestion import suggest
+from tpc_gui.core.spectrum.compute import Kernel, compute_spectrum
+from tpc_gui.core.spectrum.suggestion import suggest
 
 
 def given_matrix(matrix):

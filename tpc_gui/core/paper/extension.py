@@ -9,7 +9,7 @@ from scipy.special import expit
 from tpc_gui.core.features import Features
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 
 RANK_TOLERANCE = 1e-3
 """Singular values of Û_s below this share of the largest are the eigensolver's noise."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core.completion import indicator, renumbered
+from tpc_gui.core.paper.completion import indicator, renumbered
 from tpc_gui.core.progress import Progress
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 
 ALIKE = 0.6
 """The cosine above which two large groups that were never compared are taken for one."""

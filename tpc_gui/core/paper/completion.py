@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from tpc_gui.core import nuclear
+from tpc_gui.core.paper import nuclear
 from tpc_gui.core.progress import Progress, silent
 
 

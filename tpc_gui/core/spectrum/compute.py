@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from tpc_gui.core import eigen, kernels, precomputed
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features, Matrix
-from tpc_gui.core.kernels import Averaging, Placer, Solution
 from tpc_gui.core.parallel import holding, in_turn, one_blas_thread, run_all, slices
 from tpc_gui.core.progress import Progress, silent, steady
+from tpc_gui.core.spectrum import eigen, kernels, precomputed
+from tpc_gui.core.spectrum.kernels import Averaging, Placer, Solution
 
 KERNELS = ("graph", "gaussian", "cosine", "linear", "precomputed")
 LANDMARKS = 20_000

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tpc_gui.core import nuclear
-from tpc_gui.core.completion import complete, renumbered, tally
+from tpc_gui.core.paper import nuclear
+from tpc_gui.core.paper.completion import complete, renumbered, tally
 from tpc_gui.core.progress import Cancelled
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.spectrum.compute import Spectrum
 
 # Widths of gaps, which are ratios of the eigenvalues on their two sides.
 FLAT, NOTABLE, WIDE, CLEAN = 1.1, 1.25, 2.0, 3.0

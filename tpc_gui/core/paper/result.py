@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from tpc_gui.core import extension, grouping
 from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.clustering import Clustering
-from tpc_gui.core.completion import Completion, complete, indicator, renumbered, tally
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
+from tpc_gui.core.paper import extension, grouping
+from tpc_gui.core.paper.completion import Completion, complete, indicator, renumbered, tally
+from tpc_gui.core.paper.sampling import Design, design, shuffled_landmarks, unanswered, usable_s
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.core.sampling import Design, design, shuffled_landmarks, unanswered, usable_s
-from tpc_gui.core.spectrum import Spectrum
-from tpc_gui.core.suggestion import suggest
+from tpc_gui.core.spectrum.compute import Spectrum
+from tpc_gui.core.spectrum.suggestion import suggest
 
 __all__ = ["Design", "cluster", "design", "unanswered"]
 

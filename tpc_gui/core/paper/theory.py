@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tpc_gui.core import extension
-from tpc_gui.core.completion import indicator
 from tpc_gui.core.features import Features
-from tpc_gui.core.spectrum import Spectrum
+from tpc_gui.core.paper import extension
+from tpc_gui.core.paper.completion import indicator
+from tpc_gui.core.spectrum.compute import Spectrum
 
 MEASURED_ROWS = 20_000
 FAILURE_CHANCE = 0.05

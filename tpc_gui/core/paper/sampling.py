@@ -8,10 +8,10 @@ import numpy as np
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
-from tpc_gui.core.grouping import directions_of
+from tpc_gui.core.paper.grouping import directions_of
+from tpc_gui.core.paper.theory import ROWS_PER_VECTOR
 from tpc_gui.core.parallel import slices
-from tpc_gui.core.spectrum import Spectrum
-from tpc_gui.core.theory import ROWS_PER_VECTOR
+from tpc_gui.core.spectrum.compute import Spectrum
 
 DEFAULT_ROWS = 150
 DEFAULT_PAIRS = 125_000

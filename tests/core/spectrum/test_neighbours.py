@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import cKDTree
 
-from tpc_gui.core.neighbours import EXACT_UP_TO, build_index
+from tpc_gui.core.spectrum.neighbours import EXACT_UP_TO, build_index
 
 MANY = EXACT_UP_TO + 2_000
 
