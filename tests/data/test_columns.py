@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tpc_gui.data import dates, numbers
 from tpc_gui.data.cells import Cells
-from tpc_gui.data.columns import ColumnReader
-from tpc_gui.data.images import SUFFIXES
+from tpc_gui.data.encoding.images import SUFFIXES
+from tpc_gui.data.inference import dates, numbers
+from tpc_gui.data.inference.columns import ColumnReader
 
 NAN = float("nan")
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.encoding import encode
+from tpc_gui.data.encoding.encoder import encode
 from tpc_gui.data.limits import size
 from tpc_gui.data.load import find_column, from_memory, load
 from tpc_gui.data.samples import SAMPLES

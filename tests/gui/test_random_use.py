@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.gui.driver import LEFT, pause
-from tpc_gui.data import sentence_model
+from tpc_gui.data.encoding import sentence_model
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui.widgets.raster import Raster

@@ -12,7 +12,7 @@ from tpc_gui.core.features import Features
 from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum.compute import Kernel, Spectrum, compute_spectrum, default_kernel
-from tpc_gui.data.encoding import Encoder, encode
+from tpc_gui.data.encoding.encoder import Encoder, encode
 
 EIGENPAIRS = 100
 

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Matrix
-from tpc_gui.data import numbers
 from tpc_gui.data.cells import Cells, as_text
-from tpc_gui.data.columns import unique_names
 from tpc_gui.data.dataset import Column, Dataset, id_column
+from tpc_gui.data.inference import numbers
+from tpc_gui.data.inference.columns import unique_names
 from tpc_gui.data.wording import count, listing, quote
 
 _SPELLINGS = (

@@ -6,10 +6,10 @@ from pathlib import Path
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import silent
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.folders import read_folder
+from tpc_gui.data.inference.table import as_new_rows
+from tpc_gui.data.readers.folders import read_folder
 from tpc_gui.data.readers.formats import stream_file
 from tpc_gui.data.source import ColumnType, Source
-from tpc_gui.data.table import as_new_rows
 
 
 def batches(

@@ -11,15 +11,17 @@ from scipy import sparse
 from tpc_gui.bundled import RESOURCES
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data import edges, relations, samples
+from tpc_gui.data import samples
 from tpc_gui.data.attachments import attach
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.folders import read_folder
+from tpc_gui.data.inference.table import as_new_rows, as_table
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.readers.folders import read_folder
+from tpc_gui.data.relations import edges
+from tpc_gui.data.relations import matrices as relations
 from tpc_gui.data.source import ColumnType, Role, Source
-from tpc_gui.data.table import as_new_rows, as_table
 from tpc_gui.data.wording import listing, quote
 
 

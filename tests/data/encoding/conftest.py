@@ -1,6 +1,6 @@
 import pytest
 
-from tpc_gui.data import disk_cache
+from tpc_gui.data.encoding import disk_cache
 
 
 @pytest.fixture(autouse=True)

@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler, normalize
 from tests.data.encoding.made import column, dataset, nearest, numbers, purity
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled, silent
-from tpc_gui.data.encoding import encode
-from tpc_gui.data.projection import fit_projection
+from tpc_gui.data.encoding.encoder import encode
+from tpc_gui.data.encoding.projection import fit_projection
 from tpc_gui.storage import codec
 
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.data import folders
-from tpc_gui.data.folders import read_folder
+from tpc_gui.data.readers import folders
+from tpc_gui.data.readers.folders import read_folder
 from tpc_gui.data.source import Source
 
 

@@ -4,9 +4,9 @@ from PIL import Image
 
 from tests.data.encoding.made import column, dataset, purity
 from tpc_gui.core.errors import InputError
-from tpc_gui.data import disk_cache, images
-from tpc_gui.data.encoding import encode
-from tpc_gui.data.images import thumbnail
+from tpc_gui.data.encoding import disk_cache, images
+from tpc_gui.data.encoding.encoder import encode
+from tpc_gui.data.encoding.images import thumbnail
 
 
 def saved(path, pixels, **options):

@@ -10,9 +10,9 @@ import pytest
 from tests.data.encoding.made import column, dataset, nearest
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import silent
-from tpc_gui.data import sentence_model
-from tpc_gui.data.encoding import encode
-from tpc_gui.data.sentence_model import DEFAULT_MODEL, SentenceModel, download, is_cached
+from tpc_gui.data.encoding import sentence_model
+from tpc_gui.data.encoding.encoder import encode
+from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL, SentenceModel, download, is_cached
 
 PARAPHRASES = [
     "How much does it cost?",
@@ -82,7 +82,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 DOWNLOAD = """
 from tpc_gui.core.progress import Cancelled
-from tpc_gui.data.sentence_model import download, is_cached
+from tpc_gui.data.encoding.sentence_model import download, is_cached
 
 def progress(step, done):
     if done:

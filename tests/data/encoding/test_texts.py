@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.data.encoding.made import column, dataset, nearest, numbers, purity
-from tpc_gui.data.encoding import encode
+from tpc_gui.data.encoding.encoder import encode
 
 TOPICS = [
     "refund money charge payment invoice account balance",

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.dates import looks_like_date
-from tpc_gui.data.numbers import NUMBER_MARKS, looks_like_number
+from tpc_gui.data.inference.dates import looks_like_date
+from tpc_gui.data.inference.numbers import NUMBER_MARKS, looks_like_number
 from tpc_gui.data.source import ColumnType, Role, Source
 from tpc_gui.data.wording import count, quote
 

@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
-from tpc_gui.data import limits, numbers
+from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells
+from tpc_gui.data.inference import numbers
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.dialect import Dialect
 from tpc_gui.data.readers.layout import Row, is_comment

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from tpc_gui.data import sentence_model
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.encoding import sentence_model
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui import dialogs

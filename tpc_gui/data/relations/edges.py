@@ -13,12 +13,13 @@ from scipy import sparse
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress
-from tpc_gui.data import numbers, square, words
 from tpc_gui.data.dataset import Dataset, id_column
+from tpc_gui.data.inference import numbers, words
+from tpc_gui.data.inference.table import read_columns
 from tpc_gui.data.readers import EDGE_LISTS
 from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.relations import square
 from tpc_gui.data.source import Source
-from tpc_gui.data.table import read_columns
 from tpc_gui.data.wording import count, listing, quote
 
 _END = r"[ _.]?(node)?[ _.]?(n?id)?"

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import Fitted, Reader, levels_of
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.encoding.blocks import Fitted, Reader, levels_of
 
 MOST_DIMENSIONS = 32
 

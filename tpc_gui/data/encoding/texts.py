@@ -13,11 +13,18 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, within
-from tpc_gui.data.blocks import RICH_VARIANCE, Fitted, Reader, by_level, levels_of, sample_levels
-from tpc_gui.data.counts import SparseReduction, fit_sparse
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.projection import Projection, fit_projection
-from tpc_gui.data.sentence_model import SentenceModel
+from tpc_gui.data.encoding.blocks import (
+    RICH_VARIANCE,
+    Fitted,
+    Reader,
+    by_level,
+    levels_of,
+    sample_levels,
+)
+from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
+from tpc_gui.data.encoding.projection import Projection, fit_projection
+from tpc_gui.data.encoding.sentence_model import SentenceModel
 
 STEP = "Reading the texts"
 MOST_CHARACTERS = 20_000

@@ -5,7 +5,7 @@ import numpy as np
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import chunks
+from tpc_gui.data.encoding.blocks import chunks
 
 STEP = "Looking for identical rows"
 

@@ -9,11 +9,11 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import CHUNK_CELLS, STEP, Fitted, Reader, Rows, sample_rows
-from tpc_gui.data.counts import SparseReduction, fit_sparse
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.projection import WIDEST, narrowed
-from tpc_gui.data.scaling import Scaling, fit_scaling
+from tpc_gui.data.encoding.blocks import CHUNK_CELLS, STEP, Fitted, Reader, Rows, sample_rows
+from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
+from tpc_gui.data.encoding.projection import WIDEST, narrowed
+from tpc_gui.data.encoding.scaling import Scaling, fit_scaling
 from tpc_gui.data.wording import count
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import Block, Fitted, Reader, chunks, sample_rows, side_by_side
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.encoding.blocks import Block, Fitted, Reader, chunks, sample_rows, side_by_side
 
 STEP = "Finding the main directions"
 WIDEST = 300

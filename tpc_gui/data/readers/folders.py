@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data import images
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.encoding import images
 from tpc_gui.data.limits import require_memory, size
 from tpc_gui.data.readers.text import encoding_of, is_binary
 from tpc_gui.data.source import ColumnType, Role, Source

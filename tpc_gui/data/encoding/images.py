@@ -10,8 +10,9 @@ from PIL import Image, ImageOps
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import in_turn, run_all
 from tpc_gui.core.progress import Progress, within
-from tpc_gui.data import appearance
-from tpc_gui.data.blocks import (
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.encoding import appearance
+from tpc_gui.data.encoding.blocks import (
     RICH_VARIANCE,
     Fitted,
     Reader,
@@ -19,10 +20,9 @@ from tpc_gui.data.blocks import (
     chunks,
     levels_of,
 )
-from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.disk_cache import remembered
+from tpc_gui.data.encoding.disk_cache import remembered
+from tpc_gui.data.encoding.projection import COMPONENTS, Projection, fit_projection
 from tpc_gui.data.limits import MAX_IMAGE_PIXELS, require_memory
-from tpc_gui.data.projection import COMPONENTS, Projection, fit_projection
 from tpc_gui.data.wording import count, listing
 
 STEP = "Reading the images"

@@ -14,7 +14,7 @@ import numpy as np
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import in_turn, slices
 from tpc_gui.core.progress import Cancelled, Progress
-from tpc_gui.data.disk_cache import remembered
+from tpc_gui.data.encoding.disk_cache import remembered
 
 STEP = "Embedding the texts"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -8,11 +8,13 @@ import pyarrow as pa
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
-from tpc_gui.data import limits, numbers, square
+from tpc_gui.data import limits
 from tpc_gui.data.dataset import Column, Dataset, id_column
+from tpc_gui.data.inference import numbers
+from tpc_gui.data.inference.table import read_columns
 from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.relations import square
 from tpc_gui.data.source import Kind, Source
-from tpc_gui.data.table import read_columns
 from tpc_gui.data.wording import count, quote
 
 

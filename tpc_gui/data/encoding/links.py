@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import chunks
+from tpc_gui.data.encoding.blocks import chunks
 
 STEP = "Combining the columns with the links"
 ROUNDS = 4

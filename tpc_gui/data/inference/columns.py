@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tpc_gui.core.parallel import slices
-from tpc_gui.data import dates, numbers, words
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.dataset import Column
+from tpc_gui.data.inference import dates, numbers, words
 from tpc_gui.data.source import ColumnType
 from tpc_gui.data.wording import count, listing, quote
 

@@ -13,12 +13,12 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data import numbers, pixels
 from tpc_gui.data.cells import Cells, as_text, characters
-from tpc_gui.data.columns import ColumnReader, unique_names
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.inference import numbers, pixels
+from tpc_gui.data.inference.columns import ColumnReader, unique_names
+from tpc_gui.data.inference.roles import guess_roles
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
-from tpc_gui.data.roles import guess_roles
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
 

@@ -8,8 +8,8 @@ from sklearn.preprocessing import normalize
 
 from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import chunks
-from tpc_gui.data.projection import STEP, Projection, fit_projection
+from tpc_gui.data.encoding.blocks import chunks
+from tpc_gui.data.encoding.projection import STEP, Projection, fit_projection
 
 MOST_TERMS = 20_000
 COMPONENTS = 150

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.blocks import STEP, Fitted, Reader, Rows, sample_rows
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.encoding.blocks import STEP, Fitted, Reader, Rows, sample_rows
 from tpc_gui.data.wording import listing
 
 ALIKE_RANGES = 3.0

@@ -1,0 +1,1 @@
+"""From a Dataset to the points that the mathematics works on."""

@@ -1,0 +1,1 @@
+"""Files that relate items to each other: similarities, distances and links."""
