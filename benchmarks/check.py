@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 from common import print_table
 
-from tpc_gui.analysis.check import CheckResult, check_result, start_check
-from tpc_gui.analysis.movement import moved
+from tpc_gui.analysis.diagnostics.check import CheckResult, check_result, start_check
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.movement import moved
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Closure
 from tpc_gui.data.load import load

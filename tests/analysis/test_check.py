@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.analysis.clusterings import analysis_of, clustering_of
-from tpc_gui.analysis.check import check_result, start_check
+from tpc_gui.analysis.diagnostics.check import check_result, start_check
 from tpc_gui.core.answers import Answer, Closure
 
 CLASSES = np.arange(300) % 3

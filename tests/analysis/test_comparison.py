@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tpc_gui.analysis.comparison import profiles
+from tpc_gui.analysis.presentation.profiles import profiles
 from tpc_gui.data.load import from_memory
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.analysis.clusterings import analysis_of, blobs, clustering_of
-from tpc_gui.analysis import corrections
+from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Settings

@@ -6,8 +6,8 @@ import pytest
 from scipy import sparse
 
 from tests.analysis.clusterings import clustering_of
-from tpc_gui.analysis import descriptions
-from tpc_gui.analysis.descriptions import describe
+from tpc_gui.analysis.presentation import descriptions
+from tpc_gui.analysis.presentation.descriptions import describe
 from tpc_gui.data.load import from_memory, load
 from tpc_gui.data.source import Source
 

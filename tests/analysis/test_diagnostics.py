@@ -9,9 +9,9 @@ import pytest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from tpc_gui.analysis.check import start_check
-from tpc_gui.analysis.curves import error_curves
-from tpc_gui.analysis.diagnostics import diagnose
+from tpc_gui.analysis.diagnostics.check import start_check
+from tpc_gui.analysis.diagnostics.curves import error_curves
+from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Settings

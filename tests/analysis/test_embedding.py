@@ -5,9 +5,9 @@ from scipy.spatial import KDTree
 from sklearn.decomposition import PCA
 
 from tests.analysis.clusterings import blobs
-from tpc_gui.analysis import embedding
-from tpc_gui.analysis.embedding import fine_map, quick_map
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation import embedding
+from tpc_gui.analysis.presentation.embedding import fine_map, quick_map
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.progress import Cancelled
 from tpc_gui.data.load import from_memory

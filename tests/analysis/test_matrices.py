@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.analysis.clusterings import analysis_of, clustering_of
-from tpc_gui.analysis.matrices import matrix_views
+from tpc_gui.analysis.presentation.matrices import matrix_views
 from tpc_gui.data.load import from_memory
 
 

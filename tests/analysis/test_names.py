@@ -1,6 +1,6 @@
 from tests.analysis.clusterings import analysis_of, clustering_of
-from tpc_gui.analysis.corrections import merge, move, rename
-from tpc_gui.analysis.names import cluster_names, export_names
+from tpc_gui.analysis.document.corrections import merge, move, rename
+from tpc_gui.analysis.document.names import cluster_names, export_names
 
 THREE = clustering_of([0, 0, 0, 1, 1, 1, 2, 2])
 

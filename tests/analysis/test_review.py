@@ -1,5 +1,5 @@
 from tests.analysis.clusterings import analysis_of, clustering_of
-from tpc_gui.analysis.review import review
+from tpc_gui.analysis.document.review import review
 
 
 def test_the_overruled_answer_leads_then_its_chain_then_the_latest():

@@ -3,7 +3,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from tpc_gui.analysis import search
+from tpc_gui.analysis.presentation import search
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.load import from_memory
 

@@ -6,8 +6,8 @@ from matplotlib import rcParams
 from PIL import Image
 
 from tests.analysis.clusterings import analysis_of, clustering_of
-from tpc_gui.analysis.curves import Curve
-from tpc_gui.analysis.matrices import matrix_views
+from tpc_gui.analysis.diagnostics.curves import Curve
+from tpc_gui.analysis.presentation.matrices import matrix_views
 from tpc_gui.core.errors import InputError
 from tpc_gui.storage import figures
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from tpc_gui.analysis.names import export_names
+from tpc_gui.analysis.document.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.cli.console import first_lines, progress_bar, tell
 from tpc_gui.core.parallel import one_blas_thread

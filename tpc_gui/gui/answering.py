@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from tpc_gui.analysis import corrections
-from tpc_gui.analysis.check import start_check
+from tpc_gui.analysis.diagnostics.check import start_check
+from tpc_gui.analysis.document import corrections
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.gui.controller import Controller
 from tpc_gui.gui.dialogs import panel

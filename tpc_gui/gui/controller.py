@@ -8,12 +8,12 @@ from typing import TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tpc_gui.analysis import corrections
-from tpc_gui.analysis.history import History
-from tpc_gui.analysis.names import cluster_names
+from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.document.history import History
+from tpc_gui.analysis.document.names import cluster_names
 from tpc_gui.analysis.oracle import simulated_oracle
-from tpc_gui.analysis.outcome import Outcome
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.errors import InputError

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tpc_gui.analysis.comparison import Profile, profiles
-from tpc_gui.analysis.curves import Curve, error_curves
-from tpc_gui.analysis.descriptions import Description, describe
-from tpc_gui.analysis.diagnostics import Diagnostics, diagnose
-from tpc_gui.analysis.embedding import fine_map, quick_map
-from tpc_gui.analysis.matrices import MatrixView, matrix_views
-from tpc_gui.analysis.outcome import Outcome, follow
+from tpc_gui.analysis.diagnostics.curves import Curve, error_curves
+from tpc_gui.analysis.diagnostics.quantities import Diagnostics, diagnose
 from tpc_gui.analysis.pipeline import Pipeline, clustering_key, spectrum_key
+from tpc_gui.analysis.presentation.descriptions import Description, describe
+from tpc_gui.analysis.presentation.embedding import fine_map, quick_map
+from tpc_gui.analysis.presentation.matrices import MatrixView, matrix_views
+from tpc_gui.analysis.presentation.outcome import Outcome, follow
+from tpc_gui.analysis.presentation.profiles import Profile, profiles
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.result import Design

@@ -23,8 +23,8 @@ from tpc_gui.palette import colour
 from tpc_gui.storage.files import require_suffix, written_whole
 
 if TYPE_CHECKING:
-    from tpc_gui.analysis.curves import Curve
-    from tpc_gui.analysis.matrices import MatrixView
+    from tpc_gui.analysis.diagnostics.curves import Curve
+    from tpc_gui.analysis.presentation.matrices import MatrixView
     from tpc_gui.analysis.state import Analysis
 
 MOST_POINTS = 20_000

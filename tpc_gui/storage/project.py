@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tpc_gui.analysis.names import export_names
+from tpc_gui.analysis.document.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError

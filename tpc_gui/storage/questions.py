@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from PIL import Image, ImageOps
 
-from tpc_gui.analysis import cards
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure, Pair, ordered
 from tpc_gui.core.errors import InputError

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tpc_gui import __version__
-from tpc_gui.analysis.check import check_result
-from tpc_gui.analysis.colouring import by_cluster
-from tpc_gui.analysis.descriptions import describe
-from tpc_gui.analysis.diagnostics import diagnose
-from tpc_gui.analysis.embedding import quick_map
-from tpc_gui.analysis.matrices import matrix_views
-from tpc_gui.analysis.names import cluster_names
+from tpc_gui.analysis.diagnostics.check import check_result
+from tpc_gui.analysis.diagnostics.quantities import diagnose
+from tpc_gui.analysis.document.names import cluster_names
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.colouring import by_cluster
+from tpc_gui.analysis.presentation.descriptions import describe
+from tpc_gui.analysis.presentation.embedding import quick_map
+from tpc_gui.analysis.presentation.matrices import matrix_views
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.bundled import RESOURCES
 from tpc_gui.core.clustering import Clustering

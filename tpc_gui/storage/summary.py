@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from tpc_gui import __version__
-from tpc_gui.analysis.diagnostics import diagnose
-from tpc_gui.analysis.names import export_names
+from tpc_gui.analysis.diagnostics.quantities import diagnose
+from tpc_gui.analysis.document.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.progress import Progress

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from tpc_gui.analysis import corrections
-from tpc_gui.analysis.colouring import Colouring, by_column, by_number
-from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data import wording
 from tpc_gui.gui.dialogs import panel
 from tpc_gui.gui.page import Desk, Page

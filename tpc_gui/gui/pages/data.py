@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from tpc_gui.analysis import cards
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Dataset

@@ -8,10 +8,10 @@ from itertools import groupby
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
-from tpc_gui.analysis.curves import Curve
-from tpc_gui.analysis.diagnostics import Diagnostics, Quantity
-from tpc_gui.analysis.outcome import Outcome
-from tpc_gui.analysis.verdict import Finding
+from tpc_gui.analysis.diagnostics.curves import Curve
+from tpc_gui.analysis.diagnostics.quantities import Diagnostics, Quantity
+from tpc_gui.analysis.diagnostics.verdict import Finding
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.scores import Scores
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.results import DIAGNOSTICS

@@ -3,8 +3,8 @@
 import math
 from functools import partial
 
-from tpc_gui.analysis import cards
-from tpc_gui.analysis.matrices import MatrixView
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.matrices import MatrixView
 from tpc_gui.gui import theme
 from tpc_gui.gui.files import Drawing
 from tpc_gui.gui.page import Desk, Page

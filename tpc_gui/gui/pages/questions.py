@@ -5,8 +5,8 @@ from collections import Counter
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QStackedWidget
 
-from tpc_gui.analysis.check import CheckResult, check_result
-from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.diagnostics.check import CheckResult, check_result
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data import wording
 from tpc_gui.gui.jobs import QUESTION
 from tpc_gui.gui.page import Desk, Page

@@ -7,8 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTableView, QWidget
 
-from tpc_gui.analysis import cards, corrections
-from tpc_gui.analysis.review import Review, review
+from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.document.review import Review, review
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.gui.controller import Controller

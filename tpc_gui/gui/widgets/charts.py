@@ -10,7 +10,7 @@ from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 
-from tpc_gui.analysis.curves import Curve
+from tpc_gui.analysis.diagnostics.curves import Curve
 from tpc_gui.gui.theme import ACCENT, AXIS, SECOND
 from tpc_gui.gui.widgets.basics import explained
 

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
-from tpc_gui.analysis import cards
-from tpc_gui.analysis.colouring import Colouring, by_cluster
-from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.colouring import Colouring, by_cluster
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.gui.files import Drawing
 from tpc_gui.gui.page import Desk
 from tpc_gui.gui.widgets.map_view import MapView

@@ -8,9 +8,10 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from tpc_gui.analysis import cards, corrections
-from tpc_gui.analysis.descriptions import Description
-from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.descriptions import Description
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.gui.dialogs import panel

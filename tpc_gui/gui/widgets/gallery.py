@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListView
 
-from tpc_gui.analysis import cards
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.core.progress import Progress
 from tpc_gui.gui.controller import Controller
 from tpc_gui.gui.jobs import Job

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
-from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.palette import colour
 

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
-from tpc_gui.analysis.colouring import ramp, rgb
-from tpc_gui.analysis.matrices import MatrixView
+from tpc_gui.analysis.presentation.colouring import ramp, rgb
+from tpc_gui.analysis.presentation.matrices import MatrixView
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.raster import Raster
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
-from tpc_gui.analysis import cards
-from tpc_gui.analysis.comparison import Profile
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.core.answers import Pair
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column, Dataset

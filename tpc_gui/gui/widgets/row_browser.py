@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QStackedWidget, QWidget
 
-from tpc_gui.analysis import cards
-from tpc_gui.analysis.outcome import Outcome
-from tpc_gui.analysis.search import search, sort_order
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.analysis.presentation.search import search, sort_order
 from tpc_gui.core.progress import Progress
 from tpc_gui.gui.controller import Controller
 from tpc_gui.gui.widgets.basics import column, explained, row, tab_bar

@@ -17,7 +17,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from tpc_gui.analysis.outcome import Outcome
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip

@@ -15,7 +15,7 @@ from functools import cache
 import numpy as np
 from scipy.special import betaincinv
 
-from tpc_gui.analysis.members import Members
+from tpc_gui.analysis.document.members import Members
 from tpc_gui.analysis.state import Analysis, Plan
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.clustering import Clustering

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tpc_gui.analysis.members import Members
+from tpc_gui.analysis.document.members import Members
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure, ordered
 from tpc_gui.core.clustering import Clustering

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tpc_gui.analysis.members import most_doubtful, most_typical
-from tpc_gui.analysis.traits import Sample, find_traits
+from tpc_gui.analysis.document.members import most_doubtful, most_typical
+from tpc_gui.analysis.presentation.traits import Sample, find_traits
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset

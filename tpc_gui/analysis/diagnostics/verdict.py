@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from tpc_gui.analysis.check import check_result
-from tpc_gui.analysis.evidence import Evidence
-from tpc_gui.analysis.names import cluster_names
+from tpc_gui.analysis.diagnostics.check import check_result
+from tpc_gui.analysis.diagnostics.measures import Evidence
+from tpc_gui.analysis.document.names import cluster_names
 from tpc_gui.data.wording import count, first_few
 
 Level = Literal["good", "warning", "problem"]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tpc_gui.analysis.evidence import Evidence, gather
+from tpc_gui.analysis.diagnostics.measures import Evidence, gather
+from tpc_gui.analysis.diagnostics.verdict import Finding, findings
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.analysis.verdict import Finding, findings
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tpc_gui.analysis.movement import match, moved
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.movement import match, moved
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.progress import Progress, silent

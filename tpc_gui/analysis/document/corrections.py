@@ -9,8 +9,8 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from tpc_gui.analysis.members import Members, most_doubtful
-from tpc_gui.analysis.regrouping import Regrouping
+from tpc_gui.analysis.document.members import Members, most_doubtful
+from tpc_gui.analysis.document.regrouping import Regrouping
 from tpc_gui.analysis.state import Analysis, Plan
 from tpc_gui.core.answers import Answer, Closure, ordered
 from tpc_gui.core.clustering import Clustering

@@ -1,0 +1,1 @@
+"""What people said, and the groups that follow from it."""
