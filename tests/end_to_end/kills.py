@@ -20,8 +20,9 @@ import numpy as np
 from tests.storage.helpers import opened, trees, write_csv
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.answers import Answer
-from tpc_gui.storage import drafts, results
-from tpc_gui.storage.project import Project
+from tpc_gui.storage import drafts
+from tpc_gui.storage.project import results
+from tpc_gui.storage.project.open import Project
 
 ROWS = 300
 SAVE_AS_EVERY = 4

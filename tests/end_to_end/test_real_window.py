@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tpc_gui.storage.saved import SavedProject
+from tpc_gui.storage.project.saved import SavedProject
 
 # Waits for the window by its title, goes to the questions, answers, and is killed outright.
 SCRIPT = """

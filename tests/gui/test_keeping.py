@@ -4,8 +4,8 @@ import pytest
 
 from tpc_gui.analysis import pipeline
 from tpc_gui.core.errors import InputError
-from tpc_gui.storage.project import Project
-from tpc_gui.storage.saved import SavedProject
+from tpc_gui.storage.project.open import Project
+from tpc_gui.storage.project.saved import SavedProject
 
 
 def said(analysis):

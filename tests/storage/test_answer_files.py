@@ -14,8 +14,8 @@ from tpc_gui.core.answers import Answer, Closure, ordered
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
-from tpc_gui.storage.answer_files import read_answers, write_answers
-from tpc_gui.storage.questions import write_questions
+from tpc_gui.storage.exports.answer_files import read_answers, write_answers
+from tpc_gui.storage.exports.questions import write_questions
 
 EXPECTED = (
     Answer(0, 3, True, "imported"),

@@ -8,8 +8,8 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
 from tpc_gui.data.load import from_memory
-from tpc_gui.storage import apply
-from tpc_gui.storage.apply import apply_model
+from tpc_gui.storage.exports import apply
+from tpc_gui.storage.exports.apply import apply_model
 
 NAMES = ("Ash", "Birch", "=Cedar")
 

@@ -9,7 +9,7 @@ from hypothesis.extra import numpy as arrays
 from scipy import sparse
 
 from tpc_gui.core.features import Features
-from tpc_gui.storage import codec
+from tpc_gui.storage.project import codec
 
 
 def round_trip(value):

@@ -14,10 +14,11 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
-from tpc_gui.storage import assignments, exports, sheets, workbooks
+from tpc_gui.storage.exports import assignments, sheets, workbooks
+from tpc_gui.storage.exports import bundle as exports
 from tpc_gui.storage.files import written_whole
-from tpc_gui.storage.project import Project
-from tpc_gui.storage.saved import SavedProject
+from tpc_gui.storage.project.open import Project
+from tpc_gui.storage.project.saved import SavedProject
 
 SIX = ["clusters.csv", "answers.csv", "z_factor.npy", "report.json", "report.html", "project.tpc"]
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "-cmd|x"]

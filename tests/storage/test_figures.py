@@ -9,7 +9,7 @@ from tests.analysis.clusterings import analysis_of, clustering_of
 from tpc_gui.analysis.diagnostics.curves import Curve
 from tpc_gui.analysis.presentation.matrices import matrix_views
 from tpc_gui.core.errors import InputError
-from tpc_gui.storage import figures
+from tpc_gui.storage.exports import figures
 
 NAMES = ("$5 to $\\x", "_<b>&\x01企鹅")
 VIEWS = matrix_views(analysis_of(900), clustering_of(np.repeat([0, 1], [300, 600])))

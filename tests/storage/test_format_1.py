@@ -10,7 +10,7 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Plan, Settings
 from tpc_gui.core.answers import Answer
 from tpc_gui.data.source import Source
-from tpc_gui.storage.project import Project
+from tpc_gui.storage.project.open import Project
 
 # The row tagged t0 is now the last of nine.
 INPUTS = (

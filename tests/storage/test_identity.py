@@ -14,7 +14,7 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Plan
 from tpc_gui.core.answers import Answer
 from tpc_gui.data.source import Source
-from tpc_gui.storage.project import Project
+from tpc_gui.storage.project.open import Project
 
 ANSWERS = true_answers()
 

@@ -20,9 +20,10 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
-from tpc_gui.storage import drafts, results
-from tpc_gui.storage.project import DataMoved, Project
-from tpc_gui.storage.saved import SavedProject
+from tpc_gui.storage import drafts
+from tpc_gui.storage.project import results
+from tpc_gui.storage.project.open import DataMoved, Project
+from tpc_gui.storage.project.saved import SavedProject
 
 
 def reopened(path, pipeline=None):

@@ -11,7 +11,7 @@ from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Settings
 from tpc_gui.data.load import from_memory
-from tpc_gui.storage.report import render_report
+from tpc_gui.storage.exports.report import render_report
 
 MARKUP = "<script>{{1}}</script>"
 

@@ -7,9 +7,9 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.cli.console import first_lines, progress_bar, tell
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.data.wording import count
-from tpc_gui.storage.apply import apply_model
+from tpc_gui.storage.exports.apply import apply_model
 from tpc_gui.storage.files import refuse_inputs
-from tpc_gui.storage.saved import SavedProject
+from tpc_gui.storage.project.saved import SavedProject
 
 MOST_NOTES = 20
 

@@ -14,7 +14,7 @@ READING = ("kind", "part", "encoding", "separator", "decimal", "day_first", "ski
 def main(options: Namespace) -> None:
     source = Source(str(options.data))
     if is_project(options.data):
-        from tpc_gui.storage.saved import SavedProject  # Brings in all the mathematics.
+        from tpc_gui.storage.project.saved import SavedProject  # Brings in all the mathematics.
 
         with SavedProject(options.data) as project:
             source = project.locate()

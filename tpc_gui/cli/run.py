@@ -16,10 +16,10 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
-from tpc_gui.storage.answer_files import read_answers, write_answers
-from tpc_gui.storage.exports import PROJECT_FILE, RESULT_FILES, check_folder, export_all
+from tpc_gui.storage.exports.answer_files import read_answers, write_answers
+from tpc_gui.storage.exports.bundle import PROJECT_FILE, RESULT_FILES, check_folder, export_all
 from tpc_gui.storage.files import refuse_inputs, same_file
-from tpc_gui.storage.saved import SavedProject
+from tpc_gui.storage.project.saved import SavedProject
 
 SETTINGS = ("method", "m", "pair_fraction", "s", "kernel", "seed")
 

@@ -21,7 +21,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
 from tpc_gui.gui.jobs import Job, Jobs
 from tpc_gui.gui.results import Results
-from tpc_gui.storage.project import Project, Restored
+from tpc_gui.storage.project.open import Project, Restored
 
 T = TypeVar("T")
 

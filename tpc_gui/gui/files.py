@@ -19,9 +19,10 @@ from tpc_gui.gui.controller import EDITING, Controller
 from tpc_gui.gui.recent import remember
 from tpc_gui.gui.widgets.basics import button, card, form, label, number, text_box
 from tpc_gui.gui.widgets.notice import Notice
-from tpc_gui.storage import answer_files, exports, questions
-from tpc_gui.storage.apply import apply_model
-from tpc_gui.storage.figures import save_figure
+from tpc_gui.storage.exports import answer_files, questions
+from tpc_gui.storage.exports import bundle as exports
+from tpc_gui.storage.exports.apply import apply_model
+from tpc_gui.storage.exports.figures import save_figure
 from tpc_gui.storage.files import refuse_data
 
 Drawing = Callable[[], Figure]

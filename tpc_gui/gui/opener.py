@@ -22,15 +22,15 @@ from tpc_gui.gui.widgets.reading_options import ask_reading_options
 if TYPE_CHECKING:
     from tpc_gui.analysis.state import Analysis
     from tpc_gui.gui.window import Window
-    from tpc_gui.storage.project import Project, Restored
+    from tpc_gui.storage.project.open import Project, Restored
 
 LANE = "opening"
 
 
 def _load_libraries() -> None:
     """Runs in a worker, so that the seconds these imports take do not freeze the window."""
-    for module in ("storage.exports", "storage.report", "storage.apply", "storage.questions"):
-        importlib.import_module(f"tpc_gui.{module}")
+    for module in ("bundle", "apply", "questions"):
+        importlib.import_module(f"tpc_gui.storage.exports.{module}")
 
 
 @cache
@@ -74,7 +74,7 @@ class Opener:
 
         def done(analysis: "Analysis") -> None:
             from tpc_gui.analysis.pipeline import Pipeline
-            from tpc_gui.storage.project import Project
+            from tpc_gui.storage.project.open import Project
 
             self._window.notice.hide()
             if not self._window.may_leave():
@@ -101,7 +101,7 @@ class Opener:
 
     def _open_project(self, path: Path, data: Path | None = None) -> None:
         from tpc_gui.analysis.pipeline import Pipeline
-        from tpc_gui.storage.project import DataMoved, Project
+        from tpc_gui.storage.project.open import DataMoved, Project
 
         window = self._window
         if (

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tpc_gui.analysis.pipeline import Pipeline
     from tpc_gui.analysis.state import Analysis
     from tpc_gui.gui.workspace import Workspace
-    from tpc_gui.storage.project import Project
+    from tpc_gui.storage.project.open import Project
 
 
 class Window(QMainWindow):

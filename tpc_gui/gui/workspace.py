@@ -24,7 +24,7 @@ from tpc_gui.gui.pages.questions import QuestionsPage
 from tpc_gui.gui.pages.spectrum import SpectrumPage
 from tpc_gui.gui.widgets.basics import button, column, framed, row
 from tpc_gui.gui.widgets.notice import Notice
-from tpc_gui.storage.project import Project
+from tpc_gui.storage.project.open import Project
 
 BUILDING_PAUSE_MS = 300
 MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from corrections"}

@@ -16,7 +16,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled, silent
 from tpc_gui.data.encoding.encoder import encode
 from tpc_gui.data.encoding.projection import fit_projection
-from tpc_gui.storage import codec
+from tpc_gui.storage.project import codec
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ from tpc_gui.gui.widgets.basics import (
 )
 from tpc_gui.gui.widgets.charts import CurveChart
 from tpc_gui.gui.widgets.confusion import confusion_table
-from tpc_gui.storage.figures import confusion_figure, curve_figure
+from tpc_gui.storage.exports.figures import confusion_figure, curve_figure
 
 LEAD = "What is known about the result, and what would improve it."
 TABS = ("Verdict", "Against the true classes", "All figures")

@@ -14,7 +14,7 @@ from tpc_gui.gui.widgets.colour_scale import ColourScale
 from tpc_gui.gui.widgets.group_list import GroupList
 from tpc_gui.gui.widgets.heat_map import TIP, HeatMap
 from tpc_gui.palette import colour
-from tpc_gui.storage.figures import matrix_figure
+from tpc_gui.storage.exports.figures import matrix_figure
 
 LEAD = "One square for each pair of rows. Clean blocks on the diagonal mean clear clusters."
 VIEWS = {

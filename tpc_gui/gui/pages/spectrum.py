@@ -27,7 +27,7 @@ from tpc_gui.gui.widgets.basics import (
 )
 from tpc_gui.gui.widgets.charts import SpectrumChart
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
-from tpc_gui.storage.figures import spectrum_figure
+from tpc_gui.storage.exports.figures import spectrum_figure
 
 LEAD = "Each dot is a pattern found in your data. You can leave everything here automatic."
 KERNELS = {

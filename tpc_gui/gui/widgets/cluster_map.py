@@ -10,7 +10,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.gui.files import Drawing
 from tpc_gui.gui.page import Desk
 from tpc_gui.gui.widgets.map_view import MapView
-from tpc_gui.storage.figures import map_figure
+from tpc_gui.storage.exports.figures import map_figure
 
 HOVER_COLUMNS = 6
 HOVER_TEXT = 240

@@ -24,7 +24,7 @@ from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.group_list import swatch
 from tpc_gui.gui.widgets.tables import ALIGNMENT, COLOUR, DISPLAY, ICON, TIP, Index, Table
 from tpc_gui.palette import colour
-from tpc_gui.storage.sheets import defused
+from tpc_gui.storage.exports.sheets import defused
 
 RESULT_COLUMNS = ("Cluster", "Confidence")
 PAGE = 64

@@ -18,9 +18,9 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.storage import sheets, workbooks
+from tpc_gui.storage.exports import sheets, workbooks
 from tpc_gui.storage.files import require_suffix, written_whole
-from tpc_gui.storage.tables import WORDS
+from tpc_gui.storage.project.tables import WORDS
 
 COLUMNS = ("a", "b", "answer")
 MAX_QUESTIONS = 5_000

@@ -99,7 +99,7 @@ def _figures(
     points: np.ndarray | None,
     progress: Progress,
 ) -> dict[str, str]:
-    from tpc_gui.storage import figures
+    from tpc_gui.storage.exports import figures
 
     drawn: dict[str, str] = {}
 

@@ -11,12 +11,19 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.storage import drafts, identity, results, tables
+from tpc_gui.storage import drafts
 from tpc_gui.storage.database import Closed, Database
 from tpc_gui.storage.files import real, written_whole
-from tpc_gui.storage.ledger import Ledger
 from tpc_gui.storage.locks import ProjectLock
-from tpc_gui.storage.saved import DataMoved, Restored, SavedProject, require_file, spectrum_inputs
+from tpc_gui.storage.project import identity, results, tables
+from tpc_gui.storage.project.ledger import Ledger
+from tpc_gui.storage.project.saved import (
+    DataMoved,
+    Restored,
+    SavedProject,
+    require_file,
+    spectrum_inputs,
+)
 
 __all__ = ["DataMoved", "Project", "Restored"]
 

@@ -19,8 +19,8 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
 from tpc_gui.core.parallel import in_turn, slices
 from tpc_gui.core.progress import Progress
-from tpc_gui.storage import codec
 from tpc_gui.storage.database import Database
+from tpc_gui.storage.project import codec
 
 PIECE_BYTES = 2**19
 DELETED_AT_ONCE = 8

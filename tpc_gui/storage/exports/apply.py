@@ -8,10 +8,10 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.data.batches import batches
 from tpc_gui.data.source import Source
-from tpc_gui.storage import sheets
-from tpc_gui.storage.assignments import Assignments
+from tpc_gui.storage.exports import sheets
+from tpc_gui.storage.exports.assignments import Assignments
 from tpc_gui.storage.files import refuse_data, refuse_inputs, require_suffix, written_whole
-from tpc_gui.storage.tables import paths_of
+from tpc_gui.storage.project.tables import paths_of
 
 STEP = "Assigning rows"
 

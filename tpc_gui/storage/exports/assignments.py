@@ -13,7 +13,7 @@ import pyarrow as pa
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress, steady
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.storage import sheets, workbooks
+from tpc_gui.storage.exports import sheets, workbooks
 
 STEP = "Writing the clusters"
 CHUNK_ROWS = 2**16

@@ -16,11 +16,11 @@ from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
-from tpc_gui.storage import results, tables
 from tpc_gui.storage.database import Database
 from tpc_gui.storage.files import real, same_file
-from tpc_gui.storage.ledger import Ledger, matched
-from tpc_gui.storage.tables import Tables
+from tpc_gui.storage.project import results, tables
+from tpc_gui.storage.project.ledger import Ledger, matched
+from tpc_gui.storage.project.tables import Tables
 
 
 class DataMoved(InputError):

@@ -11,8 +11,8 @@ from tpc_gui.core.answers import Answer
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import first_few
-from tpc_gui.storage import identity
-from tpc_gui.storage.tables import VERDICTS, WORDS, Table, Tables, inputs_of
+from tpc_gui.storage.project import identity
+from tpc_gui.storage.project.tables import VERDICTS, WORDS, Table, Tables, inputs_of
 
 ROWS_LISTED = 10
 

@@ -16,9 +16,11 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.limits import size
-from tpc_gui.storage import sheets, workbooks
-from tpc_gui.storage.answer_files import write_answer_rows
-from tpc_gui.storage.assignments import Assignments
+from tpc_gui.storage import exports
+from tpc_gui.storage.exports import sheets, workbooks
+from tpc_gui.storage.exports.answer_files import write_answer_rows
+from tpc_gui.storage.exports.assignments import Assignments
+from tpc_gui.storage.exports.summary import write_summary
 from tpc_gui.storage.files import (
     real,
     refuse_data,
@@ -27,12 +29,10 @@ from tpc_gui.storage.files import (
     unwritable,
     written_whole,
 )
-from tpc_gui.storage.ledger import Ledger
 from tpc_gui.storage.locks import AlreadyOpen, ProjectLock
-from tpc_gui.storage.project import settle, write_copy
-from tpc_gui.storage.report import render_report
-from tpc_gui.storage.saved import SavedProject
-from tpc_gui.storage.summary import write_summary
+from tpc_gui.storage.project.ledger import Ledger
+from tpc_gui.storage.project.open import settle, write_copy
+from tpc_gui.storage.project.saved import SavedProject
 
 RESULT_FILES = ("clusters.csv", "answers.csv", "z_factor.npy", "report.json", "report.html")
 PROJECT_FILE = "project.tpc"
@@ -73,7 +73,7 @@ def export_all(
         write_answer_rows(analysis, staged(1))
         np.save(staged(2), clustering.factor)
         write_summary(pipeline, analysis, staged(3), progress)
-        report = render_report(pipeline, analysis, progress, points)
+        report = exports.render_report(pipeline, analysis, progress, points)
         staged(4).write_text(report, encoding="utf-8")
         write_copy(pipeline, analysis, staged(5), real(project), progress)
         settle(real(project))
@@ -110,7 +110,9 @@ def write_report(
 ) -> None:
     """`points` is the map to show, if a finer one than the quick projection is at hand."""
     with written_whole(path, analysis) as temporary:
-        temporary.write_text(render_report(pipeline, analysis, progress, points), encoding="utf-8")
+        temporary.write_text(
+            exports.render_report(pipeline, analysis, progress, points), encoding="utf-8"
+        )
 
 
 def dense_z_size(n_rows: int, suffix: str) -> int:
