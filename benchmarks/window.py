@@ -22,9 +22,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from benchmarks.common import blobs, in_new_process, peak_memory, print_table, run_figures, timed
 from tests.gui.driver import LEFT, Driver, pause
-from tpc_gui.gui.actions import PAGES
 from tpc_gui.gui.app import prepare
-from tpc_gui.gui.window import Window
+from tpc_gui.gui.shell.actions import PAGES
+from tpc_gui.gui.shell.window import Window
 
 ROWS = int(os.environ.get("ROWS", 1_000_000))
 EMPTY_WINDOW = """

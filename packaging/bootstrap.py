@@ -38,7 +38,7 @@ def provide_system_libraries() -> None:
     if sys.platform != "linux":
         return
     sys.path.insert(0, str(ROOT))
-    from tpc_gui.gui import system
+    from tpc_gui.gui.shell import system
 
     missing = system.missing_libraries(system.needed_libraries())
     if missing and os.geteuid() == 0 and (command := system.install_command(missing)):

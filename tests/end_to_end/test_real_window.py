@@ -40,14 +40,14 @@ def test_a_real_window_takes_real_keys_and_a_kill_loses_none(tmp_path):
 
 
 def test_the_start_page_needs_no_heavy_library():
-    code = "import sys, tpc_gui.gui.window, tpc_gui.gui.faults; print(*sys.modules)"
+    code = "import sys, tpc_gui.gui.shell.window, tpc_gui.gui.shell.faults; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"scipy", "pandas", "pyarrow", "pyqtgraph", "sklearn", "matplotlib"} & set(loaded)
 
 
 def test_the_libraries_that_a_worker_loads_define_no_qt_class():
     code = (
-        "import sys; from tpc_gui.gui import opener\n"
+        "import sys; from tpc_gui.gui.shell import opener\n"
         "before = set(sys.modules); opener._load_libraries(); print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

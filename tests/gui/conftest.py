@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from tests.gui.driver import Driver, pause
 from tpc_gui.data.encoding import disk_cache
 from tpc_gui.gui.app import prepare
-from tpc_gui.gui.window import Window
+from tpc_gui.gui.shell.window import Window
 from tpc_gui.storage import drafts
 
 

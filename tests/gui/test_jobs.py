@@ -7,8 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
 
 from tpc_gui.analysis import pipeline
-from tpc_gui.gui import faults, theme
-from tpc_gui.gui.actions import PAGES
+from tpc_gui.gui import theme
+from tpc_gui.gui.shell import faults
+from tpc_gui.gui.shell.actions import PAGES
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tpc_gui.gui import system
+from tpc_gui.gui.shell import system
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is checked")
 

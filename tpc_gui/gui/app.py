@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from tpc_gui import __version__
 from tpc_gui.bundled import RESOURCES
-from tpc_gui.gui.system import display_problem
+from tpc_gui.gui.shell.system import display_problem
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -31,8 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     from PySide6.QtWidgets import QApplication
 
-    from tpc_gui.gui.faults import report_faults
-    from tpc_gui.gui.window import Window
+    from tpc_gui.gui.shell.faults import report_faults
+    from tpc_gui.gui.shell.window import Window
 
     app = QApplication(sys.argv[:1])
     prepare(app)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.core.progress import Progress
-from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.jobs import Job
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.raster import to_image

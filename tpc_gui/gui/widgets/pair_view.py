@@ -13,8 +13,8 @@ from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.core.answers import Pair
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.gui.controller import Controller
 from tpc_gui.gui.dialogs import panel
+from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.basics import (
     button,
     card,

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from tpc_gui.core.paper.theory import sample_needs
 from tpc_gui.core.spectrum.compute import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
 from tpc_gui.core.spectrum.suggestion import Suggestion, suggest
-from tpc_gui.gui.files import Drawing
+from tpc_gui.gui.document.files import Drawing
+from tpc_gui.gui.document.results import SPECTRUM
 from tpc_gui.gui.page import Desk, Page
-from tpc_gui.gui.results import SPECTRUM
 from tpc_gui.gui.widgets.basics import (
     Automatic,
     Choice,

@@ -13,7 +13,7 @@ from tpc_gui.data import wording
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui import dialogs
-from tpc_gui.gui.recent import recent
+from tpc_gui.gui.shell.recent import recent
 from tpc_gui.gui.widgets.basics import (
     button,
     card,
@@ -28,7 +28,7 @@ from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage import drafts
 
 if TYPE_CHECKING:
-    from tpc_gui.gui.opener import Opener
+    from tpc_gui.gui.shell.opener import Opener
 
 PITCH = (
     "Say whether two things belong together, a few dozen times. Get all of them grouped your way."

@@ -12,7 +12,7 @@ from tpc_gui.analysis.document.review import Review, review
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
-from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.basics import Choice, as_tip, button, card, column, label, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.gui.widgets.pair_view import PairView

@@ -6,13 +6,13 @@ from functools import partial
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.matrices import MatrixView
 from tpc_gui.gui import theme
-from tpc_gui.gui.files import Drawing
+from tpc_gui.gui.document.files import Drawing
+from tpc_gui.gui.document.results import MATRICES
 from tpc_gui.gui.page import Desk, Page
-from tpc_gui.gui.results import MATRICES
+from tpc_gui.gui.pages.matrix.colour_scale import ColourScale
+from tpc_gui.gui.pages.matrix.heat_map import TIP, HeatMap
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row, tab_bar
-from tpc_gui.gui.widgets.colour_scale import ColourScale
 from tpc_gui.gui.widgets.group_list import GroupList
-from tpc_gui.gui.widgets.heat_map import TIP, HeatMap
 from tpc_gui.palette import colour
 from tpc_gui.storage.exports.figures import matrix_figure
 

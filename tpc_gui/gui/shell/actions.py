@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QFormLayout, QMenu
 from tpc_gui import __version__
 from tpc_gui.gui import theme
 from tpc_gui.gui.dialogs import panel
-from tpc_gui.gui.recent import recent
+from tpc_gui.gui.shell.recent import recent
 from tpc_gui.gui.widgets.basics import column, label, row
 
 if TYPE_CHECKING:
-    from tpc_gui.gui.window import Window
-    from tpc_gui.gui.workspace import Workspace
+    from tpc_gui.gui.shell.window import Window
+    from tpc_gui.gui.shell.workspace import Workspace
 
 Key = QKeySequence.StandardKey
 PAGES = ("Data", "Spectrum", "Questions", "Clusters", "Matrix Z", "Diagnostics")

@@ -13,8 +13,9 @@ from tpc_gui.analysis.diagnostics.quantities import Diagnostics, Quantity
 from tpc_gui.analysis.diagnostics.verdict import Finding
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.scores import Scores
+from tpc_gui.gui.document.results import DIAGNOSTICS
 from tpc_gui.gui.page import Desk, Page
-from tpc_gui.gui.results import DIAGNOSTICS
+from tpc_gui.gui.pages.diagnostics.confusion import confusion_table
 from tpc_gui.gui.widgets.basics import (
     button,
     card,
@@ -28,7 +29,6 @@ from tpc_gui.gui.widgets.basics import (
     tab_bar,
 )
 from tpc_gui.gui.widgets.charts import CurveChart
-from tpc_gui.gui.widgets.confusion import confusion_table
 from tpc_gui.storage.exports.figures import confusion_figure, curve_figure
 
 LEAD = "What is known about the result, and what would improve it."

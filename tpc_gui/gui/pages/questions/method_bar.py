@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.core.paper.sampling import MOST_PAIRS, MOST_ROWS, Design
-from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.basics import Choice, button, framed, label, number, row, show_number
 
 METHODS = {"guided": "Guided questions", "paper": "The paper's method"}

@@ -16,12 +16,12 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
 from tpc_gui.gui import dialogs
 from tpc_gui.gui.jobs import Job
-from tpc_gui.gui.recent import remember
+from tpc_gui.gui.shell.recent import remember
 from tpc_gui.gui.widgets.reading_options import ask_reading_options
 
 if TYPE_CHECKING:
     from tpc_gui.analysis.state import Analysis
-    from tpc_gui.gui.window import Window
+    from tpc_gui.gui.shell.window import Window
     from tpc_gui.storage.project.open import Project, Restored
 
 LANE = "opening"
@@ -36,7 +36,7 @@ def _load_libraries() -> None:
 @cache
 def _load_pages() -> None:
     """Never in a worker: defining a Qt subclass there while the window paints crashes PySide."""
-    importlib.import_module("tpc_gui.gui.workspace")
+    importlib.import_module("tpc_gui.gui.shell.workspace")
     gc.freeze()  # Modules last for good, and walking them makes a full collection a visible stall.
 
 

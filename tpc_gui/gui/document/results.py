@@ -19,7 +19,7 @@ from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.result import Design
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum.compute import Spectrum
-from tpc_gui.gui.derived import Derived
+from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.jobs import QUESTION, Jobs
 
 T = TypeVar("T")

@@ -8,18 +8,18 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from tpc_gui.gui import dialogs, theme
-from tpc_gui.gui.actions import Menus
 from tpc_gui.gui.jobs import Jobs
-from tpc_gui.gui.opener import Opener
-from tpc_gui.gui.pages.start import StartPage
-from tpc_gui.gui.widgets.activity import Activity
+from tpc_gui.gui.shell.actions import Menus
+from tpc_gui.gui.shell.activity import Activity
+from tpc_gui.gui.shell.opener import Opener
+from tpc_gui.gui.shell.start import StartPage
 from tpc_gui.gui.widgets.basics import column, framed, label
 from tpc_gui.gui.widgets.notice import Notice
 
 if TYPE_CHECKING:
     from tpc_gui.analysis.pipeline import Pipeline
     from tpc_gui.analysis.state import Analysis
-    from tpc_gui.gui.workspace import Workspace
+    from tpc_gui.gui.shell.workspace import Workspace
     from tpc_gui.storage.project.open import Project
 
 
@@ -54,7 +54,7 @@ class Window(QMainWindow):
 
     def adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> None:
         """Show a document that is ready, in place of the one that was open."""
-        from tpc_gui.gui.workspace import Workspace
+        from tpc_gui.gui.shell.workspace import Workspace
 
         self._drop_workspace()
         self.workspace = workspace = Workspace(self.jobs, pipeline, project, analysis, self.notice)

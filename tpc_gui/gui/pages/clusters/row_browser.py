@@ -11,7 +11,7 @@ from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.search import search, sort_order
 from tpc_gui.core.progress import Progress
-from tpc_gui.gui.controller import Controller
+from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.basics import column, explained, row, tab_bar
 from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RESULT_COLUMNS, RowTable

@@ -10,18 +10,18 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Origin
 from tpc_gui.data import wording
-from tpc_gui.gui.actions import PAGES
-from tpc_gui.gui.answering import Answering
-from tpc_gui.gui.controller import Controller
-from tpc_gui.gui.files import Files
+from tpc_gui.gui.document.answering import Answering
+from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.files import Files
 from tpc_gui.gui.jobs import Jobs
 from tpc_gui.gui.page import Desk, Page
-from tpc_gui.gui.pages.clusters import ClustersPage
-from tpc_gui.gui.pages.data import DataPage
-from tpc_gui.gui.pages.diagnostics import DiagnosticsPage
-from tpc_gui.gui.pages.matrix import MatrixPage
-from tpc_gui.gui.pages.questions import QuestionsPage
-from tpc_gui.gui.pages.spectrum import SpectrumPage
+from tpc_gui.gui.pages.clusters.page import ClustersPage
+from tpc_gui.gui.pages.data.page import DataPage
+from tpc_gui.gui.pages.diagnostics.page import DiagnosticsPage
+from tpc_gui.gui.pages.matrix.page import MatrixPage
+from tpc_gui.gui.pages.questions.page import QuestionsPage
+from tpc_gui.gui.pages.spectrum.page import SpectrumPage
+from tpc_gui.gui.shell.actions import PAGES
 from tpc_gui.gui.widgets.basics import button, column, framed, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage.project.open import Project

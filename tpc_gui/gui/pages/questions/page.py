@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QStackedWidget
 from tpc_gui.analysis.diagnostics.check import CheckResult, check_result
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data import wording
+from tpc_gui.gui.document.results import CLUSTERS, SPECTRUM
 from tpc_gui.gui.jobs import QUESTION
 from tpc_gui.gui.page import Desk, Page
-from tpc_gui.gui.results import CLUSTERS, SPECTRUM
+from tpc_gui.gui.pages.questions.method_bar import SampleBar, method_choice
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.charts import MovementChart
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.gui.widgets.group_list import GroupList
-from tpc_gui.gui.widgets.method_bar import SampleBar, method_choice
 from tpc_gui.gui.widgets.pair_view import PairView
 
 TITLE = "Are these two in the same group?"

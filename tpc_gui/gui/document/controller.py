@@ -19,8 +19,8 @@ from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
+from tpc_gui.gui.document.results import Results
 from tpc_gui.gui.jobs import Job, Jobs
-from tpc_gui.gui.results import Results
 from tpc_gui.storage.project.open import Project, Restored
 
 T = TypeVar("T")

@@ -10,14 +10,14 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import ColumnType, Role
-from tpc_gui.gui.controller import EDITING
+from tpc_gui.gui.document.controller import EDITING
+from tpc_gui.gui.document.results import FEATURES
 from tpc_gui.gui.page import Desk, Page
-from tpc_gui.gui.results import FEATURES
+from tpc_gui.gui.pages.data.column_table import ColumnTable
+from tpc_gui.gui.pages.data.source_panel import SourcePanel
 from tpc_gui.gui.widgets.basics import card, column, framed, label, row, scrolled, show_points
-from tpc_gui.gui.widgets.column_table import ColumnTable
 from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RowTable
-from tpc_gui.gui.widgets.source_panel import SourcePanel
 
 ATTACH = " To compare the items by more than this, attach a table that describes them."
 

@@ -15,8 +15,8 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data import wording
 from tpc_gui.data.limits import size
 from tpc_gui.gui import dialogs
-from tpc_gui.gui.controller import EDITING, Controller
-from tpc_gui.gui.recent import remember
+from tpc_gui.gui.document.controller import EDITING, Controller
+from tpc_gui.gui.shell.recent import remember
 from tpc_gui.gui.widgets.basics import button, card, form, label, number, text_box
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage.exports import answer_files, questions

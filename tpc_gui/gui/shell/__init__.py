@@ -1,0 +1,1 @@
+"""The window around a document: menus, start page, opening and closing."""
