@@ -56,7 +56,7 @@ def test_missing_libraries_come_with_one_command(monkeypatch, manager, ending):
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb")
 def test_a_real_display_passes():
-    check = "from tpc_gui.gui.system import display_problem; print(display_problem())"
+    check = "from tpc_gui.gui.shell.system import display_problem; print(display_problem())"
     command = ["xvfb-run", "-a", "-n", "200", sys.executable, "-c", check]
     assert subprocess.check_output(command, text=True).strip() == "None"
 

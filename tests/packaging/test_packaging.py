@@ -78,7 +78,7 @@ def test_root_gets_the_libraries_and_others_get_the_command(bootstrap, monkeypat
 
 
 def test_set_up_needs_only_the_standard_library():
-    script = "import bootstrap, sys; sys.path.append('..'); import tpc_gui.gui.system"
+    script = "import bootstrap, sys; sys.path.append('..'); import tpc_gui.gui.shell.system"
     assert subprocess.call([sys.executable, "-S", "-c", script], cwd=ROOT / "packaging") == 0
 
 
