@@ -1,21 +1,20 @@
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from tpc_gui.analysis import cache
 from tpc_gui.analysis import pipeline as stages
-from tpc_gui.analysis.cache import Stage
+from tpc_gui.analysis.cache import Cache, Key
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Plan
-from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer, Closure
+from tpc_gui.core.guided import checkpoints
 from tpc_gui.core.progress import Cancelled, silent
 from tpc_gui.data.load import from_memory
 
@@ -45,7 +44,7 @@ def calls(monkeypatch):
 
     count(stages, "encode")
     count(stages, "compute_spectrum")
-    count(guided, "fold", lambda state, answers, progress: len(answers))
+    count(checkpoints, "fold", lambda state, answers, progress: len(answers))
     return counts
 
 
@@ -77,7 +76,7 @@ class TestPipeline:
 
     @pytest.mark.parametrize("method", METHODS)
     def test_the_result_does_not_depend_on_the_way_there(self, analysis, method, monkeypatch):
-        monkeypatch.setattr(cache, "CHECKPOINT_EVERY", 5)
+        monkeypatch.setattr(checkpoints, "CHECKPOINT_EVERY", 5)
         used = Pipeline()
         noisy = simulated_oracle(CLASSES, 0.1, 3)
         analysis = used.ask(analysis.with_settings(method=method), noisy, 24)
@@ -136,9 +135,24 @@ class TestPipeline:
         np.testing.assert_array_equal(pipeline.clustering(analysis).labels, expected)
 
 
-class TestStage:
+@dataclass(frozen=True)
+class Number(Key[int]):
+    value: int
+
+
+class TestCache:
+    def test_a_fork_holds_its_values_and_shares_new_ones(self):
+        cache = Cache()
+        cache.get(Number(1), lambda: "one", silent)
+        fork = cache.fork()
+        cache.get(Number(2), lambda: "two", silent)
+        assert fork.get(Number(1), pytest.fail, silent) == "one"
+        assert (fork.peek(Number(2)), cache.latest(Number)) == ("two", (Number(2), "two"))
+        del fork
+        assert cache.peek(Number(1)) is None
+
     def test_a_second_thread_waits_for_the_value_and_can_be_cancelled(self):
-        stage, started, waiting = Stage(), threading.Event(), threading.Event()
+        cache, started, waiting = Cache(), threading.Event(), threading.Event()
 
         def slow():
             started.set()
@@ -146,17 +160,17 @@ class TestStage:
             return "value"
 
         with ThreadPoolExecutor(1) as pool:
-            first = pool.submit(stage.get, "key", slow, silent)
+            first = pool.submit(cache.get, Number(1), slow, silent)
             assert started.wait(10)
             with pytest.raises(Cancelled):
-                stage.get("key", pytest.fail, cancel)
-            assert stage.get("key", pytest.fail, lambda *_: waiting.set()) == first.result()
+                cache.get(Number(1), pytest.fail, cancel)
+            assert cache.get(Number(1), pytest.fail, lambda *_: waiting.set()) == first.result()
 
     def test_a_failure_is_not_kept(self):
-        stage = Stage()
+        cache = Cache()
         with pytest.raises(ZeroDivisionError):
-            stage.get("key", lambda: 1 / 0, silent)
-        assert stage.get("key", lambda: 1, silent) == 1
+            cache.get(Number(1), lambda: 1 / 0, silent)
+        assert cache.get(Number(1), lambda: 1, silent) == 1
 
 
 class TestOracle:

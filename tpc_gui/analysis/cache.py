@@ -1,61 +1,68 @@
-"""Derived values, kept under a key of their inputs."""
+"""Derived values, each under a key of its inputs, so that nothing is ever invalidated."""
 
 import threading
-from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+from weakref import WeakValueDictionary
 
-from tpc_gui.core import guided
-from tpc_gui.core.answers import Answer
 from tpc_gui.core.parallel import holding
-from tpc_gui.core.progress import Progress, steady
+from tpc_gui.core.progress import Progress
 
 T = TypeVar("T")
 
-STEP = "Learning from the answers"
-RECENT_STATES = 8
-CHECKPOINT_EVERY = 25
-CHECKPOINTS = 24
+
+@dataclass(frozen=True)
+class Key(Generic[T]):
+    """A subclass stands for one sort of value, and its fields are all that the value depends on."""
+
+    kept: ClassVar[int] = 1
+    """How many values of this sort a cache holds on to: those asked for last."""
 
 
-class Stage(Generic[T]):
-    """The latest value of one stage. A second thread waits for it rather than computing it too."""
+@dataclass(eq=False)
+class _Cell:
+    key: Key[Any]
+    value: list[Any] = field(default_factory=list)
+    """Empty until it has been computed."""
+    computing: "threading.Lock" = field(default_factory=threading.Lock)
+
+
+class Cache:
+    """For any thread. A second one waits for a value rather than computing it too."""
 
     def __init__(self) -> None:
-        self._entry: tuple[Hashable, T] | None = None
-        self._computing = threading.Lock()
+        self._cells: WeakValueDictionary[Key[Any], _Cell] = WeakValueDictionary()
+        self._turn = threading.Lock()
+        self._held: dict[type, list[_Cell]] = {}
 
-    def get(self, key: Hashable, compute: Callable[[], T], progress: Progress) -> T:
-        entry = self._entry
-        if entry and entry[0] == key:
-            return entry[1]
-        with holding(self._computing, progress):
-            if self._entry is None or self._entry[0] != key:
-                entry = self._entry = None  # Free the old value first: it may be most of memory.
-                self._entry = (key, compute())
-            return self._entry[1]
+    def fork(self) -> "Cache":
+        """For a job on a snapshot. The two share every value, but neither evicts the other's."""
+        fork = Cache()
+        with self._turn:
+            fork._cells, fork._turn, fork._held = self._cells, self._turn, dict(self._held)
+        return fork
 
+    def get(self, key: Key[T], compute: Callable[[], T], progress: Progress) -> T:
+        with self._turn:
+            cell = self._cells.setdefault(key, _Cell(key))
+            # An old value goes before the new one is made: it may be most of memory.
+            others = [other for other in self._held.get(type(key), ()) if other is not cell]
+            self._held[type(key)] = [cell, *others][: key.kept]
+            del others
+        if not cell.value:
+            with holding(cell.computing, progress):
+                if not cell.value:
+                    cell.value.append(compute())
+        return cell.value[0]
 
-class Checkpoints:
-    """States of the guided fold, so that an answer costs one step and an undo costs few."""
+    def peek(self, key: Key[T]) -> T | None:
+        """The value, if it is there already."""
+        with self._turn:
+            cell = self._cells.get(key)
+        return cell.value[0] if cell and cell.value else None
 
-    def __init__(self, start: guided.State) -> None:
-        self._start = start
-        self._kept: list[tuple[tuple[Answer, ...], guided.State]] = []
-
-    def after(self, answers: tuple[Answer, ...], progress: Progress) -> guided.State:
-        prefixes = (kept for kept in self._kept if answers[: len(kept[0])] == kept[0])
-        done, state = max(prefixes, key=lambda kept: len(kept[0]), default=((), self._start))
-        position = len(done)
-        while position < len(answers):
-            end = min(len(answers), (position // CHECKPOINT_EVERY + 1) * CHECKPOINT_EVERY)
-            share = position / len(answers)
-            state = guided.fold(state, answers[position:end], steady(progress, share, STEP))
-            self._keep(answers[:end], state)
-            position = end
-        return state
-
-    def _keep(self, answers: tuple[Answer, ...], state: guided.State) -> None:
-        # The list is replaced, never changed, so another thread may be reading the old one.
-        kept = [*self._kept, (answers, state)]
-        older = [entry for entry in kept[:-RECENT_STATES] if len(entry[0]) % CHECKPOINT_EVERY == 0]
-        self._kept = older[-CHECKPOINTS:] + kept[-RECENT_STATES:]
+    def latest(self, sort: type[Key[T]]) -> tuple[Key[T], T] | None:
+        """Of the finished values of one sort, that which was asked for last."""
+        cells = self._held.get(sort, ())
+        return next(((cell.key, cell.value[0]) for cell in cells if cell.value), None)

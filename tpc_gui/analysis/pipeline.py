@@ -3,12 +3,13 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from tpc_gui.analysis.cache import Checkpoints, Stage
-from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.cache import Cache, Key
+from tpc_gui.analysis.state import Analysis, Settings
 from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer, Closure, Pair
 from tpc_gui.core.clustering import Clustering, Predictor
 from tpc_gui.core.features import Features
+from tpc_gui.core.guided.checkpoints import Checkpoints
 from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum.compute import Kernel, Spectrum, compute_spectrum, default_kernel
@@ -25,21 +26,48 @@ class Model:
     predictor: Predictor
 
 
+@dataclass(frozen=True)
+class FeaturesKey(Key[tuple[Encoder, Features]]):
+    columns: Hashable
+
+
+@dataclass(frozen=True)
+class SpectrumKey(Key[Spectrum]):
+    columns: Hashable
+    kernel: tuple[str | None, int, float]
+    eigenpairs: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class DesignKey(Key[paper.Design]):
+    columns: Hashable
+    settings: Settings
+    budget: int | None
+
+
+@dataclass(frozen=True)
+class FoldKey(Key[Checkpoints]):
+    spectrum: SpectrumKey
+    s: int | None
+
+
+@dataclass(frozen=True)
+class ClusteringKey(Key[Clustering]):
+    columns: Hashable
+    settings: Settings
+    answers: tuple[Answer, ...]
+
+
 class Pipeline:
     """Each stage is cached under a key of its inputs, and may be asked for from any thread."""
 
-    def __init__(self) -> None:
-        self._encoded: Stage[tuple[Encoder, Features]] = Stage()
-        self._spectrum: Stage[Spectrum] = Stage()
-        self._design: Stage[paper.Design] = Stage()
-        self._checkpoints: Stage[Checkpoints] = Stage()
-        self._clustering: Stage[Clustering] = Stage()
+    def __init__(self, cache: Cache | None = None) -> None:
+        self.cache = cache or Cache()
 
-    def branch(self) -> "Pipeline":
-        """For trying other answers. It shares the features and the spectrum, and nothing else."""
-        branch = Pipeline()
-        branch._encoded, branch._spectrum = self._encoded, self._spectrum
-        return branch
+    def fork(self) -> "Pipeline":
+        """For a job on a snapshot: it holds on to its features and spectrum, whatever comes."""
+        return Pipeline(self.cache.fork())
 
     def encoder(self, analysis: Analysis, progress: Progress = silent) -> Encoder:
         return self._encode(analysis, progress)[0]
@@ -58,7 +86,7 @@ class Pipeline:
                 features, kernel, _eigenpairs(analysis), settings.seed, progress
             )
 
-        return self._spectrum.get(spectrum_key(analysis), compute, progress)
+        return self.cache.get(spectrum_key(analysis), compute, progress)
 
     def notes(self, analysis: Analysis, progress: Progress = silent) -> tuple[str, ...]:
         """What was guessed and done on the way from the file to the spectrum."""
@@ -67,7 +95,7 @@ class Pipeline:
 
     def restore_spectrum(self, analysis: Analysis, spectrum: Spectrum) -> None:
         """Take a saved spectrum in place of computing it."""
-        self._spectrum.get(spectrum_key(analysis), lambda: spectrum, silent)
+        self.cache.get(spectrum_key(analysis), lambda: spectrum, silent)
 
     def question(self, analysis: Analysis, progress: Progress = silent) -> Pair | None:
         """The pair to ask a person next, or None when nothing is left to ask."""
@@ -98,7 +126,8 @@ class Pipeline:
                 seed=settings.seed,
             )
 
-        return self._design.get((analysis.dataset, settings, budget), compute, progress)
+        key = DesignKey(analysis.dataset.feature_key, settings, budget)
+        return self.cache.get(key, compute, progress)
 
     def clustering(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
         settings = analysis.settings
@@ -116,7 +145,7 @@ class Pipeline:
                 progress=progress,
             )
 
-        return self._clustering.get(clustering_key(analysis), compute, progress)
+        return self.cache.get(clustering_key(analysis), compute, progress)
 
     def model(self, analysis: Analysis, progress: Progress = silent) -> Model:
         predictor = self.clustering(analysis, progress).predictor
@@ -161,7 +190,8 @@ class Pipeline:
 
     def _encode(self, analysis: Analysis, progress: Progress) -> tuple[Encoder, Features]:
         dataset = analysis.dataset
-        return self._encoded.get(dataset, lambda: encode(dataset, progress), progress)
+        key = FeaturesKey(dataset.feature_key)
+        return self.cache.get(key, lambda: encode(dataset, progress), progress)
 
     def _guided_state(self, analysis: Analysis, progress: Progress) -> guided.State:
         settings = analysis.settings
@@ -177,18 +207,18 @@ class Pipeline:
             )
             return Checkpoints(start)
 
-        key = (spectrum_key(analysis), settings.s)
-        return self._checkpoints.get(key, begin, progress).after(analysis.answers, progress)
+        key = FoldKey(spectrum_key(analysis), settings.s)
+        return self.cache.get(key, begin, progress).after(analysis.answers, progress)
 
 
-def spectrum_key(analysis: Analysis) -> Hashable:
+def spectrum_key(analysis: Analysis) -> SpectrumKey:
     settings = analysis.settings
     kernel = (settings.kernel, settings.neighbours, settings.width)
-    return (analysis.dataset, kernel, _eigenpairs(analysis), settings.seed)
+    return SpectrumKey(analysis.dataset.feature_key, kernel, _eigenpairs(analysis), settings.seed)
 
 
-def clustering_key(analysis: Analysis) -> Hashable:
-    return (analysis.dataset, analysis.settings, analysis.answers)
+def clustering_key(analysis: Analysis) -> ClusteringKey:
+    return ClusteringKey(analysis.dataset.feature_key, analysis.settings, analysis.answers)
 
 
 def _eigenpairs(analysis: Analysis) -> int:

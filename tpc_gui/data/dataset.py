@@ -1,8 +1,8 @@
 """What was read: typed columns with roles, and perhaps vectors or a similarity."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -92,6 +92,8 @@ class Dataset:
     """What was understood and done, in plain sentences."""
     pixel_columns: tuple[str, ...] = ()
     """The columns found to form a square picture, whatever their roles are now."""
+    reading: object = field(default_factory=object)
+    """The same object for datasets that differ only in roles, and so have the same rows."""
 
     def column(self, name: str) -> Column:
         if name not in self._by_name:
@@ -101,6 +103,11 @@ class Dataset:
     @cached_property
     def features(self) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role == "feature")
+
+    @cached_property
+    def feature_key(self) -> Hashable:
+        """Equal for datasets whose rows are compared in the same way."""
+        return self.reading, tuple(column.name for column in self.features)
 
     @property
     def classes(self) -> np.ndarray | None:

@@ -87,11 +87,11 @@ def _against_answers(
     """The result as it was, or would have been, after the first so many answers."""
     total = len(analysis.answers)
     counts = _spread(max(1, total // 30), total, ANSWER_COUNTS)
-    branch, scored = pipeline.branch(), []
+    fork, scored = pipeline.fork(), []
     for done, count in enumerate(counts[:-1]):
         earlier = replace(analysis, answers=analysis.answers[:count])
         report = steady(progress, 0.3 + 0.7 * done / (len(counts) - 1))
-        scored.append(score_labels(classes, branch.clustering(earlier, report).labels))
+        scored.append(score_labels(classes, fork.clustering(earlier, report).labels))
     lines = _lines([*scored, score_labels(classes, clustering.labels)])
     return Curve("Error against answers", "Answers", ERROR, counts, lines, float(total))
 

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 from weakref import WeakKeyDictionary
 
 from tpc_gui.analysis.pipeline import Model, Pipeline, spectrum_key
@@ -133,7 +133,8 @@ def require_file(path: Path | str) -> Path:
 
 
 def spectrum_inputs(analysis: Analysis) -> str:
-    _, *settings = cast(tuple, spectrum_key(analysis))
+    key = spectrum_key(analysis)
+    settings = key.kernel, key.eigenpairs, key.seed
     return json.dumps(settings, default=lambda number: number.item())
 
 
