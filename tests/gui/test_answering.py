@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tpc_gui.core.answers import Closure
-from tpc_gui.gui.document.answer_review import AnswerReview
+from tpc_gui.gui.operations.answer_review import AnswerReview
 
 Key = Qt.Key
 

@@ -14,8 +14,8 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
-from tpc_gui.storage.exports import assignments, sheets, workbooks
-from tpc_gui.storage.exports import bundle as exports
+from tpc_gui.storage import exports
+from tpc_gui.storage.exports import assignments, bundle, sheets, workbooks
 from tpc_gui.storage.files import written_whole
 from tpc_gui.storage.project.open import Project
 from tpc_gui.storage.project.saved import SavedProject
@@ -48,7 +48,7 @@ def awkward(tmp_path):
 
 def test_the_six_files_agree(analysis, tmp_path, monkeypatch):
     monkeypatch.setattr(assignments, "CHUNK_ROWS", 7)
-    paths = exports.export_all(pipeline := Pipeline(), analysis, out := tmp_path / "new/out")
+    paths = bundle.export_all(pipeline := Pipeline(), analysis, out := tmp_path / "new/out")
     assert [path.name for path in paths] == SIX and set(contents(out)) == set(SIX)
     clustering, (header, *rows) = pipeline.clustering(analysis), read_csv(paths[0])
     assert [header[:-2], *(row[:-2] for row in rows)] == trees()
@@ -67,7 +67,7 @@ def test_the_six_files_agree(analysis, tmp_path, monkeypatch):
 
 def test_csv_keeps_cells_as_typed_and_defuses_formulas(awkward, tmp_path):
     analysis, typed = awkward
-    exports.write_assignments(Pipeline(), analysis, tmp_path / "out.csv")
+    bundle.write_assignments(Pipeline(), analysis, tmp_path / "out.csv")
     written = read_csv(tmp_path / "out.csv")
     risky = {*FORMULAS, "=A1"}
     assert [row[:-2] for row in written] == [
@@ -78,7 +78,7 @@ def test_csv_keeps_cells_as_typed_and_defuses_formulas(awkward, tmp_path):
 
 def test_xlsx_has_text_as_text_and_numbers_as_numbers(awkward, tmp_path):
     analysis, typed = awkward
-    exports.write_assignments(Pipeline(), analysis, tmp_path / "out.xlsx")
+    bundle.write_assignments(Pipeline(), analysis, tmp_path / "out.xlsx")
     written = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
     assert written[0] == [*typed[0], "cluster_2", "confidence_2"]
     for row, cells in zip(written[1:], typed[1:], strict=True):
@@ -100,24 +100,24 @@ def test_what_a_workbook_cannot_hold_is_refused(analysis, tmp_path, monkeypatch)
     for limit, value in (("MAX_CELL_CHARACTERS", 4), ("MAX_SHEET_ROWS", 59)):
         monkeypatch.setattr(workbooks, limit, value)
         with pytest.raises(InputError, match="Export as CSV"):
-            exports.write_assignments(Pipeline(), analysis, tmp_path / "out.xlsx")
+            bundle.write_assignments(Pipeline(), analysis, tmp_path / "out.xlsx")
     assert list(contents(tmp_path)) == ["trees.csv"]
 
 
 def test_dense_z_is_the_product_of_the_factor(analysis, tmp_path, monkeypatch):
-    monkeypatch.setattr(exports, "DENSE_BLOCK_CELLS", 200)
+    monkeypatch.setattr(bundle, "DENSE_BLOCK_CELLS", 200)
     rows, pipeline = np.arange(59, 10, -1), Pipeline()
     factor = pipeline.clustering(analysis).factor
     expected = (factor @ factor.T)[np.ix_(rows, rows)]
     for suffix in (".npy", ".csv"):
-        exports.write_dense_z(pipeline, analysis, rows, path := tmp_path / f"z{suffix}")
-        assert path.stat().st_size == pytest.approx(exports.dense_z_size(49, suffix), rel=0.3)
+        bundle.write_dense_z(pipeline, analysis, rows, path := tmp_path / f"z{suffix}")
+        assert path.stat().st_size == pytest.approx(bundle.dense_z_size(49, suffix), rel=0.3)
     np.testing.assert_allclose(np.load(tmp_path / "z.npy"), expected, atol=1e-6)
     table = np.array(read_csv(tmp_path / "z.csv"))
     assert table[0, 1:].tolist() == table[1:, 0].tolist() == analysis.dataset.ids(rows)
     np.testing.assert_allclose(table[1:, 1:].astype(float), expected, atol=6e-5)
     with pytest.raises(InputError, match="z_factor"):
-        exports.write_dense_z(pipeline, analysis, np.zeros(30_001, int), tmp_path / "z.npy")
+        bundle.write_dense_z(pipeline, analysis, np.zeros(30_001, int), tmp_path / "z.npy")
 
 
 @pytest.mark.usefixtures("no_report")
@@ -128,9 +128,9 @@ class TestWholeOrNotAtAll:
         before = contents(tmp_path)
         for name in ("trees.csv", "soft.csv", "clusters.csv"):
             with pytest.raises(InputError, match="never written over"):
-                exports.write_assignments(Pipeline(), analysis, tmp_path / name)
+                bundle.write_assignments(Pipeline(), analysis, tmp_path / name)
         with pytest.raises(InputError, match="never written over"):
-            exports.export_all(Pipeline(), analysis, tmp_path)
+            bundle.export_all(Pipeline(), analysis, tmp_path)
         assert contents(tmp_path) == before
 
     def test_an_item_of_a_folder_is_refused(self, tmp_path):
@@ -145,7 +145,7 @@ class TestWholeOrNotAtAll:
     def test_a_bad_place_is_named(self, analysis, tmp_path, name):
         (tmp_path / "folder.csv").mkdir()
         with pytest.raises(InputError, match=name[-7:]):
-            exports.write_assignments(Pipeline(), analysis, tmp_path / name)
+            bundle.write_assignments(Pipeline(), analysis, tmp_path / name)
 
     @pytest.mark.parametrize("step", ["Writing the clusters", "Saving the results"])
     def test_cancelling_keeps_the_earlier_export(self, analysis, tmp_path, step):
@@ -153,10 +153,10 @@ class TestWholeOrNotAtAll:
             if name == step:
                 raise Cancelled
 
-        exports.export_all(pipeline := Pipeline(), analysis, out := tmp_path / "out")
+        bundle.export_all(pipeline := Pipeline(), analysis, out := tmp_path / "out")
         before = contents(out)
         with pytest.raises(Cancelled):
-            exports.export_all(pipeline, analysis.answered(Answer(40, 41, True)), out, cancel)
+            bundle.export_all(pipeline, analysis.answered(Answer(40, 41, True)), out, cancel)
         assert contents(out) == before
 
     def test_packing_a_workbook_can_be_cancelled(self, analysis, tmp_path):
@@ -165,22 +165,22 @@ class TestWholeOrNotAtAll:
                 raise Cancelled
 
         with pytest.raises(Cancelled):
-            exports.write_assignments(Pipeline(), analysis, tmp_path / "out.xlsx", cancel)
+            bundle.write_assignments(Pipeline(), analysis, tmp_path / "out.xlsx", cancel)
         assert list(contents(tmp_path)) == ["trees.csv"]
 
     @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
     def test_running_out_of_room_keeps_the_earlier_file(self, analysis, tmp_path, name):
-        exports.write_assignments(pipeline := Pipeline(), analysis, tmp_path / name)
+        bundle.write_assignments(pipeline := Pipeline(), analysis, tmp_path / name)
         before = contents(tmp_path)
         with files_limited_to(1000), pytest.raises(InputError, match="could not be written"):
-            exports.write_assignments(pipeline, analysis, tmp_path / name)
+            bundle.write_assignments(pipeline, analysis, tmp_path / name)
         assert contents(tmp_path) == before
 
 
 @pytest.mark.usefixtures("no_report")
 class TestAProjectInTheFolder:
     def project_name(self, analysis, folder):
-        return exports.export_all(Pipeline(), analysis, folder)[-1].name
+        return bundle.export_all(Pipeline(), analysis, folder)[-1].name
 
     def test_it_is_replaced_when_nothing_would_be_lost(self, analysis, tmp_path):
         simulated = analysis.answered(Answer(40, 41, False, "simulated"))

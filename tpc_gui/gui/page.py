@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
-from tpc_gui.gui.document.answering import Answering
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.document.files import Files
 from tpc_gui.gui.document.results import CLUSTERS, SPECTRUM
+from tpc_gui.gui.operations.answering import Answering
+from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.notice import Notice
 

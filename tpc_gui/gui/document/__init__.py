@@ -1,1 +1,1 @@
-"""An open document: its owner, its results, and what the user can do with it."""
+"""An open document: its owner and its results. Nothing here is a widget."""

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QFormLayout, QMenu
 
 from tpc_gui import __version__
 from tpc_gui.gui import theme
-from tpc_gui.gui.dialogs import panel
-from tpc_gui.gui.shell.recent import recent
+from tpc_gui.gui.recent import recent
 from tpc_gui.gui.widgets.basics import column, label, row
+from tpc_gui.gui.widgets.dialogs import panel
 
 if TYPE_CHECKING:
     from tpc_gui.gui.shell.window import Window

@@ -8,8 +8,8 @@ from platformdirs import user_log_path
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from tpc_gui import __version__
-from tpc_gui.gui.dialogs import panel
 from tpc_gui.gui.widgets.basics import button, card, label, row, text_box
+from tpc_gui.gui.widgets.dialogs import panel
 
 NAME = "fault"
 

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
-from tpc_gui.gui import dialogs
 from tpc_gui.gui.jobs import Job
-from tpc_gui.gui.shell.recent import remember
+from tpc_gui.gui.recent import remember
+from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.reading_options import ask_reading_options
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.data import wording
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
-from tpc_gui.gui import dialogs
-from tpc_gui.gui.shell.recent import recent
+from tpc_gui.gui.recent import recent
+from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import (
     button,
     card,

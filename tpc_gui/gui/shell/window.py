@@ -7,12 +7,13 @@ from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from tpc_gui.gui import dialogs, theme
+from tpc_gui.gui import theme
 from tpc_gui.gui.jobs import Jobs
 from tpc_gui.gui.shell.actions import Menus
 from tpc_gui.gui.shell.activity import Activity
 from tpc_gui.gui.shell.opener import Opener
 from tpc_gui.gui.shell.start import StartPage
+from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import column, framed, label
 from tpc_gui.gui.widgets.notice import Notice
 

@@ -10,10 +10,10 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Origin
 from tpc_gui.data import wording
-from tpc_gui.gui.document.answering import Answering
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.document.files import Files
 from tpc_gui.gui.jobs import Jobs
+from tpc_gui.gui.operations.answering import Answering
+from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.pages.clusters.page import ClustersPage
 from tpc_gui.gui.pages.data.page import DataPage

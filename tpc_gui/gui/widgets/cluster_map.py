@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.colouring import Colouring, by_cluster
 from tpc_gui.analysis.presentation.outcome import Outcome
-from tpc_gui.gui.document.files import Drawing
+from tpc_gui.gui.operations.files import Drawing
 from tpc_gui.gui.page import Desk
 from tpc_gui.gui.widgets.map_view import MapView
 from tpc_gui.storage.exports.figures import map_figure

@@ -13,7 +13,6 @@ from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.core.answers import Pair
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.gui.dialogs import panel
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.basics import (
     button,
@@ -26,6 +25,7 @@ from tpc_gui.gui.widgets.basics import (
     text_box,
 )
 from tpc_gui.gui.widgets.comparison import Comparison, Line
+from tpc_gui.gui.widgets.dialogs import panel
 from tpc_gui.gui.widgets.raster import to_image
 
 USUAL_COLUMNS = 12

@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.data.source import Source
-from tpc_gui.gui.dialogs import panel
 from tpc_gui.gui.widgets.basics import Choice, form, label
+from tpc_gui.gui.widgets.dialogs import panel
 
 OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
     "kind": (

@@ -11,12 +11,12 @@ from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data import wording
-from tpc_gui.gui.dialogs import panel
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.pages.clusters.panel import ClusterPanel
 from tpc_gui.gui.pages.clusters.row_browser import RowBrowser
 from tpc_gui.gui.widgets.basics import Choice, button, card, column, form, framed, label, row
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
+from tpc_gui.gui.widgets.dialogs import panel
 
 LEAD = "Name them, drag on the map to select rows, and correct what is wrong."
 CLUSTER, CONFIDENCE = -2, -1

@@ -14,7 +14,6 @@ from tpc_gui.analysis.presentation.descriptions import Description
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
-from tpc_gui.gui.dialogs import panel
 from tpc_gui.gui.page import Desk
 from tpc_gui.gui.widgets.basics import (
     Automatic,
@@ -31,6 +30,7 @@ from tpc_gui.gui.widgets.basics import (
     show_number,
     show_points,
 )
+from tpc_gui.gui.widgets.dialogs import panel
 from tpc_gui.gui.widgets.group_list import GroupList
 
 HINT = "Click a cluster to see what sets it apart, to name it or to correct it."

@@ -9,8 +9,8 @@ from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.encoding import sentence_model
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
-from tpc_gui.gui import dialogs
 from tpc_gui.gui.document.controller import EDITING, Controller
+from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import (
     Choice,
     button,

@@ -16,6 +16,7 @@ from tpc_gui.core.scores import Scores
 from tpc_gui.gui.document.results import DIAGNOSTICS
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.pages.diagnostics.confusion import confusion_table
+from tpc_gui.gui.pages.diagnostics.curve_chart import CurveChart
 from tpc_gui.gui.widgets.basics import (
     button,
     card,
@@ -28,7 +29,6 @@ from tpc_gui.gui.widgets.basics import (
     scrolled,
     tab_bar,
 )
-from tpc_gui.gui.widgets.charts import CurveChart
 from tpc_gui.storage.exports.figures import confusion_figure, curve_figure
 
 LEAD = "What is known about the result, and what would improve it."

@@ -6,8 +6,8 @@ from functools import partial
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.matrices import MatrixView
 from tpc_gui.gui import theme
-from tpc_gui.gui.document.files import Drawing
 from tpc_gui.gui.document.results import MATRICES
+from tpc_gui.gui.operations.files import Drawing
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.pages.matrix.colour_scale import ColourScale
 from tpc_gui.gui.pages.matrix.heat_map import TIP, HeatMap

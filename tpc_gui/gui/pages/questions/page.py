@@ -12,8 +12,8 @@ from tpc_gui.gui.document.results import CLUSTERS, SPECTRUM
 from tpc_gui.gui.jobs import QUESTION
 from tpc_gui.gui.page import Desk, Page
 from tpc_gui.gui.pages.questions.method_bar import SampleBar, method_choice
+from tpc_gui.gui.pages.questions.movement_chart import MovementChart
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
-from tpc_gui.gui.widgets.charts import MovementChart
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.gui.widgets.group_list import GroupList
 from tpc_gui.gui.widgets.pair_view import PairView

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from tpc_gui.core.paper.theory import sample_needs
 from tpc_gui.core.spectrum.compute import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
 from tpc_gui.core.spectrum.suggestion import Suggestion, suggest
-from tpc_gui.gui.document.files import Drawing
 from tpc_gui.gui.document.results import SPECTRUM
+from tpc_gui.gui.operations.files import Drawing
 from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.pages.spectrum.chart import SpectrumChart
 from tpc_gui.gui.widgets.basics import (
     Automatic,
     Choice,
@@ -25,7 +26,6 @@ from tpc_gui.gui.widgets.basics import (
     scrolled,
     show_number,
 )
-from tpc_gui.gui.widgets.charts import SpectrumChart
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.storage.exports.figures import spectrum_figure
 

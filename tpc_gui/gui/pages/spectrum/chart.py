@@ -1,6 +1,5 @@
-"""Line and bar charts in the application's style."""
+"""The chart of the eigenvalues."""
 
-import html
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,56 +7,10 @@ import pyqtgraph as pg
 from matplotlib.ticker import MaxNLocator
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor
 
-from tpc_gui.analysis.diagnostics.curves import Curve
 from tpc_gui.gui.theme import ACCENT, AXIS, SECOND
-from tpc_gui.gui.widgets.basics import explained
-
-LINE_COLOURS = (ACCENT, SECOND, "#1fa07a", "#cc79a7")
-
-
-class Chart(pg.PlotWidget):
-    def __init__(self, name: str, tip: str) -> None:
-        super().__init__(background=None, enableMenu=False)
-        explained(self, name, tip)
-        self.setStyleSheet("background: transparent")
-        self.setAntialiasing(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.hideButtons()
-        # pyqtgraph makes this menu even when it is off, and gives it no parent to delete it.
-        self.destroyed.connect(self.getPlotItem().ctrlMenu.deleteLater)
-        self.setMouseEnabled(False, False)
-        for side in ("left", "bottom"):
-            axis = self.getAxis(side)
-            axis.setPen(AXIS)
-            axis.setTextPen(AXIS)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=4)
-            axis.setTickDensity(1.6)
-
-    def name_axes(self, bottom: str, left: str) -> None:
-        self.setLabel("bottom", html.escape(bottom), color=AXIS)
-        self.setLabel("left", html.escape(left), color=AXIS)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.ignore()
-
-
-class CurveChart(Chart):
-    def __init__(self, curve: Curve) -> None:
-        super().__init__(curve.title, "")
-        self.name_axes(curve.x_label, curve.y_label)
-        keyed = list(zip(curve.lines, LINE_COLOURS, strict=False))
-        key = (f'<span style="color: {code}">● {html.escape(name)}</span>' for name, code in keyed)
-        self.setTitle(" &nbsp; ".join(key), size="10pt")
-        for name, colour in keyed:
-            dots = {"symbol": "o", "symbolSize": 5, "symbolBrush": colour, "symbolPen": None}
-            pen = pg.mkPen(colour, width=2)
-            self.plot(curve.x, curve.lines[name], pen=pen, antialias=True, **dots)
-        if curve.mark is not None:
-            self.addLine(x=curve.mark, pen=pg.mkPen(AXIS, style=Qt.PenStyle.DashLine))
-        self.setMinimumHeight(200)
+from tpc_gui.gui.widgets.chart import Chart
 
 
 class SpectrumChart(Chart):
@@ -161,21 +114,3 @@ def _ticks(low: float, high: float) -> list[tuple[float, str]]:
     places = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     slack = 0.04 * (high - low)
     return [(x, f"{x:z,.6g}") for x in places if low - slack <= x <= high + slack]
-
-
-class MovementChart(Chart):
-    def __init__(self) -> None:
-        tip = "The share of rows that each answer moved. When it stays near zero, you can stop."
-        super().__init__("Rows moved by each answer", tip)
-        self._bars = pg.BarGraphItem(x=[], height=[], width=0.8, brush=ACCENT, pen=pg.mkPen(None))
-        self.addItem(self._bars)
-        self.getAxis("left").setWidth(44)
-        self.setFixedHeight(70)
-
-    def show_moves(self, answers: Sequence[int], shares: Sequence[float], last: int) -> None:
-        self._bars.setOpts(x=np.array(answers), height=100 * np.array(shares))
-        top = next(top for top in (5, 10, 25, 50, 100) if top >= 100 * max(shares, default=0))
-        first = max(last - 39, 1)
-        self.getAxis("left").setTicks([[(0, "0"), (top, f"{top}%")]])
-        self.getAxis("bottom").setTickSpacing(10, 10)
-        self.setRange(xRange=(first - 1, first + 41), yRange=(-0.2 * top, 1.3 * top), padding=0)

@@ -14,13 +14,12 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import wording
 from tpc_gui.data.limits import size
-from tpc_gui.gui import dialogs
 from tpc_gui.gui.document.controller import EDITING, Controller
-from tpc_gui.gui.shell.recent import remember
+from tpc_gui.gui.recent import remember
+from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import button, card, form, label, number, text_box
 from tpc_gui.gui.widgets.notice import Notice
-from tpc_gui.storage.exports import answer_files, questions
-from tpc_gui.storage.exports import bundle as exports
+from tpc_gui.storage.exports import answer_files, bundle, questions
 from tpc_gui.storage.exports.apply import apply_model
 from tpc_gui.storage.exports.figures import save_figure
 from tpc_gui.storage.files import refuse_data
@@ -57,7 +56,7 @@ class Files:
         folder = dialogs.choose_folder(self._parent, "Export to a folder")
         if folder is None:
             return
-        there = [name for name in exports.RESULT_FILES if (folder / name).exists()]
+        there = [name for name in bundle.RESULT_FILES if (folder / name).exists()]
         question = f"{folder} already holds {', '.join(there)}."
         if there and not dialogs.confirm(self._parent, question, "Replace"):
             return
@@ -68,9 +67,7 @@ class Files:
         self._controller.run(
             f"export to {folder}",
             "Exporting",
-            lambda progress: exports.export_all(
-                pipeline, analysis, folder, progress, points=points
-            ),
+            lambda progress: bundle.export_all(pipeline, analysis, folder, progress, points=points),
             done,
         )
 
@@ -78,14 +75,14 @@ class Files:
         analysis = self._controller.analysis
         self._export(
             self._target("Export the clusters", "clusters", SHEETS),
-            lambda path, p: exports.write_assignments(self._pipeline, analysis, path, p),
+            lambda path, p: bundle.write_assignments(self._pipeline, analysis, path, p),
         )
 
     def export_report(self) -> None:
         analysis, points = self._controller.analysis, self._controller.results.last_map
         self._export(
             self._target("Export the report", "report", {".html": "Web page"}),
-            lambda path, p: exports.write_report(self._pipeline, analysis, path, p, points),
+            lambda path, p: bundle.write_report(self._pipeline, analysis, path, p, points),
         )
 
     def export_answers(self) -> None:
@@ -101,18 +98,18 @@ class Files:
         which = (
             f"{'all' if selection is None else 'the selected'} {wording.count(len(rows), 'row')}"
         )
-        csv, npy = (size(exports.dense_z_size(len(rows), suffix)) for suffix in (".csv", ".npy"))
+        csv, npy = (size(bundle.dense_z_size(len(rows), suffix)) for suffix in (".csv", ".npy"))
         text = f"Z′ for {which} takes about {csv} as CSV, or {npy} as a NumPy file."
-        if len(rows) > exports.MAX_DENSE_ROWS:
+        if len(rows) > bundle.MAX_DENSE_ROWS:
             self._notice.say(
                 "problem",
-                f"{text} Select at most {exports.MAX_DENSE_ROWS:,} rows, "
+                f"{text} Select at most {bundle.MAX_DENSE_ROWS:,} rows, "
                 "or use the exported z_factor.npy: it holds F, with Z′ = FFᵀ.",
             )
         elif dialogs.confirm(self._parent, text, "Export"):
             self._export(
                 self._target("Export Z′", "z", {".csv": "CSV", ".npy": "NumPy file"}),
-                lambda path, p: exports.write_dense_z(self._pipeline, analysis, rows, path, p),
+                lambda path, p: bundle.write_dense_z(self._pipeline, analysis, rows, path, p),
             )
 
     def export_questions(self) -> None:

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from tpc_gui.analysis.diagnostics.check import start_check
 from tpc_gui.analysis.document import corrections
 from tpc_gui.core.answers import Closure, Pair, ordered
-from tpc_gui.gui.dialogs import panel
-from tpc_gui.gui.document.answer_review import AnswerReview
 from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.operations.answer_review import AnswerReview
 from tpc_gui.gui.widgets.basics import form, label, number
+from tpc_gui.gui.widgets.dialogs import panel
 from tpc_gui.gui.widgets.pair_view import PairView
 
 BUDGET = 100
