@@ -23,7 +23,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from benchmarks.common import blobs, in_new_process, peak_memory, print_table, run_figures, timed
 from tests.gui.driver import LEFT, Driver, pause
 from tpc_gui.gui.app import prepare
-from tpc_gui.gui.shell.actions import PAGES
+from tpc_gui.gui.pages import PAGES
+from tpc_gui.gui.shell.opener import Opening
 from tpc_gui.gui.shell.window import Window
 
 ROWS = int(os.environ.get("ROWS", 1_000_000))
@@ -204,7 +205,7 @@ def _cancels(path: Path, out: Path) -> list[list[object]]:
 
     def reopen() -> None:
         user.window.opener.open(path)
-        user.until(lambda: "opening" not in jobs.running)
+        user.until(lambda: not jobs.of(Opening))
 
     def show(page: str):
         return lambda: (resume(), user.click(page, settle=False))

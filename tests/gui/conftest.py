@@ -41,6 +41,7 @@ def launch(app, qtbot, tmp_path, monkeypatch):
     for window in windows:
         if window.workspace:
             window.workspace.controller.unsaved = None
+        window.jobs.cancel_all()
         window.close()
         window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)

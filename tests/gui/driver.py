@@ -13,8 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tpc_gui.gui.document.tasks import FineMap, SavedResults
+
 LEFT = Qt.MouseButton.LeftButton
-OPTIONAL_WORK = {"Refining the map", "Saving the spectrum"}
+OPTIONAL_WORK = (FineMap, SavedResults)
 
 
 def pause(milliseconds):
@@ -54,19 +56,25 @@ class Driver:
     def until(self, condition):
         deadline = time.monotonic() + self.patience
         while not condition():
-            assert time.monotonic() < deadline, (
-                f"Still waiting for {list(self.window.jobs.running)}"
-            )
+            assert time.monotonic() < deadline, f"Still waiting for {self._busy(everything=True)}"
             pause(2)
 
     def settle(self, everything=False):
         """Wait until no job is left, and none follows from the last."""
         quiet = 0
         while quiet < 3:
-            busy = set(self.window.jobs.running) - (set() if everything else OPTIONAL_WORK)
-            quiet = 0 if busy else quiet + 1
-            self.until(lambda busy=busy: not busy & set(self.window.jobs.running))
+            quiet = 0 if self._busy(everything) else quiet + 1
+            self.until(lambda: not self._busy(everything))
             pause(10)
+
+    def _busy(self, everything):
+        """The jobs to wait for. One that waits for a dialog is waiting for the user."""
+        return [
+            job.task.title
+            for job in self.window.jobs.running.values()
+            if (everything or not isinstance(job.task, OPTIONAL_WORK))
+            and not (job.returned and self.dialog)
+        ]
 
     def open(self, path):
         self.window.opener.open(path)

@@ -6,16 +6,16 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
 
-from tpc_gui.analysis import pipeline
+from tpc_gui.core.guided import checkpoints
 from tpc_gui.gui import theme
+from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.shell import faults
-from tpc_gui.gui.shell.actions import PAGES
 
 
 @pytest.fixture
 def gate(monkeypatch):
     """Holds the guided fold, cancellably, for as long as it is cleared."""
-    opened, fold = threading.Event(), pipeline.guided.fold
+    opened, fold = threading.Event(), checkpoints.fold
     opened.set()
 
     def held(state, answers, progress):
@@ -24,7 +24,7 @@ def gate(monkeypatch):
             time.sleep(0.005)
         return fold(state, answers, progress)
 
-    monkeypatch.setattr(pipeline.guided, "fold", held)
+    monkeypatch.setattr(checkpoints, "fold", held)
     return opened
 
 
@@ -81,7 +81,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(asking, tmp_p
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(faults, "user_log_path", lambda *_, **__: tmp_path)
     faults.report_faults(asking.window)
-    monkeypatch.setattr(pipeline.guided, "fold", lambda *_: 1 / 0)
+    monkeypatch.setattr(checkpoints, "fold", lambda *_: 1 / 0)
     asking.answer(1)
     asking.settle()
     assert "ZeroDivisionError" in asking.find("Details").toPlainText()

@@ -4,6 +4,7 @@ import pytest
 
 from tpc_gui.analysis import pipeline
 from tpc_gui.core.errors import InputError
+from tpc_gui.gui.document.tasks import SavedResults
 from tpc_gui.storage.project.open import Project
 from tpc_gui.storage.project.saved import SavedProject
 
@@ -41,7 +42,7 @@ def test_unnamed_work_is_offered_at_the_next_start(asking, launch):
 
 
 def test_a_recent_project_reopens_without_computing_the_spectrum(saved, asking, monkeypatch):
-    asking.until(lambda: asking.controller.results.current("Saving the spectrum"))
+    asking.until(lambda: asking.controller.results.current(SavedResults))
     before = asking.outcome().clustering
     asking.menu("Close")
     monkeypatch.setattr(pipeline, "compute_spectrum", lambda *_: pytest.fail("recomputed"))

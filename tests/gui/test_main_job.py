@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from tpc_gui import PairwiseClustering, cli
 from tpc_gui.data.samples import SAMPLES
-from tpc_gui.gui.shell.actions import PAGES
+from tpc_gui.gui.pages import PAGES
 
 
 def click_through(user, chooser, data, out, give_answers):

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.document.results import CLUSTERS, SPECTRUM
+from tpc_gui.gui.document.derived import Kind
+from tpc_gui.gui.document.tasks import Clusters, Eigenpairs
 from tpc_gui.gui.operations.answering import Answering
 from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
@@ -16,7 +17,7 @@ from tpc_gui.gui.widgets.notice import Notice
 
 
 @dataclass(frozen=True)
-class Desk:
+class Context:
     """What a page may use."""
 
     controller: Controller
@@ -28,17 +29,20 @@ class Desk:
 class Page(QWidget):
     """A heading, the highlighted button that leads on, a place for problems, and a body."""
 
+    view_changed = Signal()
+    """The user looks at the document in another way, so the page needs a refresh."""
+
     def __init__(
-        self, desk: Desk, title: str, lead: str, onward: str, to: str | Callable[[], None]
+        self, context: Context, title: str, lead: str, onward: str, to: str | Callable[[], None]
     ) -> None:
         super().__init__()
-        self.desk = desk
-        self.controller = desk.controller
-        self.results = desk.controller.results
+        self.context = context
+        self.controller = context.controller
+        self.results = context.controller.results
         self.title = label(title, "title")
         self.lead = label(lead, "muted", wrap=True)
         self.onward = button(
-            onward, "", partial(desk.go_to, to) if isinstance(to, str) else to, "primary"
+            onward, "", partial(context.go_to, to) if isinstance(to, str) else to, "primary"
         )
         self.notice = Notice()
         self._waiting = label(look="muted", wrap=True)
@@ -65,10 +69,10 @@ class Page(QWidget):
         self._drawn[part] = inputs
         return drawn is None or any(a is not b for a, b in zip(drawn, inputs, strict=True))
 
-    def wait_for(self, result: object, *steps: str) -> None:
+    def wait_for(self, result: object, *steps: Kind) -> None:
         """Until the result is there, show what keeps it in place of the body."""
         self._body.setCurrentIndex(0 if result is None else 1)
-        if problem := self.results.problem(SPECTRUM, CLUSTERS, *steps):
+        if problem := self.results.problem(Eigenpairs, Clusters, *steps):
             self._waiting.setText(f"{problem}\n\nSee the Data and Spectrum pages, or undo.")
         elif self.results.stopped:
             self._waiting.setText("Stopped. Choose Resume above to carry on.")
@@ -78,5 +82,5 @@ class Page(QWidget):
     def flag_provisional(self) -> None:
         text = "These clusters are a first guess from the data alone. Your answers make them yours."
         answered = bool(self.controller.analysis.answers)
-        action = ("Answer questions", lambda: self.desk.go_to("Questions"))
+        action = ("Answer questions", lambda: self.context.go_to("Questions"))
         self.notice.say("info", None if answered else text, action)

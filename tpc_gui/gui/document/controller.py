@@ -12,27 +12,28 @@ from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.document.history import History
 from tpc_gui.analysis.document.names import cluster_names
 from tpc_gui.analysis.oracle import simulated_oracle
-from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
+from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import Source
 from tpc_gui.gui.document.results import Results
-from tpc_gui.gui.jobs import Job, Jobs
+from tpc_gui.gui.document.tasks import Clusters, Editing, PaperDesign, Rereading, SavedResults
+from tpc_gui.gui.jobs import Job, Jobs, Task, Writing
 from tpc_gui.storage.project.open import Project, Restored
 
 T = TypeVar("T")
 
-EDITING = "editing"
-"""The lane of jobs that end by replacing the Analysis."""
 QUIET_MS = 2_000
+REREAD = "The data was read again meanwhile, so nothing was changed. Please do that once more."
 
 
 class Controller(QObject):
     changed = Signal()
-    """The Analysis, the selection or a result is new."""
+    """The Analysis, the selection or a result is new. Nothing outside the document emits it."""
     told = Signal(str, str)
     """A level and a message for the user."""
     unreadable = Signal(object, str)
@@ -64,9 +65,25 @@ class Controller(QObject):
     def names(self, outcome: Outcome) -> tuple[str, ...]:
         return cluster_names(self.analysis, outcome.clustering)
 
-    def edit(self, label: str, change: Callable[[Analysis], Analysis], merge: bool = False) -> bool:
-        """Make one change that can be undone, or tell the user why it cannot be made."""
+    def has_rows_of(self, dataset: Dataset) -> bool:
+        """Whether a position in that dataset still names the same row."""
+        return dataset.reading is self.analysis.dataset.reading
+
+    def edit(
+        self,
+        label: str,
+        change: Callable[[Analysis], Analysis],
+        merge: bool = False,
+        rows_of: Dataset | None = None,
+    ) -> bool:
+        """Make one change that can be undone, or tell the user why it cannot be made.
+
+        A change that names rows by their positions gives the dataset that it took them from.
+        """
         before = self.analysis
+        if rows_of and not self.has_rows_of(rows_of):
+            self.told.emit("problem", REREAD)
+            return False
         try:
             after = change(before)
         except InputError as error:
@@ -74,7 +91,7 @@ class Controller(QObject):
             return False
         if after != before:
             self.history.push(label, after, merge)
-            self._replaced(before)
+            self._replaced(before, read_on=after.dataset is before.dataset)
         return True
 
     def undo(self) -> None:
@@ -87,8 +104,9 @@ class Controller(QObject):
         self.history.redo()
         self._replaced(before)
 
-    def answer(self, pair: Pair, same: bool | None) -> None:
-        self.edit("answer", lambda analysis: corrections.record(analysis, Answer(*pair, same)))
+    def answer(self, pair: Pair, same: bool | None, rows_of: Dataset | None = None) -> None:
+        answer = Answer(*pair, same)
+        self.edit("answer", lambda analysis: corrections.record(analysis, answer), rows_of=rows_of)
 
     def configure(self, label: str, **settings: object) -> None:
         self.edit(label, lambda analysis: analysis.with_settings(**settings), merge=True)
@@ -103,7 +121,7 @@ class Controller(QObject):
         self.changed.emit()
 
     def simulate(self, budget: int | None, wrong: float, seed: int) -> None:
-        analysis, pipeline = self.analysis, self.pipeline
+        analysis, pipeline = self.analysis, self.pipeline.fork()
 
         def work(progress: Progress) -> Analysis:
             classes = analysis.dataset.classes
@@ -116,7 +134,7 @@ class Controller(QObject):
             added = len(answered.answers) - len(analysis.answers)
             self.told.emit("good", f"Added {added:,} simulated answers.")
 
-        self.run(EDITING, "Simulating answers", work, done)
+        self.run(Editing("Simulating answers"), work, done)
 
     def reread(self, source: Source) -> None:
         """Read the data in another way, keeping the answers whose rows are still there."""
@@ -124,7 +142,8 @@ class Controller(QObject):
 
         def done(restored: Restored) -> None:
             self.edit("reading options", lambda _: restored.analysis)
-            self.told.emit("warning", " ".join(restored.notes))
+            if restored.notes:
+                self.told.emit("warning", " ".join(restored.notes))
 
         def failed(error: InputError) -> None:
             self.unreadable.emit(source, str(error))
@@ -133,22 +152,20 @@ class Controller(QObject):
         def work(progress: Progress) -> Restored:
             return project.restore(Pipeline(), progress, source)
 
-        self.start(EDITING, Job("Reading the data", work, done, failed, self.changed.emit))
+        self.start(Job(Rereading(source), work, done, failed, self.changed.emit))
 
-    def run(
-        self, lane: str, title: str, work: Callable[[Progress], T], done: Callable[[T], None]
-    ) -> None:
+    def run(self, task: Task[T], work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Start a job that the user asked for."""
 
         def failed(error: InputError) -> None:
             self.told.emit("problem", str(error))
             self.changed.emit()
 
-        self.start(lane, Job(title, work, done, failed, self.changed.emit))
+        self.start(Job(task, work, done, failed, self.changed.emit))
 
-    def start(self, lane: str, job: Job) -> None:
+    def start(self, job: Job[T]) -> None:
         if not self.closed:  # A widget's timer can still fire before the widget is deleted.
-            self.jobs.start(lane, job)
+            self.jobs.start(job)
 
     def drop_plan(self) -> None:
         self.edit("stop", lambda analysis: replace(analysis, plan=None))
@@ -163,16 +180,23 @@ class Controller(QObject):
         self._quiet.stop()
         self.closed = True
         self.blockSignals(True)
-        self.jobs.cancel_all()
+        self.jobs.cancel_all(sparing=(Writing,))
         self.project.close()
 
-    def _replaced(self, before: Analysis) -> None:
-        if job := self.jobs.running.get(EDITING):  # Its result would overwrite this change.
-            self.jobs.cancel(EDITING)
-            self.told.emit("warning", f"{job.title} was stopped by your change.")
-        if before.dataset is not self.analysis.dataset:
-            self.selection = None
+    def _replaced(self, before: Analysis, read_on: bool = False) -> None:
         self._save()
+        for job in self.jobs.of(Editing):  # Its result would overwrite this change.
+            if read_on and isinstance(job.task, Rereading):
+                self.reread(job.task.source)
+            else:
+                self.jobs.cancel(job.task.lane)
+                self.told.emit("warning", f"{job.task.title} was stopped by your change.")
+        if spectrum_key(before) != spectrum_key(self.analysis):
+            # Left running by a hidden page, they would bring the old spectrum back.
+            self.jobs.cancel(Clusters)
+            self.jobs.cancel(PaperDesign)
+        if not self.has_rows_of(before.dataset):
+            self.selection = None
         self._quiet.start()
         self.changed.emit()
 
@@ -188,10 +212,10 @@ class Controller(QObject):
         if self.results.settled_outcome() is None:
             self._quiet.start()
             return
-        analysis, project, pipeline = self.analysis, self.project, self.pipeline
-        self.results.derive(
-            "Saving the spectrum",
-            (analysis, project.path),
-            None,
-            lambda progress: project.keep_results(pipeline, analysis, progress),
-        )
+        analysis, project, pipeline = self.analysis, self.project, self.pipeline.fork()
+
+        def keep(progress: Progress) -> Path:
+            project.keep_results(pipeline, analysis, progress)
+            return project.path
+
+        self.results.derive(SavedResults((analysis, project.path)), keep)

@@ -1,82 +1,105 @@
-"""A value that is computed in the background when somebody wants it."""
+"""Values that are computed in the background when a page wants them."""
 
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
+from tpc_gui.analysis.cache import Cache, Key
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.progress import Progress
-from tpc_gui.gui.jobs import Job, Jobs
+from tpc_gui.core.progress import Progress, silent
+from tpc_gui.gui.jobs import Job, Jobs, Task
 
 T = TypeVar("T")
 
 
-class Derived(Generic[T]):
-    def __init__(self, jobs: Jobs, title: str, changed: Callable[[], None]) -> None:
+@dataclass(frozen=True)
+class Derived(Key[T], Task[T]):
+    """Both a value's key in the cache and the task of computing it. A subclass gives the title."""
+
+    requested = False
+
+    scope: Hashable
+    version: Hashable = None
+    """Until this version is there, the last one of the same scope stands in for it."""
+    series: Hashable = field(default=None, compare=False)
+    """A job of the same series is left to finish, or quick answers would keep any from ending."""
+
+    def continues(self, other: Task[T]) -> bool:
+        if self.series is None or not isinstance(other, Derived):
+            return self == other
+        return (self.scope, self.series) == (other.scope, other.series)
+
+
+Kind = type[Derived[Any]]
+
+
+class Derivations:
+    """Starts the jobs, and knows which have failed or been stopped. The cache has the values."""
+
+    def __init__(self, jobs: Jobs, cache: Cache, changed: Callable[[], None]) -> None:
         self._jobs = jobs
-        self._title = title
+        self._cache = cache
         self._changed = changed
-        self._value: tuple[Hashable, T] | None = None
-        self._settled: Hashable = None
-        self._running: Hashable = None
-        self._error: str | None = None
-        self._wanted: Hashable = None
-        self.stopped = False
+        self._wanted: dict[Kind, Derived[Any]] = {}
+        self._problems: dict[Kind, str] = {}
+        self._stopped: set[Kind] = set()
 
-    def get(
-        self, scope: Hashable, key: Hashable, work: Callable[[Progress], T], series: Hashable = None
-    ) -> T | None:
-        """The latest value within `scope`; if it is not that of `key`, `work` is started.
+    def derive(self, task: Derived[T], work: Callable[[Progress], T]) -> T | None:
+        """The value, or else what stands in for it while `work` makes it."""
+        kind = type(task)
+        if self._wanted.get(kind) != task:
+            self._wanted[kind] = task
+            self._problems.pop(kind, None)
+            self._stopped.discard(kind)
+        if (value := self._cache.peek(task)) is not None:
+            self._jobs.cancel(task.lane)
+            return self._keep(task, value)  # Only an export may have been holding on to it.
+        under_way = any(task.continues(job.task) for job in self._jobs.of(kind))
+        if not (under_way or kind in self._problems or kind in self._stopped):
+            self._start(task, work)
+        return self.latest(kind, task.scope)
 
-        A job under way is left to finish if it is of the same `series`. Otherwise answers that
-        come faster than the clusters would keep the map from ever changing.
-        """
-        self._wanted = wanted = (scope, key)
-        running = (scope, key if series is None else series)
-        if wanted == self._settled:
-            self._jobs.cancel(self._title)
-        elif running != self._running:
-            self._start(scope, wanted, running, work)
-        if self.problem or self._value is None or self._value[0] != scope:
-            return None
-        return self._value[1]
+    def latest(self, kind: type[Derived[T]], scope: Hashable) -> T | None:
+        """The last value within a scope. This starts nothing."""
+        task, value = self._cache.latest(kind) or (None, None)
+        fits = isinstance(task, Derived) and task.scope == scope and kind not in self._problems
+        return value if fits else None
+
+    def current(self, kind: Kind) -> bool:
+        """Whether the value last asked for is there, and no stand-in."""
+        return kind in self._wanted and self._cache.peek(self._wanted[kind]) is not None
+
+    def problem(self, *kinds: Kind) -> str | None:
+        return next((self._problems[kind] for kind in kinds if kind in self._problems), None)
 
     @property
-    def current(self) -> bool:
-        """Whether the value is that of the key last asked for."""
-        return self._wanted == self._settled and not self._error and not self.stopped
-
-    @property
-    def problem(self) -> str | None:
-        return self._error if self._wanted == self._settled else None
+    def stopped(self) -> bool:
+        return bool(self._stopped)
 
     def stop(self) -> None:
-        """Cancel the work, and leave it undone until the key changes or `resume` is called."""
-        if self._running is not None:
-            self._jobs.cancel(self._title)
-            self._settled, self._error, self.stopped = self._wanted, None, True
+        """Cancel the work, and leave it undone until its inputs change or `resume` is called."""
+        for kind, task in self._wanted.items():
+            if task.lane in self._jobs.running:
+                self._jobs.cancel(task.lane)
+                self._stopped.add(kind)
+        self._changed()
 
     def resume(self) -> None:
-        if self.stopped:
-            self._settled, self.stopped = None, False
+        self._stopped.clear()
+        self._changed()
 
-    def _start(
-        self, scope: Hashable, wanted: Hashable, running: Hashable, work: Callable[[Progress], T]
-    ) -> None:
-        def settle(value: tuple[Hashable, T] | None, error: str | None) -> None:
-            self._value, self._error = value, error
-            self._settled, self._running = wanted, None
+    def _keep(self, task: Derived[T], value: T) -> T:
+        return self._cache.get(task, lambda: value, silent)
+
+    def _start(self, task: Derived[T], work: Callable[[Progress], T]) -> None:
+        def done(value: T) -> None:
+            # Not from the worker: a cancelled job that ends late would displace what is on screen.
+            self._keep(task, value)
             self._changed()
 
-        def done(value: T) -> None:
-            settle((scope, value), None)
-
         def failed(error: InputError) -> None:
-            settle(None, str(error))
+            if task == self._wanted[type(task)]:
+                self._problems[type(task)] = str(error)
+            self._changed()
 
-        def cancelled() -> None:
-            self._running = None
-
-        if self.stopped:
-            self.resume()
-        self._jobs.start(self._title, Job(self._title, work, done, failed, cancelled, False))
-        self._running = running
+        self._jobs.start(Job(task, work, done, failed))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,19 +19,15 @@ from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.result import Design
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum.compute import Spectrum
-from tpc_gui.gui.document.derived import Derived
-from tpc_gui.gui.jobs import QUESTION, Jobs
+from tpc_gui.gui.document import tasks
+from tpc_gui.gui.document.derived import Derivations
+from tpc_gui.gui.jobs import Jobs
 
 T = TypeVar("T")
-
-FEATURES = "Preparing the columns"
-SPECTRUM = "Computing the spectrum"
-CLUSTERS = "Updating the clusters"
-DIAGNOSTICS = "Checking the result"
-MATRICES = "Ordering the matrices"
+Stage = Callable[[Pipeline, Analysis, Progress], T]
 
 
-class Results:
+class Results(Derivations):
     def __init__(
         self,
         jobs: Jobs,
@@ -39,137 +35,91 @@ class Results:
         analysis: Callable[[], Analysis],
         changed: Callable[[], None],
     ) -> None:
-        self._jobs = jobs
+        super().__init__(jobs, pipeline.cache, changed)
         self._pipeline = pipeline
         self._analysis = analysis
-        self._changed = changed
-        self._derived: dict[str, Derived[Any]] = {}
-        self._outcome: Outcome | None = None
-        self._fine_map: tuple[object, np.ndarray] | None = None
-
-    def derive(
-        self,
-        title: str,
-        scope: Hashable,
-        key: Hashable,
-        work: Callable[[Progress], T],
-        series: Hashable = None,
-    ) -> T | None:
-        if title not in self._derived:
-            self._derived[title] = Derived(self._jobs, title, self._changed)
-        return self._derived[title].get(scope, key, work, series)
-
-    def current(self, title: str) -> bool:
-        return title in self._derived and self._derived[title].current
-
-    def problem(self, *titles: str) -> str | None:
-        problems = (self._derived[title].problem for title in titles if title in self._derived)
-        return next(filter(None, problems), None)
-
-    @property
-    def stopped(self) -> bool:
-        return any(derived.stopped for derived in self._derived.values())
-
-    def stop(self) -> None:
-        for derived in self._derived.values():
-            derived.stop()
-        self._changed()
-
-    def resume(self) -> None:
-        for derived in self._derived.values():
-            derived.resume()
-        self._changed()
 
     def feature_notes(self) -> tuple[str, ...] | None:
-        analysis = self._analysis()
-        encoder = self.derive(FEATURES, analysis.dataset, None, self._now(self._pipeline.encoder))
-        return encoder.notes if encoder else None
+        encoder = self._now(Pipeline.encoder)
+        return self.derive(tasks.FeatureNotes(self._features), lambda p: encoder(p).notes)
 
     def spectrum(self) -> Spectrum | None:
-        return self.derive(
-            SPECTRUM, spectrum_key(self._analysis()), None, self._now(self._pipeline.spectrum)
-        )
+        task = tasks.Eigenpairs(spectrum_key(self._analysis()))
+        return self.derive(task, self._now(Pipeline.spectrum))
 
     def question(self) -> tuple[Pair | None] | None:
         """None until it is known; then the pair, or (None,) when nothing is left to ask."""
-        analysis, ask = self._analysis(), self._now(self._pipeline.question)
-        key = (clustering_key(analysis), analysis.plan)
-        return self.derive(QUESTION, key, None, lambda progress: (ask(progress),))
+        analysis, ask = self._analysis(), self._now(Pipeline.question)
+        task = tasks.Question((clustering_key(analysis), analysis.plan))
+        return self.derive(task, lambda progress: (ask(progress),))
 
     def design(self) -> Design | None:
-        analysis = self._analysis()
-        scope = (analysis.dataset, analysis.settings)
-        return self.derive("Drawing the sample", scope, None, self._now(self._pipeline.design))
+        task = tasks.PaperDesign((self._features, self._analysis().settings))
+        return self.derive(task, self._now(Pipeline.design))
 
     @property
     def last_outcome(self) -> Outcome | None:
         """As `outcome`, but starting nothing."""
-        fits = self._outcome and self._outcome.analysis.dataset is self._analysis().dataset
-        return self._outcome if fits else None
+        return self.latest(tasks.Clusters, self._features)
 
     def outcome(self) -> Outcome | None:
-        """The latest clusters of this data, which may lag the answers for a moment."""
+        """The latest clusters of these features, which may lag the answers for a moment."""
         analysis = self._analysis()
-        self._outcome = self.derive(
-            CLUSTERS,
-            analysis.dataset,
-            clustering_key(analysis),
-            partial(follow, self.last_outcome, self._pipeline, analysis),
-            series=analysis.settings,
-        )
-        return self._outcome
+        version = (analysis.dataset, clustering_key(analysis))
+        task = tasks.Clusters(self._features, version, series=analysis.settings)
+        return self.derive(task, self._now(partial(follow, self.last_outcome)))
 
     def settled_outcome(self) -> Outcome | None:
         """The clusters, only if they take in every answer and setting."""
         outcome = self.outcome()
-        return outcome if self.current(CLUSTERS) else None
+        return outcome if self.current(tasks.Clusters) else None
 
     def map(self) -> np.ndarray | None:
         """A quick projection, until the map on which clusters look like clusters is ready."""
         analysis, spectrum = self._analysis(), self.spectrum()
         if spectrum is None:
             return None
-        features, seed = self._now(self._pipeline.features), analysis.settings.seed
-        dataset = analysis.dataset
+        features, seed = self._on(analysis, Pipeline.features), analysis.settings.seed
         quick = self.derive(
-            "Projecting the rows", dataset, None, lambda p: quick_map(features(p), spectrum, p)
+            tasks.QuickMap(self._features), lambda p: quick_map(features(p), spectrum, p)
         )
         if quick is None or self.last_outcome is None:  # The clusters are the more urgent.
             return quick
         fine = self.derive(
-            "Refining the map", dataset, None, lambda p: fine_map(features(p), spectrum, seed, p)
+            tasks.FineMap(self._features), lambda p: fine_map(features(p), spectrum, seed, p)
         )
-        if fine is None:
-            return quick
-        self._fine_map = dataset, fine
-        return fine
+        return quick if fine is None else fine
 
     @property
     def last_map(self) -> np.ndarray | None:
-        """The fine map of this data, if it has been made."""
-        fits = self._fine_map and self._fine_map[0] is self._analysis().dataset
-        return self._fine_map[1] if self._fine_map and fits else None
+        """The fine map of these features, if it has been made."""
+        return self.latest(tasks.FineMap, self._features)
 
     def profiles(self) -> dict[str, Profile] | None:
         dataset = self._analysis().dataset
-        return self.derive("Summarising the columns", dataset, None, partial(profiles, dataset))
+        return self.derive(tasks.Profiles(dataset), partial(profiles, dataset))
 
     def descriptions(self, outcome: Outcome) -> tuple[Description, ...] | None:
         work = partial(describe, outcome.analysis.dataset, outcome.clustering)
-        return self.derive("Describing the clusters", outcome, None, work)
+        return self.derive(tasks.Descriptions(outcome), work)
 
     def matrices(self, outcome: Outcome) -> dict[str, MatrixView] | None:
         work = partial(matrix_views, outcome.analysis, outcome.clustering)
-        return self.derive(MATRICES, outcome, None, work)
+        return self.derive(tasks.Matrices(outcome), work)
 
     def diagnostics(self, outcome: Outcome) -> Diagnostics | None:
-        work = partial(diagnose, self._pipeline, outcome.analysis)
-        return self.derive(DIAGNOSTICS, outcome, None, work)
+        return self.derive(tasks.Diagnosis(outcome), self._on(outcome.analysis, diagnose))
 
     def curves(self, outcome: Outcome) -> tuple[Curve, ...] | None:
-        work = partial(error_curves, self._pipeline, outcome.analysis)
-        return self.derive("Tracing the error curves", outcome, None, work)
+        return self.derive(tasks.Curves(outcome), self._on(outcome.analysis, error_curves))
 
-    def _now(self, stage: Callable[[Analysis, Progress], T]) -> Callable[[Progress], T]:
-        """A stage of the pipeline, bound to a snapshot of the Analysis."""
-        return partial(stage, self._analysis())
+    @property
+    def _features(self) -> Hashable:
+        return self._analysis().dataset.feature_key
+
+    def _now(self, stage: Stage[T]) -> Callable[[Progress], T]:
+        return partial(stage, self._pipeline, self._analysis())
+
+    def _on(self, analysis: Analysis, stage: Stage[T]) -> Callable[[Progress], T]:
+        """On a fork: an older Analysis must not displace the values of the present one."""
+        return lambda progress: stage(self._pipeline.fork(), analysis, progress)

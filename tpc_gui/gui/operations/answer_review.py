@@ -13,6 +13,7 @@ from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.widgets.basics import Choice, as_tip, button, card, column, label, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.gui.widgets.pair_view import PairView
@@ -21,6 +22,10 @@ from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 HEADERS = {"No.": 60, "First": 88, "Second": 88, "Answer": 78, "From": 84, "Note": 100}
 WORDS = {True: "same", False: "different", None: "not sure"}
 ORIGINS = {"person": "you", "correction": "corrected"}
+
+
+class Reviewing(Derived[Review]):
+    title = "Reviewing the answers"
 
 
 class AnswerModel(QAbstractTableModel):
@@ -95,7 +100,7 @@ class AnswerReview(QWidget):
         controller = self._controller
         analysis, outcome = controller.analysis, controller.results.settled_outcome()
         found = outcome and controller.results.derive(
-            "Reviewing the answers", outcome, None, lambda _: review(analysis, outcome.clustering)
+            Reviewing(outcome), lambda _: review(analysis, outcome.clustering)
         )
         if found and found is not self._review:
             self._review = found
@@ -133,7 +138,10 @@ class AnswerReview(QWidget):
 
     def _chosen(self) -> list[int]:
         """Nothing while the list lags the answers, since its positions would name other ones."""
-        if self.answers.analysis.answers != self._controller.analysis.answers:
+        listed, controller = self.answers.analysis, self._controller
+        if listed.answers != controller.analysis.answers or not controller.has_rows_of(
+            listed.dataset
+        ):
             return []
         spans = self.table.selected_spans()
         return [p for span in spans for p in self.answers.positions[span]]

@@ -69,6 +69,7 @@ class Answering:
             self._controller.edit(
                 "check",
                 lambda analysis: start_check(analysis, outcome.clustering, twins=outcome.twins),
+                rows_of=outcome.analysis.dataset,
             )
             self._go_to("Questions")
 
@@ -77,12 +78,14 @@ class Answering:
             self._controller.edit(
                 "comparison of clusters",
                 lambda now: corrections.compare_open(now, outcome.clustering),
+                rows_of=outcome.analysis.dataset,
             )
             self._go_to("Questions")
 
     def ask(self, a: int, b: int, remark: str) -> None:
         """Show one pair that the user picked, and take an answer on it."""
         controller, pair = self._controller, ordered(a, b)
+        dataset = controller.analysis.dataset
         known = Closure(controller.analysis.answers).implied(a, b)
         if known is not None:
             remark += f" Your answers so far say “{'same' if known else 'different'}”."
@@ -90,7 +93,7 @@ class Answering:
         def answered(pair: Pair, same: bool | None) -> None:
             dialog.close()
             if same is not None:  # "Not sure" must not displace an earlier answer on this pair.
-                controller.answer(pair, same)
+                controller.answer(pair, same, dataset)
 
         view = PairView(controller, answered)
         dialog = panel(self._parent, "Are these in the same group?", label(remark), (view, 1))

@@ -1,7 +1,9 @@
 """Saving, importing and exporting an open document."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -10,11 +12,13 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from tpc_gui.analysis.document.names import export_names
+from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import wording
 from tpc_gui.data.limits import size
-from tpc_gui.gui.document.controller import EDITING, Controller
+from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.jobs import Job, Task, Writing
 from tpc_gui.gui.recent import remember
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import button, card, form, label, number, text_box
@@ -24,6 +28,7 @@ from tpc_gui.storage.exports.apply import apply_model
 from tpc_gui.storage.exports.figures import save_figure
 from tpc_gui.storage.files import refuse_data
 
+T = TypeVar("T")
 Drawing = Callable[[], Figure]
 """Makes a figure in a worker, from a snapshot of what was on screen."""
 
@@ -31,11 +36,19 @@ SHEETS = {".csv": "CSV", ".xlsx": "Excel workbook"}
 PLOTS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 
 
+class Importing(Task[answer_files.Imported]):
+    title = "Importing answers"
+    edits = True
+
+    @property
+    def lane(self) -> object:
+        return self  # One import never cancels another.
+
+
 class Files:
     def __init__(self, parent: QWidget, controller: Controller, notice: Notice) -> None:
         self._parent = parent
         self._controller = controller
-        self._pipeline = controller.pipeline
         self._notice = notice
 
     def save(self) -> None:
@@ -51,7 +64,7 @@ class Files:
             self._save_to(path)
 
     def export_all(self) -> None:
-        analysis, pipeline = self._controller.analysis, self._pipeline
+        analysis = self._controller.analysis
         points = self._controller.results.last_map
         folder = dialogs.choose_folder(self._parent, "Export to a folder")
         if folder is None:
@@ -64,32 +77,30 @@ class Files:
         def done(paths: list[Path]) -> None:
             self._wrote(f"{', '.join(path.name for path in paths)} to {folder}", folder)
 
-        self._controller.run(
-            f"export to {folder}",
-            "Exporting",
-            lambda progress: bundle.export_all(pipeline, analysis, folder, progress, points=points),
-            done,
-        )
+        def write(pipeline: Pipeline, folder: Path, progress: Progress) -> list[Path]:
+            return bundle.export_all(pipeline, analysis, folder, progress, points=points)
+
+        self._write(folder, write, done)
 
     def export_clusters(self) -> None:
         analysis = self._controller.analysis
         self._export(
             self._target("Export the clusters", "clusters", SHEETS),
-            lambda path, p: bundle.write_assignments(self._pipeline, analysis, path, p),
+            lambda pipeline, path, p: bundle.write_assignments(pipeline, analysis, path, p),
         )
 
     def export_report(self) -> None:
         analysis, points = self._controller.analysis, self._controller.results.last_map
         self._export(
             self._target("Export the report", "report", {".html": "Web page"}),
-            lambda path, p: bundle.write_report(self._pipeline, analysis, path, p, points),
+            lambda pipeline, path, p: bundle.write_report(pipeline, analysis, path, p, points),
         )
 
     def export_answers(self) -> None:
         analysis = self._controller.analysis
         self._export(
             self._target("Export the answers", "answers", {".csv": "CSV"}),
-            lambda path, _: answer_files.write_answers(analysis, path),
+            lambda _, path, __: answer_files.write_answers(analysis, path),
         )
 
     def export_dense_z(self) -> None:
@@ -109,7 +120,7 @@ class Files:
         elif dialogs.confirm(self._parent, text, "Export"):
             self._export(
                 self._target("Export Z′", "z", {".csv": "CSV", ".npy": "NumPy file"}),
-                lambda path, p: bundle.write_dense_z(self._pipeline, analysis, rows, path, p),
+                lambda pipeline, path, p: bundle.write_dense_z(pipeline, analysis, rows, path, p),
             )
 
     def export_questions(self) -> None:
@@ -123,8 +134,8 @@ class Files:
             analysis, wanted = self._controller.analysis, count.value()
             self._export(
                 self._target("Export questions", "questions", dict(reversed(SHEETS.items()))),
-                lambda path, p: questions.write_questions(
-                    self._pipeline, analysis, wanted, path, p
+                lambda pipeline, path, p: questions.write_questions(
+                    pipeline, analysis, wanted, path, p
                 ),
             )
 
@@ -134,12 +145,16 @@ class Files:
         dialog.open()
 
     def import_answers(self) -> None:
+        if path := dialogs.choose_file(self._parent, "Import answers"):
+            self._import(path)
+
+    def _import(self, path: Path) -> None:
         controller, analysis = self._controller, self._controller.analysis
-        path = dialogs.choose_file(self._parent, "Import answers")
-        if path is None:
-            return
 
         def done(imported: answer_files.Imported) -> None:
+            if not controller.has_rows_of(analysis.dataset):
+                self._import(path)  # The file names its rows, so they can be looked up again.
+                return
             controller.edit("import", lambda now: now.answered(*imported.answers))
             text = f"Imported {wording.count(len(imported.answers), 'answer')} from {path.name}."
             if not imported.problems:
@@ -151,19 +166,17 @@ class Files:
             dialog.resize(680, 380)
             dialog.open()
 
-        controller.run(
-            EDITING, "Importing answers", lambda _: answer_files.read_answers(analysis, path), done
-        )
+        controller.run(Importing(), lambda _: answer_files.read_answers(analysis, path), done)
 
     def assign_new_rows(self) -> None:
-        analysis, pipeline = self._controller.analysis, self._pipeline
+        analysis = self._controller.analysis
         data = dialogs.choose_file(self._parent, "Choose the new rows")
         if data is None:
             return
 
         notes: list[str] = []
 
-        def write(path: Path, progress: Progress) -> None:
+        def write(pipeline: Pipeline, path: Path, progress: Progress) -> None:
             refuse_data(path, analysis.dataset)
             names = export_names(analysis, pipeline.clustering(analysis, progress))
             model = pipeline.model(analysis, progress)
@@ -182,7 +195,7 @@ class Files:
             if drawing := snapshot():
                 self._export(
                     self._target("Save the plot", name, PLOTS),
-                    lambda path, _: save_figure(drawing(), path, analysis),
+                    lambda _, path, __: save_figure(drawing(), path, analysis),
                 )
 
         return button("Save plot…", "Save this plot as PNG, SVG or PDF", save, "link")
@@ -203,16 +216,20 @@ class Files:
     def _export(
         self,
         path: Path | None,
-        write: Callable[[Path, Progress], object],
+        write: Callable[[Pipeline, Path, Progress], object],
         notes: Sequence[str] = (),
     ) -> None:
         if path:
-            self._controller.run(
-                f"export to {path}",  # A lane of its own, so that one export never cancels another.
-                f"Writing {path.name}",
-                lambda progress: write(path, progress),
-                lambda _: self._wrote(str(path), path.parent, notes),
-            )
+            self._write(path, write, lambda _: self._wrote(str(path), path.parent, notes))
+
+    def _write(
+        self, path: Path, write: Callable[[Pipeline, Path, Progress], T], done: Callable[[T], None]
+    ) -> None:
+        """The outcome goes straight to the window's notice, which outlives the document."""
+        work, notice = partial(write, self._controller.pipeline.fork(), path), self._notice
+        self._controller.start(
+            Job(Writing(path), work, done, lambda error: notice.say("problem", str(error)))
+        )
 
     def _wrote(self, what: str, folder: Path, notes: Sequence[str] = ()) -> None:
         url = QUrl.fromLocalFile(folder)

@@ -1,1 +1,3 @@
-"""One module for each page of the window."""
+"""The pages of a document, each a package with its own widgets."""
+
+PAGES = ("Data", "Spectrum", "Questions", "Clusters", "Matrix Z", "Diagnostics")

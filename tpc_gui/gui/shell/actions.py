@@ -6,20 +6,20 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QFormLayout, QMenu
+from PySide6.QtWidgets import QFormLayout, QMainWindow, QMenu
 
 from tpc_gui import __version__
 from tpc_gui.gui import theme
+from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.recent import recent
+from tpc_gui.gui.shell.opener import Opener
 from tpc_gui.gui.widgets.basics import column, label, row
 from tpc_gui.gui.widgets.dialogs import panel
 
 if TYPE_CHECKING:
-    from tpc_gui.gui.shell.window import Window
     from tpc_gui.gui.shell.workspace import Workspace
 
 Key = QKeySequence.StandardKey
-PAGES = ("Data", "Spectrum", "Questions", "Clusters", "Matrix Z", "Diagnostics")
 PAGE_KEYS = {
     "Same group": "S",
     "Different groups": "D",
@@ -38,7 +38,7 @@ class Command:
     """A command of the window, available at all times."""
 
     text: str
-    run: Callable[["Window"], object]
+    run: Callable[["Menus"], object]
     keys: Key | str = ""
 
 
@@ -70,8 +70,8 @@ REDO = Operation(
 
 MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
     "&File": (
-        Command("&Open…", lambda w: w.opener.choose_file(), Key.Open),
-        Command("Open &Folder…", lambda w: w.opener.choose_folder(), "Ctrl+Shift+O"),
+        Command("&Open…", lambda m: m.opener.choose_file(), Key.Open),
+        Command("Open &Folder…", lambda m: m.opener.choose_folder(), "Ctrl+Shift+O"),
         RECENT,
         None,
         Operation("&Save", lambda w: w.files.save(), Key.Save),
@@ -84,7 +84,7 @@ MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
         Operation("Assign &New Rows…", lambda w: w.files.assign_new_rows()),
         None,
         Operation("&Close", lambda w: w.close_requested.emit(), "Ctrl+W"),
-        Command("&Quit", lambda w: w.close(), "Ctrl+Q"),
+        Command("&Quit", lambda m: m.window.close(), "Ctrl+Q"),
     ),
     "&Edit": (
         UNDO,
@@ -116,15 +116,17 @@ MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
     ),
     "&View": (*map(_page, range(len(PAGES))), None, APPEARANCE),
     "&Help": (
-        Command("&Keyboard Shortcuts", lambda w: w.menus.show_shortcuts(), "F1"),
-        Command("&About tpc-gui", lambda w: w.menus.show_about()),
+        Command("&Keyboard Shortcuts", lambda m: m.show_shortcuts(), "F1"),
+        Command("&About tpc-gui", lambda m: m.show_about()),
     ),
 }
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, window: QMainWindow, opener: Opener) -> None:
+        self.window: QMainWindow = window
+        self.opener: Opener = opener
+        self._workspace: Workspace | None = None
         self.actions: dict[Command | Operation, QAction] = {}
         for title, entries in MENUS.items():
             menu = window.menuBar().addMenu(title)
@@ -138,10 +140,9 @@ class Menus:
                 else:
                     self.actions[entry] = menu.addAction(entry.text, partial(self._run, entry))
                     self.actions[entry].setShortcuts(_shortcuts(entry.keys))
-        self.refresh()
 
-    def refresh(self) -> None:
-        workspace = self._window.workspace
+    def refresh(self, workspace: "Workspace | None") -> None:
+        self._workspace = workspace
         for entry, action in self.actions.items():
             if isinstance(entry, Operation):
                 action.setEnabled(bool(workspace and entry.enabled(workspace)))
@@ -162,7 +163,7 @@ class Menus:
             for name, keys in shortcuts.items():
                 table.addRow(name, label(keys.toString(keys.SequenceFormat.NativeText), "muted"))
             columns.append(column(label(heading, "heading"), table, None))
-        panel(self._window, "Keyboard shortcuts", row(*columns, spacing=40)).open()
+        panel(self.window, "Keyboard shortcuts", row(*columns, spacing=40)).open()
 
     def show_about(self) -> None:
         text = (
@@ -171,18 +172,18 @@ class Menus:
             "Transductive Pairwise Classification from Pairwise Similarities, NIPS 2014."
         )
         name = label(f"tpc-gui {__version__}", "title")
-        panel(self._window, "About tpc-gui", name, label(text, wrap=True)).open()
+        panel(self.window, "About tpc-gui", name, label(text, wrap=True)).open()
 
     def _run(self, entry: Command | Operation) -> None:
         if isinstance(entry, Command):
-            entry.run(self._window)
-        elif self._window.workspace:
-            entry.run(self._window.workspace)
+            entry.run(self)
+        elif self._workspace:
+            entry.run(self._workspace)
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent():
-            menu.addAction(str(path).replace("&", "&&"), partial(self._window.opener.open, path))
+            menu.addAction(str(path).replace("&", "&&"), partial(self.opener.open, path))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -32,10 +33,9 @@ class Activity(QWidget):
         jobs.changed.connect(self._wake)
 
     def stop(self) -> None:
-        if foremost := self._foremost():
-            lane, job = foremost
-            if job.requested:
-                self._jobs.cancel(lane)
+        if job := self._foremost():
+            if job.task.requested:
+                self._jobs.cancel(job.task.lane)
             else:
                 self._stop_background()
         self._look()
@@ -44,19 +44,16 @@ class Activity(QWidget):
         if not self._clock.isActive():
             self._clock.start()
 
-    def _foremost(self) -> tuple[str, Job] | None:
-        running = self._jobs.running.items()
-        return min(
-            running, key=lambda item: (not item[1].requested, not item[1].step), default=None
-        )
+    def _foremost(self) -> Job[Any] | None:
+        running = self._jobs.running.values()
+        return min(running, key=lambda job: (not job.task.requested, not job.step), default=None)
 
     def _look(self) -> None:
-        foremost = self._foremost()
-        if foremost is None:
+        job = self._foremost()
+        if job is None:
             self._clock.stop()
             self.hide()
             return
-        job = foremost[1]
-        self.setVisible(job.requested or time.monotonic() - job.started > UNNOTICED_SECONDS)
-        self._text.setText(f"{job.step or job.title}…")
+        self.setVisible(job.task.requested or time.monotonic() - job.started > UNNOTICED_SECONDS)
+        self._text.setText(f"{job.step or job.task.title}…")
         self._bar.setValue(round(100 * job.share))

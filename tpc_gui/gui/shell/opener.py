@@ -1,62 +1,87 @@
 """Opening data and projects. What was open stays open until the new thing is ready."""
 
 import gc
-import importlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QWidget
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
-from tpc_gui.gui.jobs import Job
+from tpc_gui.gui.jobs import Job, Jobs, Task
 from tpc_gui.gui.recent import remember
 from tpc_gui.gui.widgets import dialogs
+from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.gui.widgets.reading_options import ask_reading_options
 
 if TYPE_CHECKING:
+    from tpc_gui.analysis.pipeline import Pipeline
     from tpc_gui.analysis.state import Analysis
-    from tpc_gui.gui.shell.window import Window
     from tpc_gui.storage.project.open import Project, Restored
 
-LANE = "opening"
+T = TypeVar("T")
+
+
+class Opening(Task[T]):
+    edits = True
+
+    def __init__(self, name: str) -> None:
+        self.title = f"Opening {name}"
+
+
+class WarmingUp(Task[None]):
+    title = "Getting ready"
+    requested = False
+    lane = Opening  # So that two threads never import the same libraries.
+
+
+class Host(Protocol):
+    """Where an opened document is shown."""
+
+    jobs: Jobs
+    notice: Notice
+
+    def holds(self, path: Path) -> bool: ...
+
+    def adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> bool: ...
 
 
 def _load_libraries() -> None:
     """Runs in a worker, so that the seconds these imports take do not freeze the window."""
-    for module in ("bundle", "apply", "questions"):
-        importlib.import_module(f"tpc_gui.storage.exports.{module}")
+    from tpc_gui.storage.exports import apply, bundle, questions  # noqa: F401
 
 
 @cache
 def _load_pages() -> None:
     """Never in a worker: defining a Qt subclass there while the window paints crashes PySide."""
-    importlib.import_module("tpc_gui.gui.shell.workspace")
+    from tpc_gui.gui.shell import workspace  # noqa: F401
+
     gc.freeze()  # Modules last for good, and walking them makes a full collection a visible stall.
 
 
 class Opener:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, parent: QWidget, host: Host) -> None:
+        self._parent, self._host = parent, host
+        self._jobs, self._notice = host.jobs, host.notice
 
     def begin(self, path: Path | None) -> None:
         """Open the path, or use the time that the user takes to choose one."""
         if path:
             self.open(path)
         else:
-            QTimer.singleShot(100, self._window, self._warm_up)
+            QTimer.singleShot(100, self._parent, self._warm_up)
 
     def choose_file(self) -> None:
-        if path := dialogs.choose_file(self._window, "Open data or a project"):
+        if path := dialogs.choose_file(self._parent, "Open data or a project"):
             self.open(path)
 
     def choose_folder(self) -> None:
-        if path := dialogs.choose_folder(self._window, "Open a folder of pictures or texts"):
+        if path := dialogs.choose_folder(self._parent, "Open a folder of pictures or texts"):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -76,17 +101,13 @@ class Opener:
             from tpc_gui.analysis.pipeline import Pipeline
             from tpc_gui.storage.project.open import Project
 
-            self._window.notice.hide()
-            if not self._window.may_leave():
-                return
             try:
                 project = Project.create(analysis)
             except InputError as error:
                 self._refuse(error)
                 return
-            if source.path:
+            if self._adopt(Pipeline(), project, analysis) and source.path:
                 remember(Path(source.path))
-            self._window.adopt(Pipeline(), project, analysis)
 
         def failed(error: InputError) -> None:
             self.offer_options(source, str(error), self.read)
@@ -95,20 +116,16 @@ class Opener:
 
     def offer_options(self, source: Source, problem: str, read: Callable[[Source], None]) -> None:
         """Say why a file could not be read, with a way to overrule the guesses."""
-        action = ("Reading options…", lambda: ask_reading_options(self._window, source, read))
+        action = ("Reading options…", lambda: ask_reading_options(self._parent, source, read))
         readable = source.path and Path(source.path).is_file()
-        self._window.notice.say("problem", problem, action if readable else None)
+        self._notice.say("problem", problem, action if readable else None)
 
     def _open_project(self, path: Path, data: Path | None = None) -> None:
         from tpc_gui.analysis.pipeline import Pipeline
         from tpc_gui.storage.project.open import DataMoved, Project
 
-        window = self._window
-        if (
-            window.workspace
-            and window.workspace.controller.project.path.resolve() == path.resolve()
-        ):
-            window.notice.say("good", f"{path.name} is the project that you have open.")
+        if self._host.holds(path):
+            self._notice.say("good", f"{path.name} is the project that you have open.")
             return
         try:
             project = Project.open(path)
@@ -119,76 +136,72 @@ class Opener:
         source = replace(project.source, path=str(data)) if data else None
 
         def done(restored: "Restored") -> None:
-            if not window.may_leave():
-                cancelled()
+            if not self._adopt(pipeline, project, restored.analysis):
                 return
             if project.named:
                 remember(path)
-            window.adopt(pipeline, project, restored.analysis)
-            window.notice.say("warning", " ".join(restored.notes))
+            if restored.notes:
+                self._notice.say("warning", " ".join(restored.notes))
 
         def failed(error: InputError) -> None:
             project.close()
             moved = isinstance(error, DataMoved) or data is not None
             locate = ("Locate the data…", lambda: self._locate(path, project))
-            window.notice.say("problem", str(error), locate if moved else None)
+            self._notice.say("problem", str(error), locate if moved else None)
 
         def work(progress: Progress) -> "Restored":
             return project.restore(pipeline, progress, source)
 
-        def cancelled() -> None:
-            project.close()
-            window.notice.hide()
+        self._start(path.name, work, done, failed, project.close)
 
-        window.jobs.start(
-            LANE, Job(f"Opening {path.name}", work, self._when_free(done), failed, cancelled)
-        )
+    def _adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> bool:
+        _load_pages()
+        adopted = self._host.adopt(pipeline, project, analysis)
+        if not adopted:
+            project.close()
+        return adopted
 
     def _locate(self, path: Path, project: "Project") -> None:
         old = Path(project.source.path or "")
         title = f"Where is {old.name} now?"
         was_folder = not old.suffix and dialogs.confirm(
-            self._window, f"Is {old.name} a folder? Cancel to look for a file.", "Choose a folder"
+            self._parent, f"Is {old.name} a folder? Cancel to look for a file.", "Choose a folder"
         )
         choose = dialogs.choose_folder if was_folder else dialogs.choose_file
-        if data := choose(self._window, title):
+        if data := choose(self._parent, title):
             self._open_project(path, data)
 
     def _start(
         self,
         name: str,
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], None],
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
         failed: Callable[[InputError], None],
+        cancelled: Callable[[], None] = lambda: None,
     ) -> None:
-        def with_libraries(progress: Progress) -> Any:
+        task = Opening[T](name)
+        message = f"{task.title}…"
+
+        def with_libraries(progress: Progress) -> T:
             _load_libraries()
             return work(progress)
 
-        notice = self._window.notice
-        self._window.jobs.start(
-            LANE, Job(f"Opening {name}", with_libraries, self._when_free(done), failed, notice.hide)
-        )
-        notice.say("info", f"Opening {name}…")
+        def opened(value: T) -> None:
+            self._notice.withdraw(message)
+            done(value)
 
-    def _when_free(self, done: Callable[[Any], None]) -> Callable[[Any], None]:
-        """A dialog may be at work on the open document, so that one stays until it has closed."""
+        def given_up() -> None:
+            self._notice.withdraw(message)
+            cancelled()
 
-        def attempt(value: Any) -> None:
-            if QApplication.activeModalWidget():
-                QTimer.singleShot(100, self._window, lambda: attempt(value))
-            else:
-                _load_pages()
-                done(value)
-
-        return attempt
+        self._jobs.start(Job(task, with_libraries, opened, failed, given_up))
+        self._notice.say("info", message)
 
     def _warm_up(self) -> None:
-        if not self._window.jobs.running and self._window.isVisible():
-            job = Job(
-                "Getting ready", lambda _: _load_libraries(), lambda _: _load_pages(), self._refuse
+        if not self._jobs.running and self._parent.isVisible():
+            self._jobs.start(
+                Job(WarmingUp(), lambda _: _load_libraries(), lambda _: _load_pages(), self._refuse)
             )
-            self._window.jobs.start(LANE, replace(job, requested=False))
 
     def _refuse(self, error: InputError) -> None:
-        self._window.notice.say("problem", str(error))
+        self._notice.say("problem", str(error))

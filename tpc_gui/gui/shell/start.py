@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -13,6 +12,7 @@ from tpc_gui.data import wording
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui.recent import recent
+from tpc_gui.gui.shell.opener import Opener
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import (
     button,
@@ -27,9 +27,6 @@ from tpc_gui.gui.widgets.basics import (
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage import drafts
 
-if TYPE_CHECKING:
-    from tpc_gui.gui.shell.opener import Opener
-
 PITCH = (
     "Say whether two things belong together, a few dozen times. Get all of them grouped your way."
 )
@@ -40,7 +37,7 @@ FORMATS = (
 
 
 class StartPage(QWidget):
-    def __init__(self, opener: "Opener") -> None:
+    def __init__(self, opener: Opener) -> None:
         super().__init__()
         self._opener = opener
         logo = label()

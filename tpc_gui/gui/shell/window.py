@@ -8,10 +8,11 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from tpc_gui.gui import theme
-from tpc_gui.gui.jobs import Jobs
+from tpc_gui.gui.jobs import Jobs, Writing
 from tpc_gui.gui.shell.actions import Menus
 from tpc_gui.gui.shell.activity import Activity
 from tpc_gui.gui.shell.opener import Opener
+from tpc_gui.gui.shell.quitting import wait_for_exports
 from tpc_gui.gui.shell.start import StartPage
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import column, framed, label
@@ -30,9 +31,9 @@ class Window(QMainWindow):
         theme.style(self)
         self.workspace: Workspace | None = None
         self.jobs = Jobs(self)
-        self.opener: Opener = Opener(self)
-        self.menus: Menus = Menus(self)
         self.notice = Notice(closable=True)
+        self.opener = Opener(self, self)
+        self.menus = Menus(self, self.opener)
         self.start = StartPage(self.opener)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start)
@@ -53,10 +54,16 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
         self._refresh()
 
-    def adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> None:
-        """Show a document that is ready, in place of the one that was open."""
+    def holds(self, path: Path) -> bool:
+        workspace = self.workspace
+        return bool(workspace and workspace.controller.project.path.resolve() == path.resolve())
+
+    def adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> bool:
+        """Show a document that is ready, in place of the one that was open, if that may go."""
         from tpc_gui.gui.shell.workspace import Workspace
 
+        if not self.may_leave():
+            return False
         self._drop_workspace()
         self.workspace = workspace = Workspace(self.jobs, pipeline, project, analysis, self.notice)
         controller = workspace.controller
@@ -69,6 +76,7 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(workspace)
         workspace.go_to("Questions" if analysis.answers else "Data")
         self._refresh()
+        return True
 
     def may_leave(self) -> bool:
         """Every change is on disk already, unless the disk refused it."""
@@ -79,10 +87,15 @@ class Window(QMainWindow):
 
     def close_document(self) -> None:
         if self.may_leave():
+            self.notice.hide()
             self._drop_workspace()
             self._refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.jobs.of(Writing):
+            event.ignore()
+            wait_for_exports(self, self.jobs, self.close)
+            return
         if not self.may_leave():
             event.ignore()
             return
@@ -101,7 +114,6 @@ class Window(QMainWindow):
             self.notice.say("problem", "Drop one file, or the folder that holds these files.")
 
     def _drop_workspace(self) -> None:
-        self.notice.hide()
         if workspace := self.workspace:
             # Hidden first: a field that loses the focus then still hands in what was typed.
             self._stack.removeWidget(workspace)
@@ -116,6 +128,6 @@ class Window(QMainWindow):
             self.jobs.cancel_all()
 
     def _refresh(self) -> None:
-        self.menus.refresh()
+        self.menus.refresh(self.workspace)
         self.setWindowTitle(f"{self.workspace.title} – tpc-gui" if self.workspace else "tpc-gui")
         self.summary.setText(self.workspace.summary if self.workspace else "")

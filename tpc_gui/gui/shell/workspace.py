@@ -14,14 +14,14 @@ from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.jobs import Jobs
 from tpc_gui.gui.operations.answering import Answering
 from tpc_gui.gui.operations.files import Files
-from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.page import Context, Page
+from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.pages.clusters.page import ClustersPage
 from tpc_gui.gui.pages.data.page import DataPage
 from tpc_gui.gui.pages.diagnostics.page import DiagnosticsPage
 from tpc_gui.gui.pages.matrix.page import MatrixPage
 from tpc_gui.gui.pages.questions.page import QuestionsPage
 from tpc_gui.gui.pages.spectrum.page import SpectrumPage
-from tpc_gui.gui.shell.actions import PAGES
 from tpc_gui.gui.widgets.basics import button, column, framed, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage.project.open import Project
@@ -102,8 +102,9 @@ class Workspace(QWidget):
 
     def _built(self, name: str) -> Page:
         if name not in self._pages:
-            desk = Desk(self.controller, self.files, self.answering, self.go_to)
-            self._pages[name] = PAGE_TYPES[name](desk)
+            context = Context(self.controller, self.files, self.answering, self.go_to)
+            self._pages[name] = PAGE_TYPES[name](context)
+            self._pages[name].view_changed.connect(self._redraw.start)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 

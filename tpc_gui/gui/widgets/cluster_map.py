@@ -1,14 +1,14 @@
 """The map, wired to the document: its rows, colours, selection and hover text."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton
+from matplotlib.figure import Figure
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.colouring import Colouring, by_cluster
 from tpc_gui.analysis.presentation.outcome import Outcome
-from tpc_gui.gui.operations.files import Drawing
-from tpc_gui.gui.page import Desk
+from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.map_view import MapView
 from tpc_gui.storage.exports.figures import map_figure
 
@@ -17,15 +17,15 @@ HOVER_TEXT = 240
 
 
 class ClusterMap(MapView):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(self._row_summary)
-        self._desk = desk
+        self._controller = controller
         self._coloured: tuple[Outcome, object, Colouring] | None = None
-        self.selected.connect(desk.controller.select)
+        self.selected.connect(controller.select)
 
     def refresh(self, outcome: Outcome | None, colouring: Colouring | None = None) -> None:
         """Colour by cluster, unless another colouring is given."""
-        controller = self._desk.controller
+        controller = self._controller
         if outcome is None:
             self._coloured = None
         elif self._coloured is None or self._coloured[:2] != (outcome, controller.analysis.names):
@@ -38,17 +38,14 @@ class ClusterMap(MapView):
         self.name_of = partial(cards.title, dataset) if dataset.holder("id") else None
         self.show_rows(controller.results.map(), colouring, controller.selection)
 
-    def save_button(self) -> QPushButton:
-        def snapshot() -> Drawing | None:
-            points, colouring = self.points, self.colouring
-            if points is None or colouring is None:
-                return None
-            return lambda: map_figure(points, colouring.of(slice(None)), colouring.legend)
-
-        return self._desk.files.plot_button("map", snapshot)
+    def drawing(self) -> Callable[[], Figure] | None:
+        points, colouring = self.points, self.colouring
+        if points is None or colouring is None:
+            return None
+        return lambda: map_figure(points, colouring.of(slice(None)), colouring.legend)
 
     def _row_summary(self, row: int) -> str:
-        dataset = self._desk.controller.analysis.dataset
+        dataset = self._controller.analysis.dataset
         if row >= dataset.n:
             return ""
         lines, weights = [cards.title(dataset, row)], {}

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListView
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.core.progress import Progress
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.jobs import Job
+from tpc_gui.gui.jobs import Job, Task
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.raster import to_image
 from tpc_gui.gui.widgets.row_table import RowModel
@@ -24,13 +24,25 @@ GROWTH = 300
 KEPT = 2_000
 
 
+class Thumbnails(Task[list[np.ndarray | None]]):
+    title = "Loading thumbnails"
+    requested = False
+
+    def __init__(self, gallery: str) -> None:
+        self._gallery = gallery
+
+    @property
+    def lane(self) -> object:
+        return Thumbnails, self._gallery
+
+
 class GalleryModel(QAbstractListModel):
     """The rows of a table's model, in its order."""
 
-    def __init__(self, rows: RowModel, controller: Controller, lane: str, ratio: float) -> None:
+    def __init__(self, rows: RowModel, controller: Controller, name: str, ratio: float) -> None:
         super().__init__(rows)
         self._rows, self._controller, self._ratio = rows, controller, ratio
-        self._lane = lane
+        self._task = Thumbnails(name)
         self._count = 0
         self._dataset = rows.dataset
         self._images: dict[int, QImage] = {}
@@ -65,7 +77,7 @@ class GalleryModel(QAbstractListModel):
 
     def _restart(self) -> None:
         if self._dataset is not self._rows.dataset:
-            self._controller.jobs.cancel(self._lane)
+            self._controller.jobs.cancel(self._task.lane)
             self._dataset, self._images, self._wanted = self._rows.dataset, {}, {}
         self._count = min(GROWTH, len(self._rows.order))
         self.endResetModel()
@@ -90,7 +102,7 @@ class GalleryModel(QAbstractListModel):
 
     def _fetch(self) -> None:
         dataset, side = self._dataset, round(SIDE * self._ratio)
-        if self._lane in self._controller.jobs.running or dataset is None or not self._wanted:
+        if self._task.lane in self._controller.jobs.running or dataset is None or not self._wanted:
             return
         rows, self._wanted = list(self._wanted)[-BATCH:], {}
 
@@ -111,9 +123,7 @@ class GalleryModel(QAbstractListModel):
                 self._images[row] = image
             self.dataChanged.emit(self.index(0), self.index(self._count - 1))
 
-        self._controller.start(
-            self._lane, Job("Loading thumbnails", work, done, lambda _: None, requested=False)
-        )
+        self._controller.start(Job(self._task, work, done, lambda _: None))
 
 
 class Gallery(QListView):

@@ -46,3 +46,8 @@ class Notice(QFrame):
             self.action.setAccessibleName(name)
         if self._closable and level == "good":
             self._fade.start()
+
+    def withdraw(self, text: str) -> None:
+        """Hide this text, but not one that has taken its place."""
+        if self.message.text() == text:
+            self.hide()

@@ -14,6 +14,7 @@ from tpc_gui.core.answers import Pair
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.tasks import DialogPictures, PairPictures
 from tpc_gui.gui.widgets.basics import (
     button,
     card,
@@ -188,9 +189,7 @@ class PairView(QWidget):
         if not cards.has_pictures(dataset):
             return [None, None]
         return self._controller.results.derive(
-            "Loading the pictures" if self.window().isModal() else "Loading the pair",
-            (dataset, pair),
-            None,
+            (DialogPictures if self.window().isModal() else PairPictures)((dataset, pair)),
             lambda _: [cards.picture(dataset, position, PICTURE_SIZE) for position in pair],
         )
 

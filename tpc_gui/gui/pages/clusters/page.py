@@ -11,7 +11,8 @@ from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data import wording
-from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.document.derived import Derived
+from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.clusters.panel import ClusterPanel
 from tpc_gui.gui.pages.clusters.row_browser import RowBrowser
 from tpc_gui.gui.widgets.basics import Choice, button, card, column, form, framed, label, row
@@ -23,15 +24,19 @@ CLUSTER, CONFIDENCE = -2, -1
 LEGEND_LENGTH = 22
 
 
+class MapColours(Derived[Colouring]):
+    title = "Colouring the map"
+
+
 class ClustersPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Your clusters", LEAD, "Next: Matrix Z", "Matrix Z")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Your clusters", LEAD, "Next: Matrix Z", "Matrix Z")
         controller = self.controller
-        self.panel = ClusterPanel(desk)
+        self.panel = ClusterPanel(context)
         self.panel.setFixedWidth(290)
-        self.map = ClusterMap(desk)
+        self.map = ClusterMap(controller)
         tip = "What the colours of the map stand for."
-        self.colour_by = Choice("Colour by", tip, {}, lambda _: controller.changed.emit())
+        self.colour_by = Choice("Colour by", tip, {}, lambda _: self.view_changed.emit())
         self._legend = label()
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._legend.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -41,7 +46,7 @@ class ClustersPage(Page):
                 label("Colour by", "muted"),
                 self.colour_by,
                 (self._legend, 1),
-                self.map.save_button(),
+                context.files.plot_button("map", self.map.drawing),
                 spacing=4,
             )
         )
@@ -56,6 +61,7 @@ class ClustersPage(Page):
         self.deselect = button("Clear", "Select nothing", lambda: controller.select(None), "link")
         tools = row(None, self.selected, self.move_rows, self.remove_rows, self.deselect, spacing=2)
         self.rows = RowBrowser(controller, tools)
+        self.rows.view_changed.connect(self.view_changed)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         split.addWidget(card(row((self.map, 1), key), margin=8))
         split.addWidget(card(self.rows, margin=8))
@@ -97,9 +103,7 @@ class ClustersPage(Page):
                 return by_number(outcome.clustering.confidence)
             return by_column(outcome.analysis.dataset.columns[index])
 
-        return self.results.derive(
-            "Colouring the map", outcome.analysis.dataset, (outcome, index), work
-        )
+        return self.results.derive(MapColours(outcome.analysis.dataset, (outcome, index)), work)
 
     def _move(self) -> None:
         outcome, selection = self.results.last_outcome, self.controller.selection
@@ -123,7 +127,7 @@ class ClustersPage(Page):
                 cluster=target.value,
                 twins=outcome.twins,
             )
-            if self.controller.edit("move", change):
+            if self.controller.edit("move", change, rows_of=outcome.analysis.dataset):
                 self.controller.told.emit(
                     "good", f"Moved to {targets[target.value]}. Rows like them follow."
                 )
@@ -139,6 +143,7 @@ class ClustersPage(Page):
             self.controller.edit(
                 "removal",
                 lambda now: corrections.remove(now, outcome.clustering, rows, outcome.twins),
+                rows_of=outcome.analysis.dataset,
             )
 
 

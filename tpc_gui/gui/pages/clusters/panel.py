@@ -14,7 +14,7 @@ from tpc_gui.analysis.presentation.descriptions import Description
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
-from tpc_gui.gui.page import Desk
+from tpc_gui.gui.page import Context
 from tpc_gui.gui.widgets.basics import (
     Automatic,
     Choice,
@@ -38,9 +38,9 @@ MOST_CLUSTERS = 1_000
 
 
 class ClusterPanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._desk, self._controller = desk, desk.controller
+        self._context, self._controller = context, context.controller
         self._outcome: Outcome | None = None
         self._names: tuple[str, ...] = ()
         self._description: Description | None = None
@@ -179,10 +179,11 @@ class ClusterPanel(QWidget):
         """Ask for one value, then correct the cluster as it was when the user chose it."""
         assert self._outcome is not None
         clustering, cluster = self._outcome.clustering, self._chosen
+        dataset = self._outcome.analysis.dataset
         dialog = panel(self, f"{verb} cluster", form(field), accept=verb)
         dialog.accepted.connect(
             lambda: self._controller.edit(
-                name, lambda now: correct(now, clustering, cluster, value())
+                name, lambda now: correct(now, clustering, cluster, value()), rows_of=dataset
             )
         )
         dialog.open()
@@ -198,5 +199,5 @@ class ClusterPanel(QWidget):
             cluster=cluster,
             twins=outcome.twins,
         )
-        if self._controller.edit("questions on a cluster", ask):
-            self._desk.go_to("Questions")
+        if self._controller.edit("questions on a cluster", ask, rows_of=outcome.analysis.dataset):
+            self._context.go_to("Questions")

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QStackedWidget, QWidget
 
@@ -12,12 +12,19 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.search import search, sort_order
 from tpc_gui.core.progress import Progress
 from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.widgets.basics import column, explained, row, tab_bar
 from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RESULT_COLUMNS, RowTable
 
 
+class RowOrder(Derived[np.ndarray]):
+    title = "Sorting the rows"
+
+
 class RowBrowser(QWidget):
+    view_changed = Signal()
+
     def __init__(self, controller: Controller, tools: QBoxLayout) -> None:
         super().__init__()
         self._controller = controller
@@ -27,11 +34,11 @@ class RowBrowser(QWidget):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
-        header.sortIndicatorChanged.connect(lambda: controller.changed.emit())
+        header.sortIndicatorChanged.connect(self.view_changed)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         explained(self.search, "Search", "Show only the rows in which some cell holds this text.")
         self.search.setFixedWidth(170)
-        self.search.textChanged.connect(lambda: controller.changed.emit())
+        self.search.textChanged.connect(self.view_changed)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         self.tabs = tab_bar("View of the rows", ("Table", "Pictures"))
         views = QStackedWidget()
@@ -61,9 +68,7 @@ class RowBrowser(QWidget):
         view = (self._header.sortIndicatorSection(), descending, self.search.text().strip())
         raised = self._raised
         order = controller.results.derive(
-            "Sorting the rows",
-            dataset,
-            (outcome, view, _Same(raised)),
+            RowOrder(dataset, (outcome, view, _Same(raised))),
             partial(_arranged, outcome, *view, raised),
         )
         model, names = self.table.rows, controller.names(outcome)

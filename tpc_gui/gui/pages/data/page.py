@@ -10,9 +10,8 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import ColumnType, Role
-from tpc_gui.gui.document.controller import EDITING
-from tpc_gui.gui.document.results import FEATURES
-from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.document.tasks import Editing, FeatureNotes
+from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.data.column_table import ColumnTable
 from tpc_gui.gui.pages.data.source_panel import SourcePanel
 from tpc_gui.gui.widgets.basics import card, column, framed, label, row, scrolled, show_points
@@ -23,8 +22,8 @@ ATTACH = " To compare the items by more than this, attach a table that describes
 
 
 class DataPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Is this your data?", "", "Next: Spectrum", "Spectrum")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Is this your data?", "", "Next: Spectrum", "Spectrum")
         self.preview = RowTable("Preview of the data")
         self.preview.refused.connect(lambda text: self.controller.told.emit("warning", text))
         self._gallery = Gallery("Preview of the pictures", self.preview.rows, self.controller)
@@ -64,11 +63,11 @@ class DataPage(Page):
                 name = wording.quote(cards.title(dataset, 0))
                 bare = not dataset.features and dataset.vectors is None
                 self._glimpse.setText(f"Take {name}. {about}.{ATTACH if bare else ''}")
-        if EDITING not in self.controller.jobs.running:
+        if not self.controller.jobs.of(Editing):
             self.source.show_dataset(dataset)
         notes = (*dataset.notes, *(self.results.feature_notes() or ()))
         show_points(self.notes, notes or ["Nothing needed doing."])
-        self.notice.say("problem", self.results.problem(FEATURES))
+        self.notice.say("problem", self.results.problem(FeatureNotes))
 
     def _set_role(self, names: list[str], role: Role) -> None:
         def change(analysis: Analysis) -> Analysis:

@@ -9,7 +9,8 @@ from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.encoding import sentence_model
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
-from tpc_gui.gui.document.controller import EDITING, Controller
+from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.tasks import Editing
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import (
     Choice,
@@ -96,9 +97,9 @@ class SourcePanel(QWidget):
         ):
             # Without the extra this fails at once, with the message that says how to install it.
             self._controller.run(
-                EDITING,
-                "Downloading the model",
+                Editing("Downloading the model"),
                 lambda progress: sentence_model.download(model, progress),
                 lambda _: self._change(text_model=model),
             )
-        self._controller.changed.emit()  # If nothing was started, the choice goes back.
+        if not self._controller.jobs.of(Editing):  # Nothing was started, so the choice goes back.
+            self.show_dataset(self._controller.analysis.dataset)

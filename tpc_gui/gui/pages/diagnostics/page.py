@@ -13,8 +13,8 @@ from tpc_gui.analysis.diagnostics.quantities import Diagnostics, Quantity
 from tpc_gui.analysis.diagnostics.verdict import Finding
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.scores import Scores
-from tpc_gui.gui.document.results import DIAGNOSTICS
-from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.document.tasks import Diagnosis
+from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.diagnostics.confusion import confusion_table
 from tpc_gui.gui.pages.diagnostics.curve_chart import CurveChart
 from tpc_gui.gui.widgets.basics import (
@@ -44,8 +44,8 @@ SCORES = (
 
 
 class DiagnosticsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Can you trust it?", LEAD, "Export…", desk.files.export_all)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Can you trust it?", LEAD, "Export…", context.files.export_all)
         self.tabs = tab_bar("Diagnostics", TABS)
         self._sheets = [column(spacing=10) for _ in TABS]
         self._curves = row(spacing=10)
@@ -54,13 +54,13 @@ class DiagnosticsPage(Page):
             curves = [self._curves] if sheet is self._sheets[TRUTH] else []
             stack.addWidget(scrolled(framed(column(*curves, sheet, None, spacing=10))))
         self.tabs.currentChanged.connect(stack.setCurrentIndex)
-        self.tabs.currentChanged.connect(lambda: self.controller.changed.emit())
+        self.tabs.currentChanged.connect(self.view_changed)
         self.set_body(column(row(self.tabs, None), (stack, 1), spacing=10))
 
     def refresh(self) -> None:
         outcome = self.results.settled_outcome()
         diagnostics = self.results.diagnostics(outcome) if outcome else None
-        self.wait_for(diagnostics, DIAGNOSTICS)
+        self.wait_for(diagnostics, Diagnosis)
         if outcome is None or diagnostics is None:
             return
         self.tabs.setTabVisible(TRUTH, diagnostics.scores is not None)
@@ -93,20 +93,20 @@ class DiagnosticsPage(Page):
         ]
 
     def _next_steps(self, outcome: Outcome) -> QWidget:
-        desk = self.desk
-        steps = [button("Answer more questions", "", lambda: desk.go_to("Questions"))]
+        context = self.context
+        steps = [button("Answer more questions", "", lambda: context.go_to("Questions"))]
         steps[0].setEnabled(self.results.question() != (None,))
         if outcome.clustering.open_pairs and outcome.analysis.answers:
             tip = "Ask about the clusters that have never been compared"
-            steps.append(button("Compare the clusters", tip, desk.answering.compare_open))
+            steps.append(button("Compare the clusters", tip, context.answering.compare_open))
         if outcome.analysis.answers:
             tip = "Measure the share of rows that is rightly placed"
-            steps.append(button("Check the result", tip, desk.answering.check))
-            steps.append(button("Review answers…", "Flip or remove any", desk.answering.review))
+            steps.append(button("Check the result", tip, context.answering.check))
+            steps.append(button("Review answers…", "Flip or remove any", context.answering.review))
         return framed(row(*steps, None))
 
     def _curve(self, curve: Curve) -> QWidget:
-        save = self.desk.files.plot_button("curve", lambda: partial(curve_figure, curve))
+        save = self.context.files.plot_button("curve", lambda: partial(curve_figure, curve))
         return card(row(label(curve.title, "heading"), None, save), (CurveChart(curve), 1))
 
     def _confusion(self, outcome: Outcome, scores: Scores) -> QWidget:
@@ -115,7 +115,9 @@ class DiagnosticsPage(Page):
             outcome.analysis.dataset.class_names,
             self.controller.names(outcome),
         )
-        save = self.desk.files.plot_button("confusion", lambda: partial(confusion_figure, *table))
+        save = self.context.files.plot_button(
+            "confusion", lambda: partial(confusion_figure, *table)
+        )
         title = label("True classes (down) against clusters (across)", "heading")
         return card(row(title, None, save), confusion_table(*table))
 

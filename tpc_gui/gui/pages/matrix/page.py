@@ -6,9 +6,9 @@ from functools import partial
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.matrices import MatrixView
 from tpc_gui.gui import theme
-from tpc_gui.gui.document.results import MATRICES
+from tpc_gui.gui.document.tasks import Matrices
 from tpc_gui.gui.operations.files import Drawing
-from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.matrix.colour_scale import ColourScale
 from tpc_gui.gui.pages.matrix.heat_map import TIP, HeatMap
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row, tab_bar
@@ -35,11 +35,11 @@ VIEWS = {
 
 
 class MatrixPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Who goes with whom", LEAD, "Next: Diagnostics", "Diagnostics")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Who goes with whom", LEAD, "Next: Diagnostics", "Diagnostics")
         self.tabs = tab_bar("Matrix", (title for title, _ in VIEWS.values()))
         self.tabs.setCurrentIndex(list(VIEWS).index("extended"))
-        self.tabs.currentChanged.connect(lambda: self.controller.changed.emit())
+        self.tabs.currentChanged.connect(self.view_changed)
         self.heat = HeatMap(self._describe)
         self.heat.picked.connect(self._pick)
         self.heat.selected.connect(self.controller.select)
@@ -48,8 +48,8 @@ class MatrixPage(Page):
         self._scale = ColourScale()
         self.groups = GroupList()
         self.groups.setSelectionMode(GroupList.SelectionMode.NoSelection)
-        export = button("Export Z′…", "Write out every entry", desk.files.export_dense_z, "link")
-        tools = row(desk.files.plot_button("matrix", self._drawing), export, None, spacing=2)
+        export = button("Export Z′…", "Write out every entry", context.files.export_dense_z, "link")
+        tools = row(context.files.plot_button("matrix", self._drawing), export, None, spacing=2)
         about = card(self._size, self._meaning, self._scale, label(TIP, "muted", wrap=True), tools)
         side = framed(column(about, (card(self.groups, margin=10), 1), spacing=10))
         side.setFixedWidth(300)
@@ -60,7 +60,7 @@ class MatrixPage(Page):
     def refresh(self) -> None:
         outcome = self.results.outcome()
         views = self.results.matrices(outcome) if outcome else None
-        self.wait_for(views, MATRICES)
+        self.wait_for(views, Matrices)
         if outcome is None or views is None:
             return
         self.flag_provisional()
@@ -97,7 +97,9 @@ class MatrixPage(Page):
             self.controller.told.emit("good", "That is one row, or two identical ones.")
             return
         factor = outcome.clustering.factor
-        self.desk.answering.ask(a, b, f"This pair's entry of Z′ is {factor[a] @ factor[b]:z.2f}.")
+        self.context.answering.ask(
+            a, b, f"This pair's entry of Z′ is {factor[a] @ factor[b]:z.2f}."
+        )
 
     def _drawing(self) -> Drawing | None:
         view = self.heat.view

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QStackedWidget
 from tpc_gui.analysis.diagnostics.check import CheckResult, check_result
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data import wording
-from tpc_gui.gui.document.results import CLUSTERS, SPECTRUM
-from tpc_gui.gui.jobs import QUESTION
-from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.document.tasks import Clusters, Eigenpairs, Question
+from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.questions.method_bar import SampleBar, method_choice
 from tpc_gui.gui.pages.questions.movement_chart import MovementChart
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
@@ -25,13 +24,16 @@ PATIENCE_MS = 400
 
 
 class QuestionsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, TITLE, "", "Next: Clusters", "Clusters")
-        controller, answering = self.controller, desk.answering
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, TITLE, "", "Next: Clusters", "Clusters")
+        controller, answering = self.controller, context.answering
         self.method = method_choice(controller)
         self.header.insertWidget(1, self.method)
         self.sample = SampleBar(controller)
-        self.pair = PairView(controller, controller.answer)
+        self._asked_of = controller.analysis.dataset
+        self.pair = PairView(
+            controller, lambda pair, same: controller.answer(pair, same, self._asked_of)
+        )
         self.setFocusProxy(self.pair)
         self.method.activated.connect(lambda: self.pair.setFocus())
         self.message = label(look="muted", wrap=True)
@@ -41,7 +43,7 @@ class QuestionsPage(Page):
         self._stage.addWidget(self.pair)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._hide_pair)
-        self._patience.timeout.connect(controller.changed)
+        self._patience.timeout.connect(self.view_changed)
 
         self.undo = button("Undo", "Take back the last change", controller.undo, "link")
         self.redo = button("Redo", "Make that change again", controller.redo, "link")
@@ -63,7 +65,7 @@ class QuestionsPage(Page):
             spacing=2,
         )
 
-        self.map = ClusterMap(desk)
+        self.map = ClusterMap(controller)
         self.groups = GroupList()
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.groups.setSelectionMode(GroupList.SelectionMode.NoSelection)
@@ -101,8 +103,8 @@ class QuestionsPage(Page):
         self.redo.setEnabled(controller.history.redo_label is not None)
         self.review.setEnabled(bool(analysis.answers))
         self.check.setEnabled(bool(analysis.answers))
-        self.simulate.setEnabled(self.desk.answering.can_simulate)
-        self.clear.setVisible(bool(self.desk.answering.simulated))
+        self.simulate.setEnabled(self.context.answering.can_simulate)
+        self.clear.setVisible(bool(self.context.answering.simulated))
         # The clusters start only once the question is there, so as not to compete with it.
         outcome = self.results.outcome() if known else self.results.last_outcome
         self.map.refresh(outcome)
@@ -112,9 +114,9 @@ class QuestionsPage(Page):
             self._show_plan()
 
     def _show_question(self) -> bool:
-        question = self.results.question()
+        question, self._asked_of = self.results.question(), self.controller.analysis.dataset
         self.pair.show_pair(question[0] if question else None)
-        problem = self.results.problem(SPECTRUM, QUESTION, CLUSTERS)
+        problem = self.results.problem(Eigenpairs, Question, Clusters)
         if self.pair.pair:
             self._patience.stop()
             if self._stage.currentWidget() is not self.pair:

@@ -4,12 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from tpc_gui.core.paper.theory import sample_needs
+from tpc_gui.core.paper.theory import SampleNeeds, sample_needs
 from tpc_gui.core.spectrum.compute import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
 from tpc_gui.core.spectrum.suggestion import Suggestion, suggest
-from tpc_gui.gui.document.results import SPECTRUM
+from tpc_gui.gui.document.derived import Derived
+from tpc_gui.gui.document.tasks import Eigenpairs
 from tpc_gui.gui.operations.files import Drawing
-from tpc_gui.gui.page import Desk, Page
+from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.spectrum.chart import SpectrumChart
 from tpc_gui.gui.widgets.basics import (
     Automatic,
@@ -38,9 +39,15 @@ KERNELS = {
 }
 
 
+class Coherence(Derived[tuple[int, SampleNeeds]]):
+    title = "Measuring coherence"
+
+
 class SpectrumPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "How much structure is there?", LEAD, "Next: Questions", "Questions")
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context, "How much structure is there?", LEAD, "Next: Questions", "Questions"
+        )
         configure = self.controller.configure
         self._spectrum: tuple[Spectrum, Suggestion] | None = None
         self.chart = SpectrumChart()
@@ -71,13 +78,13 @@ class SpectrumPage(Page):
         self.reason = label(wrap=True)
         self.needs = label(look="muted", wrap=True)
         self._effect = label(look="muted")
-        self.map = ClusterMap(desk)
+        self.map = ClusterMap(self.controller)
 
         key = label(
             "Bars: the gap after each dot. Orange ones stand out from those nearby.", "muted"
         )
         plot = card(
-            (self.chart, 1), row(key, None, desk.files.plot_button("spectrum", self._drawing))
+            (self.chart, 1), row(key, None, context.files.plot_button("spectrum", self._drawing))
         )
         words = framed(column(self.suggested, self.reason, self.needs, None, spacing=4))
         advice = card(scrolled(words))
@@ -94,14 +101,14 @@ class SpectrumPage(Page):
 
     def refresh(self) -> None:
         spectrum = self.results.spectrum()
-        self.notice.say("problem", self.results.problem(SPECTRUM))
+        self.notice.say("problem", self.results.problem(Eigenpairs))
         self._show_kernel()
         self.chart.setEnabled(spectrum is not None)
         self.s.setEnabled(spectrum is not None)
         if spectrum is None:
             self._spectrum = None
             self.chart.clear_spectrum()
-            self.suggested.setText("" if self.results.problem(SPECTRUM) else "Working on it…")
+            self.suggested.setText("" if self.results.problem(Eigenpairs) else "Working on it…")
             for text in (self.reason, self.needs, self._mode):
                 text.clear()
         else:
@@ -143,7 +150,7 @@ class SpectrumPage(Page):
         else:
             self._mode.setText("Your answers decide how many count.")
         needs = self.results.derive(
-            "Measuring coherence", spectrum, s, lambda _: (s, sample_needs(spectrum, s))
+            Coherence(spectrum, s), lambda _: (s, sample_needs(spectrum, s))
         )
         if needs:
             beyond = ", more than there are" * (

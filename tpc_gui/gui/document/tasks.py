@@ -1,0 +1,98 @@
+"""The jobs of a document, each with what it returns."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from tpc_gui.analysis.diagnostics.curves import Curve
+from tpc_gui.analysis.diagnostics.quantities import Diagnostics
+from tpc_gui.analysis.presentation.descriptions import Description
+from tpc_gui.analysis.presentation.matrices import MatrixView
+from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.analysis.presentation.profiles import Profile
+from tpc_gui.core.answers import Pair
+from tpc_gui.core.paper.result import Design
+from tpc_gui.core.spectrum.compute import Spectrum
+from tpc_gui.data.source import Source
+from tpc_gui.gui.document.derived import Derived
+from tpc_gui.gui.jobs import Task
+from tpc_gui.storage.project.open import Restored
+
+T = TypeVar("T")
+
+
+class Editing(Task[T]):
+    """It makes a new Analysis from the present one, so any other change overtakes it."""
+
+    edits = True
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+
+
+class Rereading(Editing[Restored]):
+    def __init__(self, source: Source) -> None:
+        super().__init__("Reading the data")
+        self.source = source
+
+
+class FeatureNotes(Derived[tuple[str, ...]]):
+    title = "Preparing the columns"
+
+
+class Eigenpairs(Derived[Spectrum]):
+    title = "Computing the spectrum"
+
+
+class Question(Derived[tuple[Pair | None]]):
+    title = "Choosing a question"
+    urgent = True
+
+
+class PaperDesign(Derived[Design]):
+    title = "Drawing the sample"
+
+
+class Clusters(Derived[Outcome]):
+    title = "Updating the clusters"
+
+
+class QuickMap(Derived[np.ndarray]):
+    title = "Projecting the rows"
+
+
+class FineMap(Derived[np.ndarray]):
+    title = "Refining the map"
+
+
+class Profiles(Derived[dict[str, Profile]]):
+    title = "Summarising the columns"
+
+
+class Descriptions(Derived[tuple[Description, ...]]):
+    title = "Describing the clusters"
+
+
+class Matrices(Derived[dict[str, MatrixView]]):
+    title = "Ordering the matrices"
+
+
+class Diagnosis(Derived[Diagnostics]):
+    title = "Checking the result"
+
+
+class Curves(Derived[tuple[Curve, ...]]):
+    title = "Tracing the error curves"
+
+
+class PairPictures(Derived[list[np.ndarray | None]]):
+    title = "Loading the pictures"
+
+
+class DialogPictures(PairPictures):
+    """Apart, so that a dialog and the page under it do not cancel each other."""
+
+
+class SavedResults(Derived[Path]):
+    title = "Saving the spectrum"

@@ -1,0 +1,41 @@
+"""Quitting while files are being written."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+
+from tpc_gui.gui.jobs import Jobs, Writing
+from tpc_gui.gui.widgets.basics import label
+from tpc_gui.gui.widgets.dialogs import panel
+
+NAME = "quitting"
+
+
+def wait_for_exports(parent: QWidget, jobs: Jobs, close: Callable[[], object]) -> None:
+    """Close once they are written, or when the user stops them. If one fails, stay to say why."""
+    if any(dialog.isVisible() for dialog in parent.findChildren(QDialog, NAME)):
+        return
+    exports = jobs.of(Writing)
+    lines = [label(f"{job.task.title}…", "heading", wrap=True) for job in exports]
+    advice = label("tpc-gui will quit when the writing is done.", wrap=True)
+    dialog = panel(parent, "Quit", *lines, advice, accept="Stop and quit")
+    dialog.setObjectName(NAME)
+    for button in dialog.findChildren(QPushButton):
+        button.setAutoDefault(False)  # A stray Enter must not throw the export away.
+
+    def look() -> None:
+        if any(job.ended and not job.succeeded for job in exports):
+            dialog.reject()
+        elif all(job.ended for job in exports):
+            dialog.accept()
+
+    def finished(accepted: int) -> None:
+        jobs.changed.disconnect(look)
+        if accepted:
+            for job in exports:
+                jobs.cancel(job.task.lane)
+            close()
+
+    jobs.changed.connect(look)
+    dialog.finished.connect(finished)
+    dialog.open()
