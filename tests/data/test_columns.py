@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tpc_gui.data.cells import Cells
-from tpc_gui.data.encoding.images import SUFFIXES
 from tpc_gui.data.inference import dates, numbers
 from tpc_gui.data.inference.columns import ColumnReader
+from tpc_gui.data.kinds.image import SUFFIXES
 
 NAN = float("nan")
 

@@ -4,9 +4,10 @@ from PIL import Image
 
 from tests.data.encoding.made import column, dataset, purity
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.encoding import disk_cache, images
+from tpc_gui.data.encoding import disk_cache
 from tpc_gui.data.encoding.encoder import encode
-from tpc_gui.data.encoding.images import thumbnail
+from tpc_gui.data.kinds import image
+from tpc_gui.data.kinds.image import thumbnail
 
 
 def saved(path, pixels, **options):
@@ -61,7 +62,7 @@ def test_thumbnails_keep_their_shape_transparency_and_depth(tmp_path):
 
 
 def test_too_many_pixels_are_not_decoded(stripes, monkeypatch):
-    monkeypatch.setattr(images, "MAX_IMAGE_PIXELS", 100)
+    monkeypatch.setattr(image, "MAX_IMAGE_PIXELS", 100)
     assert thumbnail(stripes[0], 10) is None
 
 
@@ -85,7 +86,7 @@ def test_only_changed_files_are_decoded_again(stripes, tmp_path, monkeypatch):
     encode(album(stripes))
     saved(tmp_path / "3.png", np.zeros((9, 9), np.uint8))
     opened = []
-    monkeypatch.setattr(images, "thumbnail", lambda p, size: opened.append(p) or thumbnail(p, size))
+    monkeypatch.setattr(image, "thumbnail", lambda p, size: opened.append(p) or thumbnail(p, size))
     encode(album(stripes))
     assert opened == [stripes[3]]
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.encoding.images import thumbnail
+from tpc_gui.data.kinds.image import thumbnail
 from tpc_gui.data.wording import quote
 
 LISTED = 12

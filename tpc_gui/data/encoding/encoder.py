@@ -12,14 +12,14 @@ from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import RICH_VARIANCE, STEP, Block, Fitted, chunks
-from tpc_gui.data.encoding.categories import fit_category
-from tpc_gui.data.encoding.images import fit_images
-from tpc_gui.data.encoding.links import smoothed
 from tpc_gui.data.encoding.projection import narrowed
 from tpc_gui.data.encoding.scaling import fit_numbers
-from tpc_gui.data.encoding.texts import fit_text
 from tpc_gui.data.encoding.twins import find_twins
-from tpc_gui.data.encoding.vectors import fit_vectors
+from tpc_gui.data.kinds.category import fit_category
+from tpc_gui.data.kinds.image import fit_images
+from tpc_gui.data.kinds.links import smoothed
+from tpc_gui.data.kinds.text import fit_text
+from tpc_gui.data.kinds.vectors import fit_vectors
 from tpc_gui.data.limits import require_memory
 from tpc_gui.data.source import ColumnType
 from tpc_gui.data.wording import count, listing

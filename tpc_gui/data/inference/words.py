@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from tpc_gui.core.parallel import watched
 from tpc_gui.data.cells import PIECE_ROWS, Cells, as_text
-from tpc_gui.data.encoding.images import SUFFIXES
 from tpc_gui.data.inference.numbers import MISSING_MARKS, is_mark
+from tpc_gui.data.kinds.image import SUFFIXES
 
 SAMPLE = 1000
 _SORTED_UP_TO = 50_000

@@ -11,7 +11,7 @@ import pyarrow as pa
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.encoding import images
+from tpc_gui.data.kinds import image
 from tpc_gui.data.limits import require_memory, size
 from tpc_gui.data.readers.text import encoding_of, is_binary
 from tpc_gui.data.source import ColumnType, Role, Source
@@ -29,7 +29,7 @@ def read_folder(source: Source, progress: Progress = silent) -> Dataset:
     folder = Path(source.path).resolve()
     notes: list[str] = []
     files = _walk(folder, notes, progress)
-    pictures = [file for file in files if PurePosixPath(file).suffix.lower() in images.SUFFIXES]
+    pictures = [file for file in files if PurePosixPath(file).suffix.lower() in image.SUFFIXES]
     texts = [file for file in files if PurePosixPath(file).suffix.lower() in TEXT_SUFFIXES]
     chosen = max(pictures, texts, key=len)
     if not chosen:
