@@ -7,7 +7,7 @@ from typing import Any, NoReturn, get_args
 
 from tpc_gui import __version__
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.source import Kind
+from tpc_gui.data.source import Structure
 
 KERNEL_CHOICES = ("auto", "graph", "gaussian", "cosine", "linear", "precomputed")
 DEFAULT_BUDGET = 100
@@ -49,7 +49,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add.add_argument(
         "--ignore", metavar="COLUMN", nargs="+", action="extend", help="columns to leave out"
     )
-    add.add_argument("--as", dest="kind", choices=get_args(Kind), help="what the file holds")
+    add.add_argument("--as", dest="kind", choices=get_args(Structure), help="what the file holds")
 
 
 def _add_running(parser: argparse.ArgumentParser) -> None:

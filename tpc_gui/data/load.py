@@ -19,8 +19,7 @@ from tpc_gui.data.inference.table import as_new_rows, as_table
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.folders import read_folder
-from tpc_gui.data.relations import edges
-from tpc_gui.data.relations import matrices as relations
+from tpc_gui.data.relations import edges, matrices
 from tpc_gui.data.source import ColumnType, Role, Source
 from tpc_gui.data.wording import listing, quote
 
@@ -96,12 +95,12 @@ def _interpret(contents: Contents, source: Source, progress: Progress) -> Datase
     kind = source.kind
     if kind == "edges" or (kind is None and edges.looks_like_edges(contents, source)):
         return edges.as_network(contents, source, progress)
-    if kind != "table" and (dataset := relations.as_matrix(contents, source, progress)):
+    if kind != "table" and (dataset := matrices.as_matrix(contents, source, progress)):
         return dataset
     bare = contents.headers is None and contents.matrix is None and len(contents.columns) in (2, 3)
     if kind is None and bare and edges.could_be_edges(contents):
         contents.notes.append("If each row is a link between two items, read it as edges.")
-    if kind is None and relations.nearly_a_matrix(contents):
+    if kind is None and matrices.nearly_a_matrix(contents):
         contents.notes.append(
             "The rows are named like the columns. If this is a similarity or distance matrix, "
             "put the labels first and remove any other rows and columns."

@@ -10,7 +10,7 @@ PLANTED_SIZES = (160, 120, 80, 40)
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleData:
     title: str
     description: str
     noise: float | None = None
@@ -18,10 +18,10 @@ class Sample:
 
 
 SAMPLES = {
-    "penguins": Sample("Penguins", "344 penguins of three species, with a few missing cells."),
-    "digits": Sample("Handwritten digits", "1,797 small pictures of the digits 0 to 9."),
-    "moons": Sample("Two moons", "600 points on two curves that no straight line separates."),
-    "planted": Sample(
+    "penguins": SampleData("Penguins", "344 penguins of three species, with a few missing cells."),
+    "digits": SampleData("Handwritten digits", "1,797 small pictures of the digits 0 to 9."),
+    "moons": SampleData("Two moons", "600 points on two curves that no straight line separates."),
+    "planted": SampleData(
         "Planted blocks", "A similarity between 400 items in four groups, under noise.", 0.3
     ),
 }

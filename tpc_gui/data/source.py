@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["table", "similarity", "distance", "edges"]
+Structure = Literal["table", "similarity", "distance", "edges"]
 ColumnType = Literal["number", "category", "text", "date", "image"]
 Role = Literal["feature", "id", "truth", "ignored"]
 
@@ -16,7 +16,7 @@ class Source:
     sample: str | None = None
     noise: float | None = None
     """For a generated sample."""
-    kind: Kind | None = None
+    kind: Structure | None = None
     part: str | None = None
     """The sheet or variable."""
     encoding: str | None = None

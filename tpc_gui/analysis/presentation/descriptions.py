@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tpc_gui.analysis.document.members import most_doubtful, most_typical
-from tpc_gui.analysis.presentation.traits import Sample, find_traits
+from tpc_gui.analysis.presentation.traits import GroupSample, find_traits
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
@@ -45,7 +45,7 @@ def describe(
     return tuple(descriptions)
 
 
-def _sample(clusters: list[np.ndarray], n: int) -> Sample:
+def _sample(clusters: list[np.ndarray], n: int) -> GroupSample:
     """Rows in proportion to each cluster's size, but enough from the small ones."""
     random = np.random.default_rng(0)
     sizes = np.array([len(rows) for rows in clusters])
@@ -56,4 +56,4 @@ def _sample(clusters: list[np.ndarray], n: int) -> Sample:
     labels = np.repeat(np.arange(len(clusters)), counts)
     rows = np.concatenate(drawn)
     order = np.argsort(rows)
-    return Sample(rows[order], labels[order], sizes / counts.clip(min=1))
+    return GroupSample(rows[order], labels[order], sizes / counts.clip(min=1))

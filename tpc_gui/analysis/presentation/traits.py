@@ -31,7 +31,7 @@ REGIONS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class GroupSample:
     rows: np.ndarray
     labels: np.ndarray
     weights: np.ndarray
@@ -54,7 +54,7 @@ class Trait(NamedTuple):
     """Called only for the few traits that are shown."""
 
 
-def find_traits(dataset: Dataset, sample: Sample, progress: Progress) -> list[tuple[str, ...]]:
+def find_traits(dataset: Dataset, sample: GroupSample, progress: Progress) -> list[tuple[str, ...]]:
     found: list[list[Trait]] = [[] for _ in sample.weights]
     if len(found) > 1:
         for trait in _candidates(dataset, sample, progress):
@@ -65,7 +65,7 @@ def find_traits(dataset: Dataset, sample: Sample, progress: Progress) -> list[tu
     return [tuple(trait.words() for trait in best) for best in found]
 
 
-def _candidates(dataset: Dataset, sample: Sample, progress: Progress) -> Iterator[Trait]:
+def _candidates(dataset: Dataset, sample: GroupSample, progress: Progress) -> Iterator[Trait]:
     columns = dataset.features
     if dataset.picture_shape:
         yield from _of_pictures(dataset, sample, progress)
@@ -99,7 +99,7 @@ def _candidates(dataset: Dataset, sample: Sample, progress: Progress) -> Iterato
 
 
 def _of_numbers(
-    values: np.ndarray, phrase: Callable[[float, float], str], sample: Sample
+    values: np.ndarray, phrase: Callable[[float, float], str], sample: GroupSample
 ) -> Iterator[Trait]:
     known = np.isfinite(values)
     values, labels = values[known].astype(float), sample.labels[known]
@@ -118,7 +118,7 @@ def _of_numbers(
         yield Trait(cluster, scores[cluster], partial(phrase, *(origin + span * means[:, cluster])))
 
 
-def _of_category(column: Column, sample: Sample) -> Iterator[Trait]:
+def _of_category(column: Column, sample: GroupSample) -> Iterator[Trait]:
     codes = column.values[sample.rows]
     known = np.flatnonzero(codes >= 0)
     shape = len(codes), int(codes.max()) + 1
@@ -134,7 +134,7 @@ def _of_category(column: Column, sample: Sample) -> Iterator[Trait]:
 
 
 def _of_text(
-    title: str, column: Column, sample: Sample, still_working: Callable[[], None]
+    title: str, column: Column, sample: GroupSample, still_working: Callable[[], None]
 ) -> Iterator[Trait]:
     from sklearn.feature_extraction.text import CountVectorizer
 
@@ -154,7 +154,7 @@ def _of_text(
 
 
 def _of_terms(
-    title: str, present: sparse.csr_array, name: Callable[[int], str], sample: Sample
+    title: str, present: sparse.csr_array, name: Callable[[int], str], sample: GroupSample
 ) -> Iterator[Trait]:
     def phrase(terms: np.ndarray) -> str:
         return f"{title}: {', '.join(map(name, terms))}"
@@ -168,7 +168,7 @@ def _of_terms(
 
 
 def _commoner(
-    present: sparse.csr_array, sample: Sample
+    present: sparse.csr_array, sample: GroupSample
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
     """Each cluster's marks, best first, with their shares inside and outside, and their scores."""
     weights, count = sample.weights[sample.labels], len(sample.labels)
@@ -186,7 +186,7 @@ def _commoner(
         yield cluster, marks[order], inside[order], outside[order], scores[order]
 
 
-def _of_pictures(dataset: Dataset, sample: Sample, progress: Progress) -> Iterator[Trait]:
+def _of_pictures(dataset: Dataset, sample: GroupSample, progress: Progress) -> Iterator[Trait]:
     """A single pixel means nothing to a reader, so the picture is taken in nine regions."""
     assert dataset.picture_shape is not None
     down, across = ((3 * np.arange(side) + 1) // side for side in dataset.picture_shape)
@@ -206,7 +206,7 @@ def _of_pictures(dataset: Dataset, sample: Sample, progress: Progress) -> Iterat
         )
 
 
-def _of_links(similarity: Matrix, sample: Sample, progress: Progress) -> Iterator[Trait]:
+def _of_links(similarity: Matrix, sample: GroupSample, progress: Progress) -> Iterator[Trait]:
     count = len(sample.weights)
     members = sparse.csr_array(
         (sample.weights[sample.labels], (sample.rows, sample.labels)),

@@ -18,8 +18,8 @@ CHUNK_CELLS = 250_000
 RICH_VARIANCE = 3.0
 """A text or a picture says more than one number does, so it counts as this many columns."""
 
-Rows = slice | np.ndarray
-Reader = Callable[[Rows], np.ndarray]
+RowIndex = slice | np.ndarray
+Reader = Callable[[RowIndex], np.ndarray]
 """Gives a block's coordinates for some rows. A row's result never depends on the other rows."""
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.encoding.blocks import STEP, Fitted, Reader, Rows, sample_rows
+from tpc_gui.data.encoding.blocks import STEP, Fitted, Reader, RowIndex, sample_rows
 from tpc_gui.data.wording import listing
 
 ALIKE_RANGES = 3.0
@@ -72,7 +72,7 @@ class Numbers:
         by_name = {column.name: column for column in dataset.columns}
         columns = [by_name[name].values for name in self.origins]
 
-        def read(rows: Rows) -> np.ndarray:
+        def read(rows: RowIndex) -> np.ndarray:
             return self.scaling.apply(np.array([values[rows] for values in columns], float).T)
 
         return read

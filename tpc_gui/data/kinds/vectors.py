@@ -10,7 +10,7 @@ from tpc_gui.core.features import Matrix
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.encoding.blocks import CHUNK_CELLS, STEP, Fitted, Reader, Rows, sample_rows
+from tpc_gui.data.encoding.blocks import CHUNK_CELLS, STEP, Fitted, Reader, RowIndex, sample_rows
 from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
 from tpc_gui.data.encoding.projection import WIDEST, narrowed
 from tpc_gui.data.encoding.scaling import Scaling, fit_scaling
@@ -30,7 +30,7 @@ class DenseVectors:
     def reader(self, dataset: Dataset, progress: Progress) -> Reader:
         vectors = _vectors(dataset, self.width)
 
-        def read(rows: Rows) -> np.ndarray:
+        def read(rows: RowIndex) -> np.ndarray:
             return self.scaling.apply(_dense(vectors[rows])[:, self.kept].astype(np.float64))
 
         return read

@@ -14,7 +14,7 @@ from tpc_gui.data.inference import numbers
 from tpc_gui.data.inference.table import read_columns
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.relations import square
-from tpc_gui.data.source import Kind, Source
+from tpc_gui.data.source import Source, Structure
 from tpc_gui.data.wording import count, quote
 
 
@@ -36,7 +36,7 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
         matrix, columns, labelled = found
     else:
         return None
-    kind = kind or square.guess_kind(matrix, labelled)
+    kind = kind or square.guess_structure(matrix, labelled)
     if kind == "table":
         return None
     if not source.kind:
@@ -58,7 +58,7 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
 
 
 def _table_as_matrix(
-    contents: Contents, columns: list[Column], kind: Kind | None
+    contents: Contents, columns: list[Column], kind: Structure | None
 ) -> tuple[np.ndarray, list[Column], bool] | None:
     """The numbers, the labels as an id column, and whether both sides have the same labels."""
     n, first, last = contents.n, columns[0], columns[-1]

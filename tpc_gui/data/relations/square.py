@@ -9,7 +9,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.source import Kind
+from tpc_gui.data.source import Structure
 from tpc_gui.data.wording import count
 
 NEIGHBOURS = 10
@@ -17,7 +17,7 @@ _BAND_CELLS = 2**21
 _CORNER = 300
 
 
-def guess_kind(matrix: Matrix, labelled: bool) -> Kind:
+def guess_structure(matrix: Matrix, labelled: bool) -> Structure:
     """`labelled` is whether the rows are known to be the same items as the columns."""
     n = matrix.shape[0]
     if matrix.shape != (n, n) or n < 3:
@@ -45,7 +45,7 @@ def guess_kind(matrix: Matrix, labelled: bool) -> Kind:
 
 
 def as_similarity(
-    name: str, matrix: Matrix, kind: Kind, progress: Progress
+    name: str, matrix: Matrix, kind: Structure, progress: Progress
 ) -> tuple[Matrix, list[str]]:
     """The user's array is never changed, and is copied only if it needs mending."""
     n, width = matrix.shape
@@ -74,7 +74,7 @@ def _bands(n: int, progress: Progress) -> Iterator[slice]:
 
 
 def _mended(
-    name: str, matrix: np.ndarray, kind: Kind, notes: list[str], progress: Progress
+    name: str, matrix: np.ndarray, kind: Structure, notes: list[str], progress: Progress
 ) -> np.ndarray:
     n = len(matrix)
     above = below = False
@@ -162,7 +162,7 @@ def _from_distances(
 
 
 def _from_sparse(
-    name: str, matrix: sparse.csr_array, kind: Kind, notes: list[str]
+    name: str, matrix: sparse.csr_array, kind: Structure, notes: list[str]
 ) -> sparse.csr_array:
     links = sparse.coo_array(matrix, dtype=float, copy=True)
     if (unknown := ~np.isfinite(links.data)).any():
