@@ -7,10 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tpc_gui.core.errors import InputError
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.inference import dates, numbers
-from tpc_gui.data.inference.columns import ColumnReader
+from tpc_gui.data.inference.columns import Habits, RawColumn
 from tpc_gui.data.kinds.image import SUFFIXES
+from tpc_gui.data.kinds.registry import read_column
 
 NAN = float("nan")
 
@@ -166,8 +168,8 @@ def test_a_type_can_be_chosen(column):
 @pytest.mark.parametrize("cell", ["01/02/2024", "$1.50", ""])
 def test_a_long_column_is_parsed_in_short_runs(cell):
     ticks = []
-    reader = ColumnReader(Path(), lambda: ticks.append(None))
-    reader.read("x", "x", Cells(pa.repeat(cell, 100_000)), None)
+    habits = Habits(Path(), lambda: ticks.append(None))
+    read_column(RawColumn("x", "x", Cells(pa.repeat(cell, 100_000)), None, habits))
     assert len(ticks) > 5
 
 
@@ -190,3 +192,8 @@ def test_a_spelling_that_first_comes_far_down_is_still_settled_or_noted(read):
     assert sum("“1,234”" in note or "“01/02/1970”" in note for note in dataset.notes) == 2
     settled = read(top + "1,234;01/02/1970\n0.5;01/31/1970\n")
     assert [column.values[-2] for column in settled.columns] == [1234, 86400]
+
+
+def test_an_unknown_type_is_refused_by_name(column):
+    with pytest.raises(InputError, match="“sound” is not a type"):
+        column(["1", "2", "1"], types={"v": "sound"})

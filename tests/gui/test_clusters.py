@@ -152,7 +152,7 @@ def test_pictures_appear_on_the_cards_and_in_the_gallery_without_their_class(
     chooser.append(tmp_path / "pictures")
     user.click("Open a folder")
     user.click("Questions")
-    assert user.page.pair.cards[0].picture.image.size().toTuple() == (40, 30)
+    assert user.page.pair.cards[0].viewers["picture"].image.size().toTuple() == (40, 30)
     assert "reds" not in user.text()
     assert "blues" not in user.text()
     user.click("Clusters")

@@ -91,5 +91,5 @@ def test_a_table_is_attached_to_a_network(user, chooser, tmp_path):
     chooser.append(tmp_path / "ages.csv")
     user.click("Attach")
     user.click("Questions")
-    assert user.page.pair.cards[0].text.toPlainText().startswith("Linked to: n")
+    assert user.page.pair.cards[0].viewers["text"].toPlainText().startswith("Linked to: n")
     assert [line.name for line in user.page.pair.comparison.lines] == ["age"]

@@ -14,6 +14,7 @@ from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.dataset import Column, Dataset, id_column
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.inference.columns import unique_names
+from tpc_gui.data.kinds.registry import kind_of, with_embeddings
 from tpc_gui.data.wording import count, listing, quote
 
 _SPELLINGS = (
@@ -54,7 +55,7 @@ def attach(main: Dataset, other: Dataset) -> Dataset:
     if other.similarity is not None:
         main = replace(main, similarity=_take(_take(other.similarity, rows).T, rows))
     if other.vectors is not None:
-        main = replace(main, vectors=_take(other.vectors, rows)).with_embeddings()
+        main = with_embeddings(replace(main, vectors=_take(other.vectors, rows)))
         if other.picture_shape and not main.picture_shape:
             main = replace(main, picture_shape=other.picture_shape)
     attached = replace(main.source, attachments=(*main.source.attachments, other.source.path or ""))
@@ -162,6 +163,9 @@ def _with_columns(
 ) -> Dataset:
     if key is not None and main.holder("id") is None:
         columns = [replace(key, role="id"), *columns]
+    elif key is not None and key.names_files:  # Then so do the ids that matched it.
+        own = [replace(c, names_files=True) if c.role == "id" else c for c in main.columns]
+        main = main.with_columns(own)
     names = unique_names([c.name for c in columns], [c.name for c in main.columns])
     taken = {column.role for column in main.columns} & {"id", "truth"}
     joined = [
@@ -174,7 +178,7 @@ def _with_columns(
         for name, column in zip(names, columns, strict=True)
     ]
     dataset = main.with_columns([*main.columns, *joined])
-    if any(column.type == "number" and column.role == "feature" for column in joined):
+    if any(kind_of(column).numeric and column.role == "feature" for column in joined):
         return replace(dataset, picture_shape=None) if main.pixel_columns else dataset
     return dataset
 

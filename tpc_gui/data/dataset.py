@@ -34,6 +34,8 @@ class Column:
     """The cells in the file; None where `values` and `levels` say it all."""
     reason: str = ""
     """Why it has its role, if that was a guess."""
+    names_files: bool = False
+    """Whether the cells are known to be paths of files."""
 
     def cells(self, rows: np.ndarray | slice) -> list[str]:
         """As typed, with "" for an empty cell."""
@@ -182,18 +184,6 @@ class Dataset:
         stale = _role_notes(self.columns)
         notes = [note for note in self.notes if note not in stale] + _role_notes(columns)
         return replace(self, columns=tuple(columns), notes=tuple(notes))
-
-    def with_embeddings(self) -> "Dataset":
-        """Texts and pictures are only shown, once vectors stand for them."""
-        reason = "Shown, but compared by the vectors"
-        return self.with_columns(
-            [
-                replace(column, role="ignored", reason=reason)
-                if column.role == "feature" and column.type in ("text", "image")
-                else column
-                for column in self.columns
-            ]
-        )
 
     def holder(self, role: Role) -> Column | None:
         """The id column or the true class, if there is one."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Structure = Literal["table", "similarity", "distance", "edges"]
-ColumnType = Literal["number", "category", "text", "date", "image"]
+ColumnType = str
+"""The name of one of the kinds in `kinds/registry.py`."""
 Role = Literal["feature", "id", "truth", "ignored"]
 
 

@@ -2,84 +2,72 @@
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.kinds.image import thumbnail
-from tpc_gui.data.wording import quote
+from tpc_gui.data.kinds.kind import Kind
+from tpc_gui.data.kinds.registry import KINDS, ROW_KINDS, kind_of
+from tpc_gui.data.kinds.text import TEXT
+from tpc_gui.data.kinds.vectors import VECTORS
+from tpc_gui.data.wording import quote, shortened
 
-LISTED = 12
 SNIPPET = 90
-COMPARED_TYPES = ("number", "date", "category")
+EXAMPLE_LENGTH = 160
+SHOWN_COLUMNS = 60
+SHOWN_CHARACTERS = 30_000
+SHOWN_LINKS = 10
 
 
 def title(dataset: Dataset, row: int) -> str:
-    name = dataset.ids([row])[0]
     ids = dataset.holder("id")
     if ids is None or ids.keys is None:
         return f"Row {row + 1:,}"
-    # A file's folder may be its class.
-    return PurePath(name).name if _of_type(dataset, "image") or _of_type(dataset, "text") else name
+    (name,) = dataset.ids([row])
+    return PurePath(name).name if ids.names_files else name  # A file's folder may be its class.
+
+
+def previews(dataset: Dataset, row: int, size: int) -> dict[str, Any]:
+    """The row in each form that the dataset has. Pictures are at most `size` pixels wide."""
+    forms = {kind.form for kind in _shown(dataset) if kind.form}
+    return {form: _preview(dataset, row, form, size) for form in forms}
+
+
+def text(dataset: Dataset, row: int) -> str:
+    """The row's texts in full or, for a row with no columns to show, what it is linked to."""
+    return _preview(dataset, row, "text")
+
+
+def picture(dataset: Dataset, row: int, size: int) -> np.ndarray | None:
+    """RGB or grey uint8, or None if the row has no picture that can be read."""
+    return _preview(dataset, row, "picture", size)
+
+
+def has_pictures(dataset: Dataset) -> bool:
+    return any(kind.form == "picture" and kind.is_in(dataset) for kind in KINDS)
+
+
+def relation(dataset: Dataset, a: int, b: int) -> str:
+    """What the user's own similarity or vectors say about the pair."""
+    kinds = [kind for kind in ROW_KINDS if kind.is_in(dataset)]
+    return "  ·  ".join(part for kind in kinds for part in kind.relation(dataset, a, b))
 
 
 def roll_call(dataset: Dataset, rows: Sequence[int]) -> str:
     """A few rows in brief: the start of their texts, or else their names."""
-    for column in _of_type(dataset, "text"):
+    for column in TEXT.shown(dataset):
         return "\n".join(quote(cell, SNIPPET) for cell in column.cells(np.array(rows[:3], np.intp)))
     return ", ".join(
         title(dataset, int(row)).replace("Row ", "Row\N{NO-BREAK SPACE}") for row in rows
     )
 
 
-def has_pictures(dataset: Dataset) -> bool:
-    return dataset.picture_shape is not None or bool(_of_type(dataset, "image"))
-
-
-def picture(dataset: Dataset, row: int, size: int) -> np.ndarray | None:
-    """RGB or grey uint8, or None if the row has no picture that can be read."""
-    for column in _of_type(dataset, "image"):
-        code = column.values[row]
-        if code >= 0 and column.levels is not None:
-            return thumbnail(column.levels[int(code)].as_py(), size)
-    return dataset.pixels(row) if dataset.picture_shape else None
-
-
-def text(dataset: Dataset, row: int) -> str:
-    """The row's texts in full or, for a row with no columns to show, what it is linked to."""
-    texts = _of_type(dataset, "text")
-    cells = [(column.name, column.cells(np.array([row]))[0]) for column in texts]
-    parts = [cell if len(texts) == 1 else f"{name}: {cell}" for name, cell in cells]
-    if dataset.similarity is not None:
-        parts.append(_neighbours(dataset, row))
-    if dataset.vectors is not None and not (texts or has_pictures(dataset)):
-        values = _dense_row(dataset.vectors, row)
-        strongest = [i for i in np.argsort(-np.abs(values), kind="stable")[:LISTED] if values[i]]
-        plain = (values[strongest] == 1).all()
-        listed = ", ".join(
-            f"#{i + 1}" if plain else f"#{i + 1} ({values[i]:.3g})" for i in strongest
-        )
-        parts.append(f"Strongest features: {listed or 'none'}")
-    return "\n\n".join(parts)
-
-
-def relation(dataset: Dataset, a: int, b: int) -> str:
-    """What the user's own similarity or vectors say about the pair."""
-    parts: list[str] = []
-    if dataset.similarity is not None:
-        first, second = (_dense_row(dataset.similarity, row) for row in (a, b))
-        if sparse.issparse(dataset.similarity):
-            both = (first != 0) & (second != 0)
-            both[[a, b]] = False
-            parts += ["Linked" if first[b] else "Not linked", f"{both.sum():,} links in common"]
-        else:
-            rank = int((np.delete(first, a) > first[b]).sum()) + 1
-            parts.append(f"Similarity {first[b]:.3g}: number {rank:,} of {dataset.n - 1:,}")
-    if dataset.vectors is not None and sparse.issparse(dataset.vectors):
-        first, second = (_dense_row(dataset.vectors, row) != 0 for row in (a, b))
-        parts.append(f"{(first & second).sum():,} of {(first | second).sum():,} features in common")
-    return "  ·  ".join(parts)
+def examples(dataset: Dataset, rows: np.ndarray) -> list[str]:
+    """The start of the rows' texts, if they have any."""
+    cells = [cell for column in TEXT.features(dataset)[:1] for cell in column.cells(rows)]
+    return [shortened(cell, EXAMPLE_LENGTH) for cell in dict.fromkeys(cells) if cell]
 
 
 def comparable(dataset: Dataset, weights: dict[str, float]) -> list[Column]:
@@ -88,26 +76,49 @@ def comparable(dataset: Dataset, weights: dict[str, float]) -> list[Column]:
     columns = [
         column
         for column in dataset.columns
-        if column.type in COMPARED_TYPES
+        if not kind_of(column).rich
         and column.role in ("feature", "ignored")
         and column.name not in pixels
     ]
     return sorted(columns, key=lambda column: -weights.get(column.name, 0.0))
 
 
-def _of_type(dataset: Dataset, kind: str) -> list[Column]:
-    shown = ("feature", "ignored", "id") if kind == "image" else ("feature", "ignored")
-    return [column for column in dataset.columns if column.type == kind and column.role in shown]
+def spelled_out(
+    dataset: Dataset, rows: np.ndarray, weights: dict[str, float], progress: Progress
+) -> list[tuple[str, list[str]]]:
+    """The rows as named columns of plain text for a spreadsheet, the most telling first."""
+
+    def rank(column: Column) -> tuple[bool, float]:
+        return not kind_of(column).rich, -weights.get(column.name, 0.0)
+
+    # With embeddings of the user's own, the texts or pictures are no features, yet say the most.
+    columns = [
+        column
+        for column in dataset.columns
+        if column.role == "feature" or (column.role == "ignored" and kind_of(column).rich)
+    ]
+    views = []
+    for done, column in enumerate(sorted(columns, key=rank)[:SHOWN_COLUMNS]):
+        progress("Writing the questions", done / SHOWN_COLUMNS)
+        views.append((column.name, [cell[:SHOWN_CHARACTERS] for cell in column.cells(rows)]))
+    if dataset.similarity is not None:
+        links = []
+        for done, row in enumerate(rows):
+            progress("Writing the questions", done / len(rows))
+            links.append(", ".join(dataset.ids(dataset.neighbours(row)[:SHOWN_LINKS])))
+        views.append(("closest to", links))
+    return views
 
 
-def _neighbours(dataset: Dataset, row: int) -> str:
-    others = dataset.neighbours(row)
-    names = ", ".join(dataset.ids(others[:LISTED]))
-    if not sparse.issparse(dataset.similarity):
-        return f"Most similar to: {names}"
-    more = f" and {len(others) - LISTED:,} more" if len(others) > LISTED else ""
-    return f"Linked to: {names}{more}" if names else "No links"
+def _shown(dataset: Dataset) -> list[Kind]:
+    kinds = [kind for kind in KINDS if kind.form and kind.is_in(dataset)]
+    # Bare vectors say little to a person, so they are a last resort.
+    rich = any(kind.rich for kind in kinds)
+    return [kind for kind in kinds if not (rich and kind is VECTORS)]
 
 
-def _dense_row(matrix: np.ndarray | sparse.csr_array, row: int) -> np.ndarray:
-    return matrix[row] if isinstance(matrix, np.ndarray) else matrix[[row]].toarray()[0]
+def _preview(dataset: Dataset, row: int, form: str, size: int = 0) -> Any:
+    """Texts follow one another. Of any other form, the first stands for the row."""
+    kinds = [kind for kind in _shown(dataset) if kind.form == form]
+    parts = (part for kind in kinds for part in kind.preview(dataset, row, size))
+    return "\n\n".join(parts) if form == "text" else next(parts, None)

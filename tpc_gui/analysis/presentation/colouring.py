@@ -1,11 +1,13 @@
 """A colour for each row of the map: by cluster, by confidence or by a column."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tpc_gui.data.dataset import Column
+from tpc_gui.data.kinds.number import NUMBER
+from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.palette import colour
 
 SHADES = 64
@@ -42,13 +44,13 @@ def by_cluster(labels: np.ndarray, slots: Sequence[int], names: Sequence[str]) -
     return Colouring(labels, rgb([*colours, NEUTRAL]), dict(zip(names, colours, strict=True)))
 
 
-def by_number(values: np.ndarray, dates: bool = False) -> Colouring:
+def by_number(values: np.ndarray, label: Callable[[float], str] = NUMBER.label) -> Colouring:
     known = np.isfinite(values)
     low, high = np.quantile(values[known], [0.01, 0.99]) if known.any() else (0.0, 0.0)
     shares = np.clip((np.where(known, values, low) - low) / ((high - low) or 1), 0, 1)
     codes = np.where(known, np.round(shares * (SHADES - 1)), -1).astype(np.int8)
     marks = np.linspace(low, high, len(RAMP))
-    names = [str(np.datetime64(int(x), "s"))[:10] if dates else f"{x:,.4g}" for x in marks]
+    names = [label(x) for x in marks]
     legend = dict(zip(names[::-1], RAMP[::-1], strict=True))
     table = np.vstack([ramp(RAMP, SHADES), rgb([NEUTRAL])])
     return Colouring(codes, table, dict(reversed(legend.items())) if high > low else {})
@@ -56,7 +58,7 @@ def by_number(values: np.ndarray, dates: bool = False) -> Colouring:
 
 def by_column(column: Column) -> Colouring:
     if column.levels is None:
-        return by_number(column.values, column.type == "date")
+        return by_number(column.values, kind_of(column).label)
     counts = np.bincount(column.values[column.values >= 0], minlength=len(column.levels))
     commonest = np.argsort(-counts, kind="stable")[:NAMED_LEVELS]
     places = np.full(len(counts) + 1, -1)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tpc_gui.analysis.document.members import most_doubtful, most_typical
-from tpc_gui.analysis.presentation.traits import GroupSample, find_traits
+from tpc_gui.analysis.presentation.traits import find_traits
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.kinds.traits import GroupSample
 
 MEMBERS = 8
 CONFIDENT = 0.9

@@ -7,6 +7,7 @@ import numpy as np
 
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.registry import kind_of
 
 BARS = 24
 SAMPLED_ROWS = 5_000
@@ -42,11 +43,11 @@ def profiles(dataset: Dataset, progress: Progress = silent) -> dict[str, Profile
     found = {}
     for index, column in enumerate(dataset.columns):
         progress("Summarising the columns", index / len(dataset.columns))
-        if column.role in ("id", "truth"):
+        if column.role in ("id", "truth") or kind_of(column).rich:
             continue
-        if column.type in ("number", "date"):
+        if column.levels is None:
             found[column.name] = _of_numbers(column.values[rows].astype(float))
-        elif column.type == "category":
+        else:
             found[column.name] = _of_categories(column)
     return found
 

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.registry import kind_of
 
 CHUNK = 25_000
 DIGITS = 12
@@ -20,7 +21,7 @@ def search(dataset: Dataset, text: str, progress: Progress = silent) -> np.ndarr
     # Spelling out every number is the slow part, and a word cannot be among them.
     could_be_number = any(map(str.isdigit, text))
     for index, column in enumerate(dataset.columns):
-        if column.type == "number" and not could_be_number:
+        if kind_of(column).numeric and not could_be_number:
             continue
         for part in slices(dataset.n, CHUNK):
             progress("Searching", (index + part.start / dataset.n) / len(dataset.columns))

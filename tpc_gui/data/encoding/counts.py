@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress
@@ -24,6 +23,8 @@ class Weighting:
     """Counts get TF-IDF; other values only lose their units."""
 
     def apply(self, rows: sparse.csr_array) -> sparse.csr_array:
+        from sklearn.preprocessing import normalize  # Reading a file need not wait for it.
+
         # Indexing by column would allocate for each of perhaps 50 million columns, in every call.
         places = np.searchsorted(self.terms, rows.indices).clip(max=len(self.terms) - 1)
         used = (self.terms[places] == rows.indices) & np.isfinite(rows.data)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
+import sklearn.feature_extraction.text  # noqa: F401 - loaded now, and not by several jobs at once
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
@@ -13,13 +14,10 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import RICH_VARIANCE, STEP, Block, Fitted, chunks
 from tpc_gui.data.encoding.projection import narrowed
-from tpc_gui.data.encoding.scaling import fit_numbers
 from tpc_gui.data.encoding.twins import find_twins
-from tpc_gui.data.kinds.category import fit_category
-from tpc_gui.data.kinds.image import fit_images
+from tpc_gui.data.kinds.category import CATEGORY
 from tpc_gui.data.kinds.links import smoothed
-from tpc_gui.data.kinds.text import fit_text
-from tpc_gui.data.kinds.vectors import fit_vectors
+from tpc_gui.data.kinds.registry import COLUMN_KINDS, ROW_KINDS, kind_of
 from tpc_gui.data.limits import require_memory
 from tpc_gui.data.source import ColumnType
 from tpc_gui.data.wording import count, listing
@@ -74,7 +72,8 @@ def encode(dataset: Dataset, progress: Progress = silent) -> tuple[Encoder, Feat
     notes: list[str] = []
     parts, used = _fit_columns(dataset, notes, progress)
     # The user's own array counts as much as all the columns together.
-    parts += fit_vectors(dataset, max(RICH_VARIANCE, len(used)), notes, progress)
+    for kind in ROW_KINDS:
+        parts += kind.encode(dataset, max(RICH_VARIANCE, len(used)), notes, progress)
     if not parts and dataset.similarity is None:
         _require_content(dataset)
         notes.append("All the rows are identical, so they form one group.")
@@ -93,17 +92,13 @@ def _fit_columns(
     dataset: Dataset, notes: list[str], progress: Progress
 ) -> tuple[list[Fitted], list[Column]]:
     """The blocks of the feature columns, and the columns that went into them."""
-
-    def of(kind: ColumnType) -> list[Column]:
-        return [column for column in dataset.features if column.type == kind]
-
-    plain = [fit_numbers(dataset, of(kind), notes, progress) for kind in ("number", "date")]
-    plain += [fit_category(dataset, column, progress) for column in of("category")]
-    rich = [fit_text(dataset, column, notes, progress) for column in of("text")]
-    rich += [fit_images(dataset, column, notes, progress) for column in of("image")]
-    names = {origin for part in plain + rich if part for origin in part.block.origins}
+    plain: list[Fitted] = []
+    rich: list[Fitted] = []
+    for kind in COLUMN_KINDS.values():
+        (rich if kind.rich else plain).extend(filter(None, kind.encode(dataset, notes, progress)))
+    names = {origin for part in plain + rich for origin in part.block.origins}
     used = [column for column in dataset.features if column.name in names]
-    if any(column.type == "category" for column in used):
+    if any(kind_of(column) is CATEGORY for column in used):
         notes.append("Each category column counts as one column, however many levels it has.")
     if gappy := [column.name for column in used if column.missing and column.levels is not None]:
         notes.append(
@@ -111,8 +106,7 @@ def _fit_columns(
         )
     if idle := [column.name for column in dataset.features if column.name not in names]:
         notes.append(f"Left out for being empty or the same in every row: {listing(idle)}.")
-    parts = narrowed(dataset, [part for part in plain if part], notes, progress)
-    return parts + [part for part in rich if part], used
+    return narrowed(dataset, plain, notes, progress) + rich, used
 
 
 def _require_content(dataset: Dataset) -> None:
@@ -150,7 +144,7 @@ def _stored_width(dataset: Dataset) -> int:
 def _as_type(dataset: Dataset, name: str, kind: ColumnType) -> Column:
     """A few new rows may look like another type: a category of digits, a column left empty."""
     column = dataset.column(name)
-    coded = kind not in ("number", "date")
+    coded = COLUMN_KINDS[kind].coded
     if column.type == kind or (coded and column.levels is not None):
         return replace(column, role="feature")
     if coded:

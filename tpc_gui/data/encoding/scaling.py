@@ -78,23 +78,22 @@ class Numbers:
         return read
 
 
-def fit_numbers(
-    dataset: Dataset, columns: Sequence[Column], notes: list[str], progress: Progress
+def fit_measured(
+    dataset: Dataset,
+    columns: Sequence[Column],
+    how: str,
+    notes: list[str],
+    progress: Progress,
+    how_shared: str = "",
 ) -> Fitted | None:
-    """One block for columns that are all numbers or all dates; None if none of them varies."""
+    """One block, unless no column varies. With a note `how_shared`, they may keep one scale."""
     if not columns:
         return None
-    dates = columns[0].type == "date"
-    kept, scaling, shared = fit_scaling([c.values for c in columns], not dates, progress)
+    kept, scaling, shared = fit_scaling([c.values for c in columns], bool(how_shared), progress)
     if not len(kept):
         return None
     used = [columns[position] for position in kept]
-    if dates:
-        notes.append("Dates count as points in time, each column scaled to the same spread.")
-    elif shared:
-        notes.append("The number columns have similar ranges, so they keep one common scale.")
-    else:
-        notes.append("Each number column is scaled to the same spread, so units do not matter.")
+    notes.append(how_shared if shared else how)
     if gappy := [column.name for column in used if column.missing]:
         notes.append(f"Missing cells in {listing(gappy)} count as the column's median.")
     block = Numbers(tuple(column.name for column in used), scaling)

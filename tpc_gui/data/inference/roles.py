@@ -10,6 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from tpc_gui.data.dataset import Column
+from tpc_gui.data.kinds.category import CATEGORY
+from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.source import Role
 from tpc_gui.data.wording import quote
 
@@ -80,7 +83,7 @@ def _distinct(column: Column) -> int:
 
 
 def _is_whole(column: Column) -> bool:
-    return column.type == "number" and not (column.values % 1 > 0).any()
+    return kind_of(column).numeric and not (column.values % 1 > 0).any()
 
 
 def _is_constant(column: Column) -> bool:
@@ -95,13 +98,13 @@ def _identifies(column: Column, first: bool) -> bool:
     n = len(column.values)
     filled = n - column.missing
     called = _called_id(column) and (first or bool(column.header.strip()))
-    if column.type == "category":
+    if kind_of(column) is CATEGORY:
         if called:
             return _distinct(column) > filled / 2
         return filled >= _FEWEST_ROWS and _distinct(column) > 0.9 * filled
-    if column.type == "text":
+    if kind_of(column) is TEXT:
         return called and _distinct(column) == n
-    if column.type != "number":
+    if not kind_of(column).numeric:
         return False
     if called and _is_whole(column):
         if "id" in _words(column.header).split():
@@ -116,18 +119,18 @@ def _identifies(column: Column, first: bool) -> bool:
 def _true_class(columns: Sequence[Column], named: bool) -> Column | None:
     def groups_rows(column: Column) -> bool:
         n = len(column.values)
-        discrete = column.type in ("category", "text") or _is_whole(column)
+        discrete = kind_of(column) in (CATEGORY, TEXT) or _is_whole(column)
         most = min(n - 1, max(n / 2, 10)) if column.levels is not None else max(n / 5, 3)
         return discrete and 2 <= _distinct(column) <= most
 
     if not named and len(columns) > 2:
         # The custom of the public repositories: measurements, then the class in words.
-        *measurements, last = columns[1:] if columns[0].type == "category" else columns
-        customary = len(measurements) > 1 and all(c.type == "number" for c in measurements)
-        return last if customary and last.type == "category" and groups_rows(last) else None
+        *measurements, last = columns[1:] if kind_of(columns[0]) is CATEGORY else columns
+        customary = len(measurements) > 1 and all(kind_of(c).numeric for c in measurements)
+        return last if customary and kind_of(last) is CATEGORY and groups_rows(last) else None
     candidates = [column for column in columns if _CLASS.fullmatch(_words(column.header))]
     candidates.sort(key=lambda column: _words(column.header) != "class")
-    if any(column.type in ("text", "image") for column in columns) and len(columns) <= 3:
+    if any(kind_of(column).rich for column in columns) and len(columns) <= 3:
         candidates += [c for c in columns if _words(c.header) in ("category", "topic")]
     return next(filter(groups_rows, candidates), None)
 

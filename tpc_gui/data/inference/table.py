@@ -16,8 +16,9 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.cells import Cells, as_text, characters
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.inference import numbers, pixels
-from tpc_gui.data.inference.columns import ColumnReader, unique_names
+from tpc_gui.data.inference.columns import Habits, RawColumn, unique_names
 from tpc_gui.data.inference.roles import guess_roles
+from tpc_gui.data.kinds.registry import kind_of, read_column, with_embeddings
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
@@ -63,7 +64,7 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
         notes=(*contents.notes, *notes),
         pixel_columns=pixel_columns,
     ).with_columns(guessed)
-    return dataset.with_embeddings() if contents.embedded else dataset
+    return with_embeddings(dataset) if contents.embedded else dataset
 
 
 def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0) -> Dataset:
@@ -118,7 +119,7 @@ def read_columns(
     columns: list[Column] = []
     width = len(contents.columns)
     decimal, notes = _decimal_mark(contents, source, like, progress)
-    reader = ColumnReader(
+    habits = Habits(
         Path(source.path).parent if source.path else Path(),
         lambda: progress(STEP, len(columns) / width),
         decimal,
@@ -133,13 +134,13 @@ def read_columns(
     headers = contents.headers or names
     for j, (name, header, cells) in enumerate(zip(names, headers, contents.columns, strict=True)):
         wanted = source.types.get(name, contents.types.get(j))
-        own = reader if j in contents.spelled else replace(reader, decimal=".", insist=True)
-        columns.append(own.read(name, header, cells, wanted))
-        reader.usual_day_first = own.usual_day_first
+        own = habits if j in contents.spelled else replace(habits, decimal=".", insist=True)
+        columns.append(read_column(RawColumn(name, header, cells, wanted, own)))
+        habits.usual_day_first = own.usual_day_first
     understood = replace(
         contents.understood,
         decimal=decimal if contents.spelled else None,
-        day_first=reader.usual_day_first,
+        day_first=habits.usual_day_first,
     )
     return columns, understood, notes
 
@@ -206,7 +207,7 @@ def _pixel_columns(columns: list[Column]) -> tuple[str, ...]:
     found = [
         column
         for column in columns
-        if column.type == "number" and not column.missing and column.role not in ("id", "truth")
+        if kind_of(column).numeric and not column.missing and column.role not in ("id", "truth")
     ]
     if not pixels.square_side(len(found)):
         return ()
@@ -232,7 +233,7 @@ def _total_label(columns: list[Column]) -> str | None:
     sums = (
         np.isclose(np.nansum(column.values[:-1]), column.values[-1], rtol=1e-3)
         for column in columns
-        if column.type == "number" and column.values[-1]
+        if kind_of(column).numeric and column.values[-1]
     )
     return label if label and len(columns[0].values) > 2 and any(sums) else None
 

@@ -1,8 +1,6 @@
-"""Columns of strings: categories, free text, and paths of pictures."""
+"""Columns of strings, as codes into their distinct values."""
 
-import re
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +9,9 @@ import pyarrow.compute as pc
 from tpc_gui.core.parallel import watched
 from tpc_gui.data.cells import PIECE_ROWS, Cells, as_text
 from tpc_gui.data.inference.numbers import MISSING_MARKS, is_mark
-from tpc_gui.data.kinds.image import SUFFIXES
 
 SAMPLE = 1000
 _SORTED_UP_TO = 50_000
-_TEXT_HEADER = re.compile(
-    r"text|message|comment|description|review|title|sentence|abstract|body|query|question", re.I
-)
-_PICTURE = f"(?i)({'|'.join(map(re.escape, SUFFIXES))})$"
 
 
 def code(cells: Cells, tick: Callable[[], None], keep_na: bool) -> tuple[np.ndarray, pa.Array]:
@@ -44,27 +37,6 @@ def encoded(pieces: list[pa.Array], tick: Callable[[], None]) -> pa.DictionaryAr
     if len(text) < PIECE_ROWS:
         return text.dictionary_encode().combine_chunks()
     return watched(lambda: text.dictionary_encode().combine_chunks(), tick)
-
-
-def is_text(header: str, levels: pa.Array, filled: int) -> bool:
-    """Free text has several words to a cell, and more variety than a set of choices."""
-    if len(levels) <= min(50, filled / 2):
-        return False
-    sample = spread(levels)
-    # Chinese, Japanese and Thai have no spaces, and about two characters to a word.
-    words = pc.count_substring_regex(sample, r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}|\s+")
-    return pc.mean(words).as_py() + 1 >= (1.5 if _TEXT_HEADER.search(header) else 3.5)
-
-
-def name_pictures(levels: pa.Array) -> bool:
-    sample = spread(levels)
-    return pc.match_substring_regex(sample, _PICTURE).true_count > 0.9 * len(sample)
-
-
-def absolute(paths: pa.Array, folder: Path) -> pa.Array:
-    paths = pc.replace_substring(paths, "\\", "/")
-    joined = pc.binary_join_element_wise(folder.absolute().as_posix(), paths, "/")
-    return pc.if_else(pc.match_substring_regex(paths, "^(/|[A-Za-z]:/)"), paths, joined)
 
 
 def spread(array: pa.Array, size: int = SAMPLE) -> pa.Array:

@@ -1,20 +1,61 @@
 """Categories: any two levels are equally far apart, however many there are."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import Fitted, Reader, levels_of
+from tpc_gui.data.inference import words
+from tpc_gui.data.inference.columns import RawColumn
+from tpc_gui.data.kinds.kind import ColumnKind
+from tpc_gui.data.kinds.traits import GroupSample, Trait, commoner
+from tpc_gui.data.wording import listing, quote
 
 MOST_DIMENSIONS = 32
 
 
+class Category(ColumnKind):
+    name = "category"
+
+    def detect(self, raw: RawColumn) -> Column | None:
+        if pair := words.lookalikes(raw.as_words.levels):
+            raw.habits.notes.append(
+                f"In {quote(raw.name)}, {listing(pair)} count as different categories."
+            )
+        return replace(raw.as_words, type=self.name)
+
+    def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
+        return [_fit(dataset, column, progress) for column in self.features(dataset)]
+
+    def traits(
+        self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
+    ) -> Iterator[Trait]:
+        codes = column.values[sample.rows]
+        known = np.flatnonzero(codes >= 0)
+        shape = len(codes), int(codes.max()) + 1
+        present = sparse.csr_array((np.ones(len(known)), (known, codes[known])), shape=shape)
+
+        def phrase(code: int, inside: float, outside: float) -> str:
+            (level,) = column.cells(sample.rows[codes == code][:1])
+            return f"{quote(column.name)} is {level.strip()}: {inside:.0%} against {outside:.0%}"
+
+        for cluster, levels, inside, outside, scores in commoner(present, sample):
+            if scores[0] >= sample.least_score[cluster]:
+                yield Trait(cluster, scores[0], partial(phrase, levels[0], inside[0], outside[0]))
+
+
+CATEGORY = Category()
+
+
 @dataclass(frozen=True, eq=False)
-class Category:
+class Levels:
     name: str
     levels: tuple[str, ...]
     places: np.ndarray
@@ -31,7 +72,7 @@ class Category:
         return lambda rows: self.places[known[column.values[rows]]]
 
 
-def fit_category(dataset: Dataset, column: Column, progress: Progress) -> Fitted | None:
+def _fit(dataset: Dataset, column: Column, progress: Progress) -> Fitted | None:
     """Two rows that differ are √2 apart, as two rows typically are in a standardised number."""
     counts = np.bincount(column.values[column.values >= 0])
     present = np.flatnonzero(counts)
@@ -42,7 +83,7 @@ def fit_category(dataset: Dataset, column: Column, progress: Progress) -> Fitted
     places = np.zeros((len(present) + 1, min(len(present), MOST_DIMENSIONS)), np.float32)
     places[:-1] = _directions(len(present))
     places[:-1] -= counts[present] / counts.sum() @ places[:-1]
-    block = Category(column.name, tuple(levels_of(column).take(present).to_pylist()), places)
+    block = Levels(column.name, tuple(levels_of(column).take(present).to_pylist()), places)
     return Fitted(block, block.reader(dataset, progress))
 
 

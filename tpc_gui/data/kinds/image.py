@@ -1,10 +1,15 @@
-"""An image column: thumbnails for people, and features for the method."""
+"""Picture files: thumbnails for people, and features for the method."""
 
 import math
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from PIL import Image, ImageOps
 
 from tpc_gui.core.errors import InputError
@@ -22,8 +27,11 @@ from tpc_gui.data.encoding.blocks import (
 )
 from tpc_gui.data.encoding.disk_cache import remembered
 from tpc_gui.data.encoding.projection import COMPONENTS, Projection, fit_projection
+from tpc_gui.data.inference.columns import RawColumn
+from tpc_gui.data.inference.words import spread
+from tpc_gui.data.kinds.kind import ColumnKind
 from tpc_gui.data.limits import MAX_IMAGE_PIXELS, require_memory
-from tpc_gui.data.wording import count, listing
+from tpc_gui.data.wording import count, listing, quote
 
 STEP = "Reading the images"
 FORMATS = ("BMP", "GIF", "JPEG", "PNG", "PPM", "TIFF", "WEBP", "AVIF")
@@ -35,9 +43,55 @@ MINIATURE = (appearance.SIDE, appearance.SIDE, 3)
 MINIATURE_BYTES = math.prod(MINIATURE)
 BATCH_IMAGES = 200
 SAMPLE_IMAGES = 5000
+_PICTURE = f"(?i)({'|'.join(map(re.escape, SUFFIXES))})$"
 
 # Pillow's own limit is lower, and only warns.
 Image.MAX_IMAGE_PIXELS = MAX_IMAGE_PIXELS
+
+
+class PictureFile(ColumnKind):
+    name = "image"
+    rich = True
+    form = "picture"
+    shown_roles = ("feature", "ignored", "id")
+
+    def detect(self, raw: RawColumn) -> Column | None:
+        levels, folder = raw.as_words.levels, raw.habits.folder
+        if not raw.declared:
+            if not levels or not name_pictures(levels):
+                return None
+            paths = _absolute(spread(levels, 20), folder).to_pylist()
+            # Unlike Path.is_file, this takes a name that is too long for "no".
+            if not any(map(os.path.isfile, paths)):
+                raw.habits.notes.append(
+                    f"{quote(raw.name)} names pictures, but they were not found: there is no "
+                    f"{paths[0]}."
+                )
+                return None
+        levels = _absolute(levels, folder)
+        return replace(raw.as_words, type=self.name, levels=levels, names_files=True)
+
+    def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
+        return [_fit(dataset, column, notes, progress) for column in self.features(dataset)]
+
+    def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[np.ndarray | None]:
+        for column in self.shown(dataset):
+            if (code := column.values[row]) >= 0 and column.levels is not None:
+                yield thumbnail(column.levels[int(code)].as_py(), size)
+
+
+IMAGE = PictureFile()
+
+
+def name_pictures(levels: pa.Array) -> bool:
+    sample = spread(levels)
+    return pc.match_substring_regex(sample, _PICTURE).true_count > 0.9 * len(sample)
+
+
+def _absolute(paths: pa.Array, folder: Path) -> pa.Array:
+    paths = pc.replace_substring(paths, "\\", "/")
+    joined = pc.binary_join_element_wise(folder.absolute().as_posix(), paths, "/")
+    return pc.if_else(pc.match_substring_regex(paths, "^(/|[A-Za-z]:/)"), paths, joined)
 
 
 def thumbnail(path: str, size: int) -> np.ndarray | None:
@@ -94,9 +148,7 @@ class Pictures:
         return places
 
 
-def fit_images(
-    dataset: Dataset, column: Column, notes: list[str], progress: Progress
-) -> Fitted | None:
+def _fit(dataset: Dataset, column: Column, notes: list[str], progress: Progress) -> Fitted | None:
     """None if nothing tells the pictures apart."""
     miniatures, readable = _miniatures(column, progress)
     names = [Path(path).name for path in levels_of(column).filter(~readable).to_pylist()]

@@ -1,15 +1,17 @@
-"""A text column, as TF-IDF or as sentence embeddings."""
+"""Free text, compared as TF-IDF or as sentence embeddings.
+
+scikit-learn is imported late, so that a file can be read without waiting for it.
+"""
 
 import re
 import string
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, within
@@ -25,6 +27,12 @@ from tpc_gui.data.encoding.blocks import (
 from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
 from tpc_gui.data.encoding.projection import Projection, fit_projection
 from tpc_gui.data.encoding.sentence_model import SentenceModel
+from tpc_gui.data.inference.columns import RawColumn
+from tpc_gui.data.inference.words import spread
+from tpc_gui.data.kinds.image import name_pictures
+from tpc_gui.data.kinds.kind import ColumnKind
+from tpc_gui.data.kinds.traits import GroupSample, Trait, of_terms
+from tpc_gui.data.wording import quote
 
 STEP = "Reading the texts"
 MOST_CHARACTERS = 20_000
@@ -34,11 +42,53 @@ SAMPLE_TEXTS = 20_000
 EMBEDDING_COMPONENTS = 100
 # Not \w+, which would cut Hindi and Thai words at each vowel sign.
 WORD = rf"[^\s{re.escape(string.punctuation)}]+|\S"
-
-# Runs of letters match "refund" with "refunded" and with "refnud", and need no spaces in Chinese.
-_LETTER_RUNS = HashingVectorizer(
-    analyzer="char_wb", ngram_range=(3, 5), norm=None, alternate_sign=False, dtype=np.float32
+DESCRIBED_CHARACTERS = 1_000
+_TEXT_HEADER = re.compile(
+    r"text|message|comment|description|review|title|sentence|abstract|body|query|question", re.I
 )
+
+
+class Text(ColumnKind):
+    name = "text"
+    rich = True
+    form = "text"
+
+    def detect(self, raw: RawColumn) -> Column | None:
+        column = replace(raw.as_words, type=self.name)
+        return column if raw.declared or _is_text(column) else None
+
+    def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
+        return [_fit(dataset, column, notes, progress) for column in self.features(dataset)]
+
+    def traits(
+        self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
+    ) -> Iterator[Trait]:
+        from sklearn.feature_extraction.text import CountVectorizer
+
+        def texts() -> Iterator[str]:
+            assert column.levels is not None
+            for codes in np.array_split(column.values[sample.rows], len(sample.rows) // 200 + 1):
+                tick()
+                some = column.levels.take(pc.if_else(codes >= 0, codes, None)).fill_null("")
+                yield from pc.utf8_slice_codeunits(some, 0, DESCRIBED_CHARACTERS).to_pylist()
+
+        counter = CountVectorizer(binary=True, stop_words="english")
+        try:
+            present = sparse.csr_array(counter.fit_transform(texts()))
+        except ValueError:  # The texts hold no word.
+            return
+        several = len(self.features(dataset)) > 1
+        title = f"telling words in {quote(column.name)}" if several else "telling words"
+        yield from of_terms(title, present, counter.get_feature_names_out().__getitem__, sample)
+
+    def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[str]:
+        columns = self.shown(dataset)
+        for column in columns:
+            (cell,) = column.cells(np.array([row]))
+            yield cell if len(columns) == 1 else f"{column.name}: {cell}"
+
+
+TEXT = Text()
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +135,18 @@ class Sentences:
         return by_level(column, places)
 
 
-def fit_text(
-    dataset: Dataset, column: Column, notes: list[str], progress: Progress
-) -> Fitted | None:
+def _is_text(column: Column) -> bool:
+    """Free text has several words to a cell, and more variety than a set of choices."""
+    levels, filled = column.levels or (), len(column.values) - column.missing
+    if len(levels) <= min(50, filled / 2) or name_pictures(levels):
+        return False
+    sample = spread(levels)
+    # Chinese, Japanese and Thai have no spaces, and about two characters to a word.
+    gaps = pc.count_substring_regex(sample, r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}|\s+")
+    return pc.mean(gaps).as_py() + 1 >= (1.5 if _TEXT_HEADER.search(column.name) else 3.5)
+
+
+def _fit(dataset: Dataset, column: Column, notes: list[str], progress: Progress) -> Fitted | None:
     """None if nothing tells the texts apart."""
     sample = levels_of(column).take(sample_levels(column, SAMPLE_TEXTS))
     if len(sample) < 2:
@@ -127,12 +186,16 @@ def _fit_sentences(name: str, sample: pa.Array, model: str, progress: Progress) 
 
 def _count(texts: list[str]) -> sparse.csr_array:
     """How often each run of letters occurs in each text. Each distinct word is cut up once."""
+    from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
+
+    # Runs match "refund" with "refunded" and with "refnud", and need no spaces in Chinese.
+    runs = HashingVectorizer(
+        analyzer="char_wb", ngram_range=(3, 5), norm=None, alternate_sign=False, dtype=np.float32
+    )
     words = CountVectorizer(token_pattern=WORD, dtype=np.float32)
     # The added text keeps the vocabulary from being empty.
     occurrences = words.fit_transform([*texts, "."])[:-1]
-    return sparse.csr_array(
-        occurrences @ _LETTER_RUNS.transform(words.get_feature_names_out().tolist())
-    )
+    return sparse.csr_array(occurrences @ runs.transform(words.get_feature_names_out().tolist()))
 
 
 def _lengths(texts: pa.Array) -> np.ndarray:

@@ -1,6 +1,8 @@
 """A dataset's `vectors`: embeddings, pixels or word counts with no column of their own."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +16,92 @@ from tpc_gui.data.encoding.blocks import CHUNK_CELLS, STEP, Fitted, Reader, RowI
 from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
 from tpc_gui.data.encoding.projection import WIDEST, narrowed
 from tpc_gui.data.encoding.scaling import Scaling, fit_scaling
+from tpc_gui.data.kinds.kind import LISTED, RowKind, dense_row
+from tpc_gui.data.kinds.traits import (
+    DESCRIBING,
+    GroupSample,
+    Trait,
+    number_phrase,
+    of_numbers,
+    of_terms,
+)
 from tpc_gui.data.wording import count
+
+
+class Vectors(RowKind):
+    form = "text"
+
+    def is_in(self, dataset: Dataset) -> bool:
+        return dataset.vectors is not None
+
+    def encode(
+        self, dataset: Dataset, variance: float, notes: list[str], progress: Progress
+    ) -> list[Fitted]:
+        vectors = dataset.vectors
+        if vectors is None or not vectors.shape[1]:
+            return []
+        n, width = vectors.shape
+        block: DenseVectors | SparseVectors
+        gaps = _count_gaps(vectors, progress)
+        if sparse.issparse(vectors) and width > WIDEST:
+            # Sparse entries cost several times what dense cells do.
+            sample = vectors[sample_rows(n, 10 * vectors.size // n)]
+            reduction = fit_sparse(sample, variance, progress)
+            if reduction is None:
+                return []
+            weighted = "weighted by TF-IDF and " if reduction.weighting.counts else ""
+            notes.append(
+                f"The {width:,} sparse features are {weighted}reduced to their "
+                f"{reduction.projection.width} main directions."
+            )
+            if gaps:
+                notes.append(f"{count(gaps, 'missing or infinite value')} replaced by 0.")
+            block = SparseVectors(width, reduction)
+            return [Fitted(block, block.reader(dataset, progress))]
+        sample = _dense(vectors[sample_rows(n, width)])
+        kept, scaling, shared = fit_scaling(list(sample.T), True, progress)
+        if not len(kept):
+            return []
+        how = "keep one common scale" if shared else "are each scaled to the same spread"
+        notes.append(f"The {width:,} features of the array {how}.")
+        if gaps:
+            notes.append(
+                f"{count(gaps, 'missing or infinite value')} replaced by the column's median."
+            )
+        spread = scaling.spread * np.sqrt(len(kept) / variance)
+        block = DenseVectors(width, kept, Scaling(scaling.centre, spread, scaling.median))
+        return narrowed(dataset, [Fitted(block, block.reader(dataset, progress))], notes, progress)
+
+    def describe(
+        self, dataset: Dataset, sample: GroupSample, progress: Progress
+    ) -> Iterator[Trait]:
+        if dataset.vectors is None or dataset.picture_shape:
+            return
+        if isinstance(dataset.vectors, sparse.csr_array):
+            present = dataset.vectors[sample.rows] != 0
+            yield from of_terms("telling features", present, lambda j: f"no. {j + 1}", sample)
+            return
+        for index, values in enumerate(dataset.vectors.T):
+            progress(DESCRIBING, index / dataset.vectors.shape[1])
+            phrase = partial(number_phrase, f"feature no. {index + 1} is")
+            yield from of_numbers(values[sample.rows], phrase, sample)
+
+    def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[str]:
+        values = dense_row(dataset.vectors, row)
+        strongest = [i for i in np.argsort(-np.abs(values), kind="stable")[:LISTED] if values[i]]
+        plain = (values[strongest] == 1).all()
+        listed = ", ".join(
+            f"#{i + 1}" if plain else f"#{i + 1} ({values[i]:.3g})" for i in strongest
+        )
+        yield f"Strongest features: {listed or 'none'}"
+
+    def relation(self, dataset: Dataset, a: int, b: int) -> Iterator[str]:
+        if sparse.issparse(dataset.vectors):
+            first, second = (dense_row(dataset.vectors, row) != 0 for row in (a, b))
+            yield f"{(first & second).sum():,} of {(first | second).sum():,} features in common"
+
+
+VECTORS = Vectors()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,44 +135,6 @@ class SparseVectors:
     def reader(self, dataset: Dataset, progress: Progress) -> Reader:
         vectors = _vectors(dataset, self.width)
         return lambda rows: self.reduction.apply(sparse.csr_array(vectors[rows]))
-
-
-def fit_vectors(
-    dataset: Dataset, variance: float, notes: list[str], progress: Progress
-) -> list[Fitted]:
-    """The vectors, if any vary, with a total `variance` so that their width does not matter."""
-    vectors = dataset.vectors
-    if vectors is None or not vectors.shape[1]:
-        return []
-    n, width = vectors.shape
-    block: DenseVectors | SparseVectors
-    gaps = _count_gaps(vectors, progress)
-    if sparse.issparse(vectors) and width > WIDEST:
-        # Sparse entries cost several times what dense cells do.
-        sample = vectors[sample_rows(n, 10 * vectors.size // n)]
-        reduction = fit_sparse(sample, variance, progress)
-        if reduction is None:
-            return []
-        weighted = "weighted by TF-IDF and " if reduction.weighting.counts else ""
-        notes.append(
-            f"The {width:,} sparse features are {weighted}reduced to their "
-            f"{reduction.projection.width} main directions."
-        )
-        if gaps:
-            notes.append(f"{count(gaps, 'missing or infinite value')} replaced by 0.")
-        block = SparseVectors(width, reduction)
-        return [Fitted(block, block.reader(dataset, progress))]
-    sample = _dense(vectors[sample_rows(n, width)])
-    kept, scaling, shared = fit_scaling(list(sample.T), True, progress)
-    if not len(kept):
-        return []
-    how = "keep one common scale" if shared else "are each scaled to the same spread"
-    notes.append(f"The {width:,} features of the array {how}.")
-    if gaps:
-        notes.append(f"{count(gaps, 'missing or infinite value')} replaced by the column's median.")
-    spread = scaling.spread * np.sqrt(len(kept) / variance)
-    block = DenseVectors(width, kept, Scaling(scaling.centre, spread, scaling.median))
-    return narrowed(dataset, [Fitted(block, block.reader(dataset, progress))], notes, progress)
 
 
 def _count_gaps(vectors: Matrix, progress: Progress) -> int:

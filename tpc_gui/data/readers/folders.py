@@ -41,9 +41,10 @@ def read_folder(source: Source, progress: Progress = silent) -> Dataset:
     notes.append(f"Found {count(len(chosen), noun)}.")
     if others := sorted(set(files) - set(chosen)):
         notes.append(f"Left out {count(len(others), 'other file')}: {listing(others)}.")
-    columns = [_column("file", "text", "id", chosen)]
+    columns = [replace(_column("file", "text", "id", chosen), names_files=True)]
     if chosen is pictures:
-        columns.append(_column("image", "image", "feature", [str(folder / f) for f in chosen]))
+        paths = [str(folder / file) for file in chosen]
+        columns.append(replace(_column("image", "image", "feature", paths), names_files=True))
     else:
         contents = _read_texts(folder, chosen, source.encoding, notes, progress)
         columns.append(_column("text", "text", "feature", contents))

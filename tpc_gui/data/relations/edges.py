@@ -16,6 +16,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset, id_column
 from tpc_gui.data.inference import numbers, words
 from tpc_gui.data.inference.table import read_columns
+from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.readers import EDGE_LISTS
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.relations import square
@@ -138,7 +139,7 @@ def _weights(
     )
     columns, understood, notes = read_columns(picked, source, progress)
     weights = np.ones(contents.n)
-    if columns and columns[0].type == "number":
+    if columns and kind_of(columns[0]).numeric:
         column = columns[0]
         others.remove(chosen[0])
         weights = column.values.astype(float)

@@ -12,6 +12,7 @@ from tpc_gui.data import limits
 from tpc_gui.data.dataset import Column, Dataset, id_column
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.inference.table import read_columns
+from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.relations import square
 from tpc_gui.data.source import Source, Structure
@@ -64,14 +65,14 @@ def _table_as_matrix(
     n, first, last = contents.n, columns[0], columns[-1]
     if len(columns) > n and last.missing == n and not (contents.headers and last.header.strip()):
         # Each line ends with a separator, unless this is a labelled triangle's empty last column.
-        columns = columns[:-1] if len(columns) > n + 1 or first.type == "number" else columns
+        columns = columns[:-1] if len(columns) > n + 1 or kind_of(first).numeric else columns
     across = [column.header.strip() for column in columns] if contents.headers else []
     down: list[str] = []
-    if len(columns) == n + 1 or (first.type != "number" and first.missing < n):
+    if len(columns) == n + 1 or (not kind_of(first).numeric and first.missing < n):
         down = [cell.strip() for cell in first.cells(slice(None))]
         columns, across = columns[1:], across[1:]
     for column in columns:
-        if column.type != "number" and column.missing < n:
+        if not kind_of(column).numeric and column.missing < n:
             if not kind:
                 return None
             text = column.typed(0, n)
@@ -86,7 +87,7 @@ def _table_as_matrix(
         columns = [by_label[label] for label in down]
     matrix = np.full((len(columns), n), np.nan)
     for j, column in enumerate(columns):
-        if column.type == "number":
+        if kind_of(column).numeric:
             matrix[j] = column.values
     labels = down if any(down) else across if len(across) == n else []
     return matrix.T, [id_column(pa.array(labels))] if labels else [], labelled

@@ -1,7 +1,7 @@
 """The jobs of a document, each with what it returns."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -86,7 +86,7 @@ class Curves(Derived[tuple[Curve, ...]]):
     title = "Tracing the error curves"
 
 
-class PairPictures(Derived[list[np.ndarray | None]]):
+class PairPictures(Derived[list[dict[str, Any]]]):
     title = "Loading the pictures"
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShortcut
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.profiles import Profile
@@ -15,75 +16,19 @@ from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import DialogPictures, PairPictures
-from tpc_gui.gui.widgets.basics import (
-    button,
-    card,
-    column,
-    explained,
-    label,
-    row,
-    scrolled,
-    text_box,
-)
+from tpc_gui.gui.widgets.basics import button, card, column, explained, label, row, scrolled
 from tpc_gui.gui.widgets.comparison import Comparison, Line
 from tpc_gui.gui.widgets.dialogs import panel
-from tpc_gui.gui.widgets.raster import to_image
+from tpc_gui.gui.widgets.viewers.card import RowCard
 
 USUAL_COLUMNS = 12
 NAMED_BARS = 5
 PICTURE_SIZE = 900
-MOST_ENLARGED = 28
-"""Beyond this, a picture of a few pixels gets harder to read."""
 ANSWERS = (
     (True, "Same", "S", "These two belong in the same group"),
     (False, "Different", "D", "These two belong in different groups"),
     (None, "Not sure", "Space", "Move on to another pair"),
 )
-
-
-class Picture(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.image: QImage | None = None
-        self.setMinimumHeight(120)
-        self.setAccessibleName("Picture")
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            if self.image is None:
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "No picture to show")
-                return
-            area = QRect()
-            room = self.size().boundedTo(self.image.size() * MOST_ENLARGED)
-            area.setSize(self.image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
-            area.moveCenter(self.rect().center())
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(area, self.image)
-
-
-class RowCard(QFrame):
-    def __init__(self, mark: str) -> None:
-        super().__init__()
-        self.setProperty("look", "card")
-        self._mark = mark
-        self.title = label(look="heading")
-        self.title.setMinimumWidth(50)
-        self.picture = Picture()
-        self.text = text_box("Text")
-        self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.text.setStyleSheet("font-size: 14pt")
-        self.setLayout(column(self.title, (self.picture, 3), (self.text, 1), margin=10))
-
-    def show_row(self, dataset: Dataset, position: int, pixels: np.ndarray | None) -> bool:
-        """Returns whether there is more to show than a title."""
-        text, pictured = cards.text(dataset, position), cards.has_pictures(dataset)
-        self.title.setText(f"{self._mark}  {cards.title(dataset, position)}")
-        self.text.setPlainText(text)
-        self.text.setVisible(bool(text))
-        self.picture.image = None if pixels is None else to_image(pixels)
-        self.picture.setVisible(pictured)
-        self.picture.update()
-        return bool(text) or pictured
 
 
 class PairView(QWidget):
@@ -101,7 +46,7 @@ class PairView(QWidget):
         self._weights: dict[str, float] = {}
         self._ranked_at = 0
         self._chosen: set[str] | None = None
-        self.cards = RowCard("●"), RowCard("○")
+        self.cards = RowCard(), RowCard()
         self.comparison = Comparison()
         self._relation = label(look="muted")
         self._relation.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -143,13 +88,13 @@ class PairView(QWidget):
         if pair is None or profiles is None:
             return
         if self._shown != (dataset, pair):
-            pictures = self._pictures(dataset, pair)
-            if pictures is None:
+            previews = self._previews(dataset, pair)
+            if previews is None:
                 return
             self._rank_columns()
             self._shown = (dataset, pair)
-            shown = zip(self.cards, pair, pictures, strict=True)
-            filled = [each.show_row(dataset, position, pixels) for each, position, pixels in shown]
+            titles = f"●  {cards.title(dataset, pair[0])}", f"○  {cards.title(dataset, pair[1])}"
+            filled = list(map(RowCard.show_row, self.cards, titles, previews))
             self._relation.setText(cards.relation(dataset, *pair))
             self._relation.setVisible(bool(self._relation.text()))
             self._compare()
@@ -185,12 +130,15 @@ class PairView(QWidget):
             self.setFocus()
             self._answered(pair, same)
 
-    def _pictures(self, dataset: Dataset, pair: Pair) -> list[np.ndarray | None] | None:
-        if not cards.has_pictures(dataset):
-            return [None, None]
+    def _previews(self, dataset: Dataset, pair: Pair) -> list[dict[str, Any]] | None:
+        def previews() -> list[dict[str, Any]]:
+            return [cards.previews(dataset, position, PICTURE_SIZE) for position in pair]
+
+        if not cards.has_pictures(dataset):  # Only pictures are slow enough to need a job.
+            return previews()
         return self._controller.results.derive(
             (DialogPictures if self.window().isModal() else PairPictures)((dataset, pair)),
-            lambda _: [cards.picture(dataset, position, PICTURE_SIZE) for position in pair],
+            lambda _: previews(),
         )
 
     def _rank_columns(self) -> None:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.group_list import swatch
@@ -63,7 +64,7 @@ class RowModel(QAbstractTableModel):
         lead = RESULT_COLUMNS if outcome else ()
         columns = dataset.columns
         self.headers = [*lead, *(column.name for column in columns)]
-        self._numeric = [False, True][: len(lead)] + [each.type == "number" for each in columns]
+        self._numeric = [False, True][: len(lead)] + [kind_of(each).numeric for each in columns]
         self._muted = [False] * len(lead) + [each.role == "ignored" for each in columns]
         self._pages.clear()
         self.endResetModel()

@@ -13,6 +13,7 @@ import pyarrow as pa
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress, steady
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.storage.exports import sheets, workbooks
 
 STEP = "Writing the clusters"
@@ -77,11 +78,11 @@ class Assignments:
 
 
 def _is_number(column: Column) -> bool:
-    return column.type == "number" and column.role != "id"
+    return kind_of(column).numeric and column.role != "id"
 
 
 def _csv_cells(column: Column, rows: slice) -> pa.Array:
     cells = column.typed(rows.start, rows.stop)
-    if column.type == "number" and not np.isnan(column.values[rows]).any():
+    if kind_of(column).numeric and not np.isnan(column.values[rows]).any():
         return cells  # Each was read as a number, so none is a formula.
     return sheets.defused(cells)

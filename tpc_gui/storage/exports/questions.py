@@ -17,16 +17,13 @@ from tpc_gui.core.answers import Answer, Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.dataset import Dataset
 from tpc_gui.storage.exports import sheets, workbooks
 from tpc_gui.storage.files import require_suffix, written_whole
 from tpc_gui.storage.project.tables import WORDS
 
 COLUMNS = ("a", "b", "answer")
 MAX_QUESTIONS = 5_000
-SHOWN_COLUMNS = 60
-SHOWN_CHARACTERS = 30_000
-SHOWN_LINKS = 10
 PICTURE_PIXELS = 128
 
 
@@ -47,7 +44,7 @@ def write_questions(
         raise InputError("No questions are left to ask. Export the answers or the clusters.")
     weights = pipeline.clustering(analysis, progress).column_weights
     shown: list[tuple[str, list[str]]] = []
-    for name, cells in _views(dataset, pairs.ravel(), weights, progress):
+    for name, cells in cards.spelled_out(dataset, pairs.ravel(), weights, progress):
         shown += [(f"a: {name}", cells[::2]), (f"b: {name}", cells[1::2])]
     with written_whole(path, analysis) as temporary:
         if suffix == ".csv":
@@ -92,33 +89,6 @@ def _candidates(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> I
         while question := pipeline.question(imagined, progress):
             yield question
             imagined = imagined.answered(guess(*question))
-
-
-def _views(
-    dataset: Dataset, rows: np.ndarray, weights: dict[str, float], progress: Progress
-) -> list[tuple[str, list[str]]]:
-    """What a person needs to judge these rows, the most telling first. Never the true class."""
-
-    def rank(column: Column) -> tuple[bool, float]:
-        return column.type not in ("text", "image"), -weights.get(column.name, 0.0)
-
-    # With embeddings of the user's own, the texts or pictures are no features, yet say the most.
-    columns = [
-        column
-        for column in dataset.columns
-        if column.role == "feature" or (column.role == "ignored" and not rank(column)[0])
-    ]
-    views = []
-    for done, column in enumerate(sorted(columns, key=rank)[:SHOWN_COLUMNS]):
-        progress("Writing the questions", done / SHOWN_COLUMNS)
-        views.append((column.name, [cell[:SHOWN_CHARACTERS] for cell in column.cells(rows)]))
-    if dataset.similarity is not None:
-        links = []
-        for done, row in enumerate(rows):
-            progress("Writing the questions", done / len(rows))
-            links.append(", ".join(dataset.ids(dataset.neighbours(row)[:SHOWN_LINKS])))
-        views.append(("closest to", links))
-    return views
 
 
 def _write_csv(

@@ -10,6 +10,7 @@ from tpc_gui.analysis.diagnostics.check import check_result
 from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.document.names import cluster_names
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.colouring import by_cluster
 from tpc_gui.analysis.presentation.descriptions import describe
 from tpc_gui.analysis.presentation.embedding import quick_map
@@ -20,8 +21,7 @@ from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores
 from tpc_gui.core.spectrum.suggestion import suggest
-from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.wording import first_few, shortened
+from tpc_gui.data.wording import first_few
 from tpc_gui.palette import colour
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ MAP_POINTS = 4_000
 MATRIX_CELLS = 100
 LISTED_COLUMNS = 30
 EXAMPLES = 2
-EXAMPLE_LENGTH = 160
 ORIGINS = {
     "person": "given by hand",
     "simulated": "simulated from the true classes",
@@ -59,7 +58,7 @@ def render_report(
             "colour": colour(index),
             "size": description.size,
             "traits": description.traits,
-            "examples": _examples(dataset, description.typical[:EXAMPLES]),
+            "examples": cards.examples(dataset, description.typical[:EXAMPLES]),
             "typical": dataset.ids(description.typical[:5]),
             "doubtful": dataset.ids(description.doubtful[:5]),
         }
@@ -151,13 +150,6 @@ def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
         "True class": truth and f"{truth.name} (never used as a feature)",
     }
     return {label: str(text) for label, text in lines.items() if text}
-
-
-def _examples(dataset: Dataset, rows: np.ndarray) -> list[str]:
-    """The start of the rows' texts, if they have any."""
-    column = next((column for column in dataset.features if column.type == "text"), None)
-    texts = dict.fromkeys(filter(None, column.cells(rows))) if column else ()
-    return [shortened(text, EXAMPLE_LENGTH) for text in texts]
 
 
 def _percent(share: float) -> str:

@@ -13,6 +13,8 @@ from scipy import sparse
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.image import IMAGE
+from tpc_gui.data.kinds.registry import kind_of
 
 Field = tuple[str, str]
 """A column's name and its kind: "number" or "text". Unnamed: "vectors" or "similarity"."""
@@ -185,7 +187,7 @@ def _number_tokens(values: np.ndarray) -> np.ndarray:
 def _text_tokens(column: Column, rows: np.ndarray) -> np.ndarray:
     assert column.levels is not None
     codes, first, inverse = np.unique(column.values[rows], return_index=True, return_inverse=True)
-    if column.type == "image":  # Its levels are absolute paths, which change if the folder moves.
+    if kind_of(column) is IMAGE:  # Its levels are absolute paths, which change if the folder moves.
         cells = column.cells(rows[first])
     else:
         cells = [""] * int((codes < 0).sum()) + column.levels.take(codes[codes >= 0]).to_pylist()

@@ -11,6 +11,7 @@ from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.data import wording
+from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.clusters.panel import ClusterPanel
@@ -79,7 +80,7 @@ class ClustersPage(Page):
             columns = {
                 index: each.name
                 for index, each in enumerate(dataset.columns)
-                if each.type not in ("text", "image")
+                if not kind_of(each).rich
             }
             self.colour_by.offer({CLUSTER: "cluster", CONFIDENCE: "confidence", **columns})
         self.panel.refresh(outcome)

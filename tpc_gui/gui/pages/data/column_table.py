@@ -8,13 +8,14 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from tpc_gui.data.dataset import Column
+from tpc_gui.data.kinds.registry import COLUMN_KINDS
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip, explained
 from tpc_gui.gui.widgets.tables import COLOUR, DISPLAY, TIP, Index, Table
 
 HEADERS = ("Column", "Type", "Role", "Missing")
 TYPE, ROLE = 1, 2
-TYPES = {name: name for name in ("number", "category", "text", "date", "image")}
+TYPES = {name: name for name in COLUMN_KINDS}
 ROLES = {"feature": "feature", "id": "id", "truth": "true class", "ignored": "ignored"}
 MEANINGS = {
     "feature": "used to tell the rows apart",

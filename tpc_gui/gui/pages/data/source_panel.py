@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.encoding import sentence_model
+from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui.document.controller import Controller
@@ -63,7 +64,7 @@ class SourcePanel(QWidget):
         own = {model: Path(model).name} if model and model not in TEXT_MODELS else {}
         self.text_model.offer({**TEXT_MODELS, **own})
         self.text_model.show_value(model)
-        texts = any(each.type == "text" for each in dataset.features)
+        texts = bool(TEXT.features(dataset))
         self._form.setRowVisible(self.text_model, texts)
         self._attached.setText(", ".join(Path(name).name for name in source.attachments))
         self._detach.setVisible(bool(source.attachments))

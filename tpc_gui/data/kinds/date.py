@@ -1,0 +1,81 @@
+"""Dates and times, as seconds since 1970."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.cells import as_text
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.encoding.blocks import Fitted
+from tpc_gui.data.encoding.scaling import fit_measured
+from tpc_gui.data.inference import dates
+from tpc_gui.data.inference.columns import Parser, RawColumn
+from tpc_gui.data.kinds.kind import ColumnKind
+from tpc_gui.data.kinds.number import number_parser
+from tpc_gui.data.kinds.traits import GroupSample, Trait, of_numbers
+from tpc_gui.data.wording import quote
+
+
+class Date(ColumnKind):
+    name = "date"
+    coded = False
+
+    def detect(self, raw: RawColumn) -> Column | None:
+        called_dates = raw.declared and not raw.stores_moments
+        if called_dates and (values := raw.values("number", number_parser)) is not None:
+            return raw.measured(self.name, dates.from_numbers(values))
+        return raw.measured(self.name, raw.values("date", _date_parser))
+
+    def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
+        how = "Dates count as points in time, each column scaled to the same spread."
+        return [fit_measured(dataset, self.features(dataset), how, notes, progress)]
+
+    def traits(
+        self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
+    ) -> Iterator[Trait]:
+        phrase = partial(_date_phrase, f"{quote(column.name)} is")
+        return of_numbers(column.values[sample.rows], phrase, sample)
+
+    def label(self, value: float) -> str:
+        return str(np.datetime64(int(value), "s"))[:10]
+
+
+DATE = Date()
+
+
+def _date_parser(raw: RawColumn, notes: list[str]) -> Parser | None:
+    sample, habits = raw.sample, raw.habits
+    first = sample[:20].to_pylist()
+    if not raw.declared and not any(map(_has_year, first)):
+        return None
+    readable = np.isfinite(dates.parse(sample, True)) | np.isfinite(dates.parse(sample, False))
+    if not raw.declared and readable.mean() < 0.5:
+        return None
+    order = habits.day_first
+    year_last = (dates.year_last(as_text(run)) for _, run in raw.runs())
+    if unclear := next(filter(len, year_last), None):
+        shown = (dates.day_first_shown(as_text(run)) for _, run in raw.runs())
+        if order is None:
+            order = next((first for first in shown if first is not None), None)
+        if order is None:
+            order = habits.usual_day_first is not False
+            notes.append(
+                f"Dates in {quote(raw.name)}, such as {quote(unclear[0].as_py())}, could have the "
+                f"day or the month first. The {'day' if order else 'month'} is taken to be "
+                "first: if it is not, change the date order, or write them as 2024-01-31."
+            )
+        habits.usual_day_first = order
+    return lambda text: dates.parse(text, bool(order))
+
+
+def _has_year(cell: str) -> bool:
+    return dates.looks_like_date(cell) or dates.looks_like_date(cell + "-01")
+
+
+def _date_phrase(subject: str, inside: float, outside: float) -> str:
+    unit = "D" if abs(inside - outside) > 2 * 86_400 else "s"
+    times = np.array([inside, outside]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
+    here, there = (str(time).replace("T", " ") for time in times)
+    return f"{subject} {'late' if inside > outside else 'early'}: {here} against {there}"

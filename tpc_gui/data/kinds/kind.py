@@ -1,0 +1,108 @@
+"""What the rest of the application may ask about a sort of item."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from tpc_gui.core.features import Matrix
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.encoding.blocks import Fitted
+from tpc_gui.data.inference.columns import RawColumn
+from tpc_gui.data.kinds.traits import DESCRIBING, GroupSample, Trait
+from tpc_gui.data.source import Role
+
+LISTED = 12
+
+
+class Kind(ABC):
+    rich = False
+    """Whether one item is a thing to look at, as a text is, and not one value among many."""
+    form: str | None = None
+    """What `preview` gives, which picks the window's viewer: "text" or "picture"."""
+
+    @abstractmethod
+    def is_in(self, dataset: Dataset) -> bool:
+        """Whether the dataset has such items to show."""
+
+    def describe(
+        self, dataset: Dataset, sample: GroupSample, progress: Progress
+    ) -> Iterator[Trait]:
+        """What sets each group apart."""
+        yield from ()
+
+    def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[Any]:
+        """The row's items, for a person to judge. `size` is in pixels."""
+        yield from ()
+
+
+class ColumnKind(Kind):
+    """Items that are the cells of a column."""
+
+    name: str
+    """The type of its columns. Projects store it."""
+    coded = True
+    """Whether its columns hold codes into levels, or else measurements."""
+    numeric = False
+    """Whether its cells are plain numbers."""
+    shown_roles: tuple[Role, ...] = ("feature", "ignored")
+
+    @abstractmethod
+    def detect(self, raw: RawColumn) -> Column | None:
+        """The column, if it is of this kind. One that is declared to be is never refused."""
+
+    @abstractmethod
+    def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
+        """Blocks of coordinates for its feature columns; None where nothing tells rows apart."""
+
+    def traits(
+        self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
+    ) -> Iterator[Trait]:
+        """`describe` for one column."""
+        yield from ()
+
+    def describe(
+        self, dataset: Dataset, sample: GroupSample, progress: Progress
+    ) -> Iterator[Trait]:
+        pixels = set(dataset.pixel_columns if dataset.picture_shape else ())
+        for position, column in enumerate(dataset.features):
+            if column.type == self.name and column.name not in pixels:
+                tick = partial(progress, DESCRIBING, position / len(dataset.features))
+                tick()
+                for trait in self.traits(dataset, column, sample, tick):
+                    yield trait._replace(position=position)
+
+    def label(self, value: float) -> str:
+        """A measurement as a legend shows it."""
+        return f"{value:,.4g}"
+
+    def is_in(self, dataset: Dataset) -> bool:
+        return bool(self.shown(dataset))
+
+    def shown(self, dataset: Dataset) -> list[Column]:
+        return [c for c in dataset.columns if c.type == self.name and c.role in self.shown_roles]
+
+    def features(self, dataset: Dataset) -> list[Column]:
+        return [column for column in dataset.features if column.type == self.name]
+
+
+class RowKind(Kind):
+    """Items that are a whole row of an array."""
+
+    def encode(
+        self, dataset: Dataset, variance: float, notes: list[str], progress: Progress
+    ) -> list[Fitted]:
+        """Blocks of coordinates with a total `variance`, so that their width does not matter."""
+        return []
+
+    def relation(self, dataset: Dataset, a: int, b: int) -> Iterator[str]:
+        """What the array itself says about the pair."""
+        yield from ()
+
+
+def dense_row(matrix: Matrix | None, row: int) -> np.ndarray:
+    assert matrix is not None
+    return matrix[row] if isinstance(matrix, np.ndarray) else matrix[[row]].toarray()[0]

@@ -1,0 +1,47 @@
+"""Every kind. Their order is that of the points' coordinates, and of a row's previews."""
+
+from dataclasses import replace
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.inference.columns import RawColumn
+from tpc_gui.data.kinds.category import CATEGORY
+from tpc_gui.data.kinds.date import DATE
+from tpc_gui.data.kinds.image import IMAGE
+from tpc_gui.data.kinds.kind import ColumnKind, Kind, RowKind
+from tpc_gui.data.kinds.links import LINKS
+from tpc_gui.data.kinds.number import NUMBER
+from tpc_gui.data.kinds.pixels import PIXELS
+from tpc_gui.data.kinds.text import TEXT
+from tpc_gui.data.kinds.vectors import VECTORS
+
+COLUMN_KINDS: dict[str, ColumnKind] = {k.name: k for k in (NUMBER, DATE, CATEGORY, TEXT, IMAGE)}
+ROW_KINDS: tuple[RowKind, ...] = (PIXELS, LINKS, VECTORS)
+KINDS: tuple[Kind, ...] = (*COLUMN_KINDS.values(), *ROW_KINDS)
+
+
+def kind_of(column: Column) -> ColumnKind:
+    return COLUMN_KINDS[column.type]
+
+
+def read_column(raw: RawColumn) -> Column:
+    """As the kind declared, or else the first that detects it. Anything can be a category."""
+    raw.habits.tick()
+    kinds = [kind for kind in COLUMN_KINDS.values() if raw.declared in (None, kind.name)]
+    for kind in sorted(kinds, key=lambda kind: kind is CATEGORY):
+        if column := kind.detect(raw):
+            return column
+    raise InputError(f"“{raw.declared}” is not a type of column. Choose another for “{raw.name}”.")
+
+
+def with_embeddings(dataset: Dataset) -> Dataset:
+    """Texts and pictures are only shown, once vectors stand for them."""
+    reason = "Shown, but compared by the vectors"
+    return dataset.with_columns(
+        [
+            replace(column, role="ignored", reason=reason)
+            if column.role == "feature" and kind_of(column).rich
+            else column
+            for column in dataset.columns
+        ]
+    )

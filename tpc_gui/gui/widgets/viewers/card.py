@@ -1,0 +1,32 @@
+"""One row: its title, and a viewer for each of its previews."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QFrame
+
+from tpc_gui.gui.widgets.basics import column, label
+from tpc_gui.gui.widgets.viewers.picture import PictureViewer
+from tpc_gui.gui.widgets.viewers.text import TextViewer
+
+VIEWERS: dict[str, Any] = {"picture": PictureViewer, "text": TextViewer}
+"""By form, from the top. Each is a widget with a `share` of the card's height, whose
+`show_preview` returns whether there is anything to see."""
+
+
+class RowCard(QFrame):
+    def __init__(self, small: bool = False) -> None:
+        """A `small` card is for one example among several."""
+        super().__init__()
+        self.setProperty("look", "card")
+        self.title = label(look="muted" if small else "heading")
+        self.title.setMinimumWidth(50)
+        self.viewers = {form: viewer(small) for form, viewer in VIEWERS.items()}
+        shares = [(viewer, viewer.share) for viewer in self.viewers.values()]
+        self.setLayout(column(self.title, *shares, margin=4 if small else 10))
+
+    def show_row(self, title: str, previews: dict[str, Any]) -> bool:
+        """Shows what `cards.previews` gave, and returns whether that is more than a title."""
+        self.title.setText(title)
+        for form, viewer in self.viewers.items():
+            viewer.setVisible(form in previews and viewer.show_preview(previews[form]))
+        return not all(viewer.isHidden() for viewer in self.viewers.values())
