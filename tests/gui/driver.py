@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
+    QApplication,
     QDialog,
     QDialogButtonBox,
     QLabel,
@@ -31,6 +32,8 @@ class Driver:
 
     def __init__(self, window):
         self.window = window
+        self.held = ()
+        """The tasks that a test is holding up, and that are therefore not waited for."""
 
     @property
     def page(self):
@@ -73,6 +76,7 @@ class Driver:
             job.task.title
             for job in self.window.jobs.running.values()
             if (everything or not isinstance(job.task, OPTIONAL_WORK))
+            and not isinstance(job.task, self.held)
             and not (job.returned and self.dialog)
         ]
 
@@ -124,19 +128,28 @@ class Driver:
         QTest.keyClick(field, Qt.Key.Key_Tab)
         self.settle()
 
-    def choose(self, name, text):
+    def choose(self, name, text, settle=True):
         choice = self.find(name)
         index = choice.findText(text, Qt.MatchFlag.MatchStartsWith)
         assert index >= 0, f"{name} does not offer {text}"
         choice.showPopup()
         choice.view().setCurrentIndex(choice.model().index(index, 0))
         QTest.keyClick(choice.view(), Qt.Key.Key_Return)
-        self.settle()
+        if settle:
+            self.settle()
 
     def click_item(self, view, row, column=0):
         index = view.model().index(row, column)
         view.scrollTo(index)
         QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+        self.settle()
+
+    def pick(self, row, column, entry):
+        """Choose a type or a role on the Data page."""
+        self.click_item(self.page.columns, row, column)
+        menu = QApplication.activePopupWidget()
+        action = next(action for action in menu.actions() if action.text().startswith(entry))
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         self.settle()
 
     def click_tab(self, tabs, index):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinB
 
 from tpc_gui.core.guided import checkpoints
 from tpc_gui.gui import theme
+from tpc_gui.gui.document.tasks import SavedResults
 from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.shell import faults
 
@@ -128,3 +129,14 @@ def test_closing_while_a_field_is_being_edited_leaves_no_job(user):
     QTest.keyClicks(noise, "5")
     user.menu("Close", settle=False)
     assert not user.window.jobs.running
+
+
+def test_a_change_of_view_is_no_change_of_the_document(clustered):
+    clustered.click("Matrix Z")
+    clustered.until(lambda: clustered.controller.results.current(SavedResults))
+    clustered.settle(everything=True)
+    changes, view = [], clustered.page.heat.view
+    clustered.controller.changed.connect(lambda: changes.append(None))
+    clustered.click_tab(clustered.page.tabs, 0)
+    assert clustered.page.heat.view is not view
+    assert not changes

@@ -1,26 +1,16 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPointF
 
 from tpc_gui.analysis import pipeline
-
-
-def pick(user, row, column, entry):
-    user.click_item(user.page.columns, row, column)
-    menu = QApplication.activePopupWidget()
-    action = next(action for action in menu.actions() if action.text().startswith(entry))
-    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-    user.settle()
 
 
 def test_answers_stay_when_roles_types_or_the_kernel_change(asking):
     asking.answer(5)
     answers = asking.analysis.answers
     asking.click("Data")
-    pick(asking, 2, 2, "ignored")
-    pick(asking, 2, 1, "category")
+    asking.pick(2, 2, "ignored")
+    asking.pick(2, 1, "category")
     assert [column.name for column in asking.analysis.dataset.features] == ["length"]
     assert asking.analysis.dataset.column("width").type == "category"
     asking.click("Spectrum")
@@ -32,10 +22,24 @@ def test_answers_stay_when_roles_types_or_the_kernel_change(asking):
     assert [c.type for c in asking.analysis.dataset.features] == ["number", "number"]
 
 
+def test_ignoring_the_true_class_computes_nothing_again(clustered, monkeypatch):
+    clustered.settle(everything=True)
+    before, points = clustered.outcome(), clustered.page.map.points
+    for slow in ("encode", "compute_spectrum"):
+        monkeypatch.setattr(pipeline, slow, lambda *_: pytest.fail("recomputed"))
+    clustered.click("Data")
+    clustered.pick(3, 2, "ignored")
+    clustered.click("Clusters")
+    after = clustered.outcome()
+    assert after.analysis.dataset.classes is None
+    assert (after.clustering, after.colours) == (before.clustering, before.colours)
+    assert clustered.page.map.points is points
+
+
 def test_with_no_feature_left_every_page_says_why(user, shells):
     user.open(shells)
-    pick(user, 1, 2, "ignored")
-    pick(user, 2, 2, "ignored")
+    user.pick(1, 2, "ignored")
+    user.pick(2, 2, "ignored")
     for page in ("Data", "Spectrum", "Questions", "Clusters", "Matrix Z", "Diagnostics"):
         user.click(page)
         assert "feature" in user.text()

@@ -184,6 +184,7 @@ class Controller(QObject):
         self.project.close()
 
     def _replaced(self, before: Analysis, read_on: bool = False) -> None:
+        """With `read_on`, a re-read under way starts again, so as to take the change in."""
         self._save()
         for job in self.jobs.of(Editing):  # Its result would overwrite this change.
             if read_on and isinstance(job.task, Rereading):

@@ -40,9 +40,12 @@ class Importing(Task[answer_files.Imported]):
     title = "Importing answers"
     edits = True
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
     @property
     def lane(self) -> object:
-        return self  # One import never cancels another.
+        return Importing, self._path  # One file's import never cancels another's.
 
 
 class Files:
@@ -155,7 +158,8 @@ class Files:
             if not controller.has_rows_of(analysis.dataset):
                 self._import(path)  # The file names its rows, so they can be looked up again.
                 return
-            controller.edit("import", lambda now: now.answered(*imported.answers))
+            if not controller.edit("import", lambda now: now.answered(*imported.answers)):
+                return
             text = f"Imported {wording.count(len(imported.answers), 'answer')} from {path.name}."
             if not imported.problems:
                 self._notice.say("good", text)
@@ -166,7 +170,7 @@ class Files:
             dialog.resize(680, 380)
             dialog.open()
 
-        controller.run(Importing(), lambda _: answer_files.read_answers(analysis, path), done)
+        controller.run(Importing(path), lambda _: answer_files.read_answers(analysis, path), done)
 
     def assign_new_rows(self) -> None:
         analysis = self._controller.analysis

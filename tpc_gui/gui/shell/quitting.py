@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from tpc_gui.gui.jobs import Jobs, Writing
 from tpc_gui.gui.widgets.basics import label
-from tpc_gui.gui.widgets.dialogs import panel
+from tpc_gui.gui.widgets.dialogs import Standard, panel
 
 NAME = "quitting"
 
@@ -20,8 +20,11 @@ def wait_for_exports(parent: QWidget, jobs: Jobs, close: Callable[[], object]) -
     advice = label("tpc-gui will quit when the writing is done.", wrap=True)
     dialog = panel(parent, "Quit", *lines, advice, accept="Stop and quit")
     dialog.setObjectName(NAME)
-    for button in dialog.findChildren(QPushButton):
-        button.setAutoDefault(False)  # A stray Enter must not throw the export away.
+    for buttons in dialog.findChildren(QDialogButtonBox):
+        stay = buttons.button(Standard.Cancel)
+        stay.setText("Do not quit")
+        stay.setDefault(True)  # A stray Enter must lose nothing.
+        stay.setFocus()
 
     def look() -> None:
         if any(job.ended and not job.succeeded for job in exports):
