@@ -22,9 +22,10 @@ from sklearn.metrics.cluster import contingency_matrix
 from benchmarks.common import print_table
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.parallel import one_blas_thread
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source

@@ -19,8 +19,9 @@ from benchmarks.answers import shuffled
 from benchmarks.common import blobs, print_table
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.parallel import one_blas_thread
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import from_memory
 

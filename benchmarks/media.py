@@ -21,8 +21,9 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.common import FASHION_MNIST, fashion_images, print_table
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.progress import silent
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.encoding import sentence_model
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source

@@ -14,11 +14,12 @@ import numpy as np
 from benchmarks.common import print_table
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Closure
 from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import silent
 from tpc_gui.core.scores import score_labels
+from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import KERNELS
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source

@@ -19,9 +19,10 @@ from benchmarks.common import (
 )
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Cancelled, Progress, silent
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.load import from_memory, load
 from tpc_gui.data.source import Source
 

@@ -15,9 +15,10 @@ from sklearn.neighbors import NearestNeighbors
 from benchmarks.common import fashion_mnist, print_table, run_figures, timed
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum import kernels
 from tpc_gui.core.spectrum.neighbours import build_index
 from tpc_gui.data.load import from_memory

@@ -11,10 +11,11 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Method, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import one_blas_thread
+from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import KERNELS
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import from_memory

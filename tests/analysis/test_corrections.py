@@ -9,9 +9,10 @@ from tests.analysis.clusterings import analysis_of, blobs, clustering_of
 from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure, contradictions
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.load import from_memory
 
 LABELS = np.arange(15) % 3

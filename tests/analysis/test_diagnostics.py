@@ -14,8 +14,9 @@ from tpc_gui.analysis.diagnostics.curves import error_curves
 from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum import compute as spectrum
 from tpc_gui.data.load import from_memory
 

@@ -23,7 +23,7 @@ ANSWERS = st.lists(
 
 def possible(answers):
     fits = np.ones(len(GROUPINGS), dtype=bool)
-    for a, b, same, _ in answers:
+    for a, b, same, *_ in answers:
         if same is not None:
             fits &= (GROUPINGS[:, a] == GROUPINGS[:, b]) == same
     return GROUPINGS[fits]

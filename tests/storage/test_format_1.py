@@ -7,8 +7,9 @@ import pytest
 
 from tests.storage.helpers import inputs
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Plan, Settings
+from tpc_gui.analysis.state import Plan
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.source import Source
 from tpc_gui.storage.project.open import Project
 

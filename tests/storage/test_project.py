@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 from tests.storage.helpers import files_limited_to, inputs, opened, trees, true_answers, write_csv
 from tpc_gui.analysis import pipeline as stages
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Plan, Settings
+from tpc_gui.analysis.state import Analysis, Plan
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
 from tpc_gui.storage import drafts

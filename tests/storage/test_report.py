@@ -9,7 +9,8 @@ from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.document.corrections import rename
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.load import from_memory
 from tpc_gui.storage.exports.report import render_report
 

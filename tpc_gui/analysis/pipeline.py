@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from tpc_gui.analysis.cache import Cache, Key
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer, Closure, Pair
 from tpc_gui.core.clustering import Clustering, Predictor
@@ -12,6 +12,7 @@ from tpc_gui.core.features import Features
 from tpc_gui.core.guided.checkpoints import Checkpoints
 from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import Kernel, Spectrum, compute_spectrum, default_kernel
 from tpc_gui.data.encoding.encoder import Encoder, encode
 

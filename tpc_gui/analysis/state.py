@@ -1,30 +1,15 @@
 """The inputs of an analysis. Everything else is derived from them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from tpc_gui.analysis.document.log import Log
+from tpc_gui.analysis.document.roster import Roster
+from tpc_gui.analysis.document.statements import Rename, Seen, Statement
 from tpc_gui.core.answers import Answer, Pair
-
-if TYPE_CHECKING:
-    from tpc_gui.data.dataset import Dataset
-
-Method = Literal["guided", "paper"]
-
-
-@dataclass(frozen=True)
-class Settings:
-    """None leaves the choice to the method."""
-
-    method: Method = "guided"
-    kernel: str | None = None
-    neighbours: int = 10
-    width: float = 1.0
-    """The Gaussian kernel's width, as a multiple of the median distance."""
-    s: int | None = None
-    m: int | None = None
-    pair_fraction: float | None = None
-    clusters: int | None = None
-    seed: int = 0
+from tpc_gui.core.settings import Settings
+from tpc_gui.data.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -35,17 +20,52 @@ class Plan:
     pairs: tuple[Pair, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Analysis:
-    dataset: "Dataset"
-    settings: Settings = Settings()
-    answers: tuple[Answer, ...] = ()
-    names: tuple[tuple[int, str], ...] = ()
-    """(row, name): the cluster that holds the row bears the name, however it is numbered."""
-    plan: Plan | None = None
+    dataset: Dataset
+    settings: Settings
+    log: Log
+    roster: Roster
+    plan: Plan | None
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        settings: Settings = Settings(),
+        log: Log = Log(),
+        roster: Roster = Roster(),
+        plan: Plan | None = None,
+        *,
+        answers: Iterable[Answer] = (),
+        names: Iterable[tuple[int, str]] = (),
+    ) -> None:
+        """`answers` are added to the log, and then `names`: (row, name) for the row's group."""
+        log = log.added(*answers)
+        for row, name in names:
+            id_ = max([roster.last_id, *log.decisions.identities]) + 1
+            log = log.added(Rename(Seen(id_, (row,), 1), name))
+        vars(self).update(dataset=dataset, settings=settings, log=log, roster=roster, plan=plan)
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        return self.log.answers
 
     def answered(self, *answers: Answer) -> "Analysis":
-        return replace(self, answers=self.answers + answers)
+        return replace(self, log=self.log.added(*answers))
+
+    def saying(self, *statements: Statement) -> "Analysis":
+        """After one more act."""
+        return self.with_log(self.log.added(*statements))
+
+    def with_log(self, log: Log) -> "Analysis":
+        """A fixed number of clusters follows the groups that are founded and merged."""
+        before, after = self.log.decisions, log.decisions
+        settings = self.settings
+        if settings.clusters is not None and (growth := after.growth - before.growth):
+            settings = replace(settings, clusters=max(settings.clusters + growth, 1))
+        # A group that is no longer kept goes on as a tentative one.
+        released = [x.seen for id_, x in before.identities.items() if id_ not in after.identities]
+        return replace(self, settings=settings, log=log, roster=self.roster.including(released))
 
     def with_settings(self, **changes: object) -> "Analysis":
         return replace(self, settings=replace(self.settings, **changes))  # type: ignore[arg-type]

@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 Pair = tuple[int, int]
 Origin = Literal["person", "simulated", "imported", "correction"]
+"""The last marks a pair that stands for a correction in a project of format 1."""
 
 
 class Answer(NamedTuple):
@@ -17,6 +18,8 @@ class Answer(NamedTuple):
     b: int
     same: bool | None
     origin: Origin = "person"
+    author: str = ""
+    """Blank for whoever works on the project itself."""
 
     @property
     def pair(self) -> Pair:

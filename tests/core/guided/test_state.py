@@ -44,7 +44,7 @@ def test_long_lists_give_one_result_however_they_are_cut(lab, overlapping):
 def test_any_consistent_answers_are_honoured(overlapping, pairs, wishes):
     answers = [Answer(a, b, wishes[a] == wishes[b]) for a, b in pairs]
     result = guided.cluster(guided.fold(overlapping[0], answers), None)
-    assert all((result.labels[a] == result.labels[b]) == same for a, b, same, _ in answers)
+    assert all((result.labels[a] == result.labels[b]) == same for a, b, same, *_ in answers)
     assert (result.overruled, result.error_rate) == ((), 0)
     assert set(result.labels) == set(range(result.count))
     mentioned = list(dict.fromkeys(result.labels[np.ravel(pairs).astype(int)]))

@@ -70,7 +70,7 @@ def repeated():
 def broken(answers, labels):
     return tuple(
         position
-        for position, (a, b, same, _) in enumerate(answers)
+        for position, (a, b, same, *_) in enumerate(answers)
         if same is not None and (labels[a] == labels[b]) != same
     )
 

@@ -55,7 +55,7 @@ def start_check(
     used[twins[[*drawn, *(row for pair in closure.asked for row in pair)]]] = True
     used |= twins != np.arange(len(labels))
     apart: Counter[Pair] = Counter()
-    for a, b, same, _ in analysis.answers:
+    for a, b, same, *_ in analysis.answers:
         apart[ordered(labels[a], labels[b])] += (same is False) - (same is True)
 
     @cache

@@ -119,7 +119,7 @@ class Regrouping:
                 if not self._moving[row]:
                     heirs.setdefault(chain(row), row)
         for verdict in (True, False):
-            for a, b, same, _ in self._analysis.answers:
+            for a, b, same, *_ in self._analysis.answers:
                 upheld = same == verdict == (labels[a] == labels[b])
                 if upheld and (self._moving[a] or self._moving[b]):
                     a, b = (heirs.get(chain(x), x) if self._moving[x] else x for x in (a, b))

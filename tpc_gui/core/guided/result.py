@@ -41,7 +41,7 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
 
     overruled = tuple(
         position
-        for position, (a, b, same, _) in enumerate(state.answers)
+        for position, (a, b, same, *_) in enumerate(state.answers)
         if same is not None and same != (labels[a] == labels[b])
     )
     weights = wording.column_weights(state, groups)

@@ -30,7 +30,7 @@ class Sample:
     def extended(self, answers: Sequence[Answer]) -> "Sample":
         members = dict(self.members)
         links = []
-        for a, b, same, _ in answers:
+        for a, b, same, *_ in answers:
             if same is not None and a != b:
                 first = members.setdefault(a, len(members))
                 links.append((first, members.setdefault(b, len(members)), 1 if same else -1))

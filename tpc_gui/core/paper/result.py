@@ -49,7 +49,7 @@ class Answered:
     @classmethod
     def of(cls, answers: Sequence[Answer], progress: Progress) -> "Answered":
         def sure() -> Iterator[tuple[int, int, bool, int]]:
-            for position, (a, b, same, _) in enumerate(answers):
+            for position, (a, b, same, *_) in enumerate(answers):
                 if position % ANSWERS_AT_ONCE == 0:
                     progress("Reading the answers", position / len(answers))
                 if same is not None:

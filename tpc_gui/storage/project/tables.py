@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
-from tpc_gui.analysis.state import Analysis, Settings
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Origin
+from tpc_gui.core.settings import Settings
 from tpc_gui.data.source import Source
 from tpc_gui.storage.database import Database, damaged
 

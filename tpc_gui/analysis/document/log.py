@@ -1,0 +1,130 @@
+"""The document: every statement in the order made, and what those that still count come to."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tpc_gui.analysis.document.decisions import Decisions
+from tpc_gui.analysis.document.statements import ABSENT, Correction, Retract, Statement
+from tpc_gui.core.answers import Answer
+from tpc_gui.core.evidence import Event, Evidence
+
+
+class Applied(NamedTuple):
+    correction: Correction
+    after: Decisions
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """What the statements that count come to.
+
+    An answer sets the method to work again. The corrections since the last one are applied to
+    its result exactly as they were said, so they are held apart.
+    """
+
+    answers: tuple[Answer, ...] = ()
+    positions: tuple[int, ...] = ()
+    """Where each answer stands in the log."""
+    evidence: Evidence = field(default_factory=Evidence)
+    decisions: Decisions = field(default_factory=Decisions)
+    """This and the evidence are as of the last answer."""
+    since: tuple[Applied, ...] = ()
+
+    def extended(self, statements: Iterable[tuple[int, Answer | Correction]]) -> "Standing":
+        answers, positions, since = list(self.answers), list(self.positions), list(self.since)
+        events: list[Event] = []
+        decisions, placements = self.decisions, self.evidence.placements
+        for position, statement in statements:
+            now = since[-1].after if since else decisions
+            if isinstance(statement, Answer):
+                decisions, since = now.answered(statement), []
+                if decisions.placements is not placements and decisions.placements != placements:
+                    events.append(decisions.placements)
+                placements = decisions.placements
+                events.append(statement)
+                answers.append(statement)
+                positions.append(position)
+            else:
+                superseded = _indices(positions, getattr(statement, "supersedes", ()))
+                since.append(Applied(statement, now.corrected(statement, superseded)))
+        evidence = Evidence(self.evidence.events + tuple(events), placements)
+        return Standing(tuple(answers), tuple(positions), evidence, decisions, tuple(since))
+
+
+@dataclass(frozen=True)
+class Log:
+    statements: tuple[Statement, ...] = ()
+    steps: tuple[int, ...] = ()
+    """Where each act of a person starts. One act may take several statements."""
+
+    def __hash__(self) -> int:
+        return hash((len(self.statements), self.statements[-1:]))
+
+    @classmethod
+    def of(cls, statements: Iterable[Statement]) -> "Log":
+        """Each statement as an act of its own."""
+        every = tuple(statements)
+        return cls(every, tuple(range(len(every))))
+
+    def added(self, *statements: Statement) -> "Log":
+        """With one more act."""
+        if not statements:
+            return self
+        log = Log(self.statements + statements, (*self.steps, len(self.statements)))
+        if "standing" in vars(self) and not any(isinstance(x, Retract) for x in statements):
+            # Going on from here keeps an answer's cost from growing with the corrections.
+            new = log._counting(len(self.statements))
+            vars(log).update(retracted=self.retracted, standing=self.standing.extended(new))
+        return log
+
+    def undone(self) -> "Log":
+        """Without its last act."""
+        return Log(self.statements[: self.steps[-1]], self.steps[:-1])
+
+    def act(self, position: int) -> range:
+        """The positions of the act that a statement is part of."""
+        step = bisect_left(self.steps, position + 1)
+        return range(*(*self.steps, len(self.statements))[step - 1 : step + 1])
+
+    @cached_property
+    def retracted(self) -> frozenset[int]:
+        retractions = (x for x in self.statements if isinstance(x, Retract))
+        return frozenset(position for x in retractions for position in x.positions)
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing().extended(x for x in self._counting(0) if x[0] not in self.retracted)
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        """Those that were not retracted, and whose rows the data has."""
+        return self.standing.answers
+
+    @property
+    def decisions(self) -> Decisions:
+        standing = self.standing
+        return standing.since[-1].after if standing.since else standing.decisions
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return self.standing.evidence.placed(self.decisions.placements)
+
+    @cached_property
+    def corrections(self) -> int:
+        """How many acts that count were corrections."""
+        made = (at for at, x in self._counting(0) if not isinstance(x, Answer))
+        return len({bisect_left(self.steps, at + 1) for at in made if at not in self.retracted})
+
+    def _counting(self, start: int) -> Iterable[tuple[int, Answer | Correction]]:
+        for position, statement in enumerate(self.statements[start:], start):
+            absent = isinstance(statement, Answer) and ABSENT in (statement.a, statement.b)
+            if not absent and not isinstance(statement, Retract):
+                yield position, statement
+
+
+def _indices(ascending: list[int], wanted: Iterable[int]) -> frozenset[int]:
+    found = ((bisect_left(ascending, value), value) for value in wanted)
+    return frozenset(index for index, value in found if ascending[index : index + 1] == [value])

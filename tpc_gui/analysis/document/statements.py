@@ -1,0 +1,120 @@
+"""What people can say. A statement is never rewritten: a later one retracts or supersedes it."""
+
+from dataclasses import dataclass
+
+from tpc_gui.core.answers import Answer, Origin
+from tpc_gui.core.rowset import RowSet
+
+ABSENT = -1
+"""In an `Answer`, a row that the data no longer has. Other statements just lack such rows."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A group as it stood on the screen, and the rows to know it by."""
+
+    id: int
+    members: tuple[int, ...] = ()
+    size: int = 0
+    number: int | None = None
+    colour: str | None = None
+    """As "#rrggbb". This and the number are None if the group was never shown."""
+    parent: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Said:
+    origin: Origin = "person"
+    author: str = ""
+    """Blank for whoever works on the project itself."""
+
+
+@dataclass(frozen=True)
+class Retract(Said):
+    """These earlier statements, given by their positions in the log, no longer count."""
+
+    positions: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Found(Said):
+    """There is one more group."""
+
+    group: Seen
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Rename(Said):
+    group: Seen
+    name: str
+
+
+@dataclass(frozen=True)
+class Recolour(Said):
+    group: Seen
+    colour: str
+
+
+@dataclass(frozen=True)
+class Lock(Said):
+    """The group is exactly these rows."""
+
+    group: Seen
+    rows: RowSet
+
+
+@dataclass(frozen=True)
+class Unlock(Said):
+    group: Seen
+
+
+@dataclass(frozen=True, kw_only=True)
+class Regrouping(Said):
+    """A statement that moves rows."""
+
+    supersedes: tuple[int, ...] = ()
+    """Positions in the log of the answers that it went against."""
+
+
+@dataclass(frozen=True)
+class Merge(Regrouping):
+    group: Seen
+    others: tuple[Seen, ...]
+    """They become part of `group`."""
+    admitted: RowSet = RowSet()
+    """Rows of one of these groups that had been excluded from another."""
+
+
+@dataclass(frozen=True)
+class Place(Regrouping):
+    group: Seen
+    rows: RowSet
+    left: tuple[Seen, ...] = ()
+    """The groups that the rows left, each known by rows that stayed."""
+
+
+@dataclass(frozen=True)
+class Exclude(Regrouping):
+    group: Seen
+    """Known by rows that stayed."""
+    rows: RowSet
+
+
+@dataclass(frozen=True)
+class SetAside(Regrouping):
+    """These rows belong to no group, and are not to be asked about."""
+
+    rows: RowSet
+    left: tuple[Seen, ...] = ()
+
+
+Correction = Found | Rename | Recolour | Lock | Unlock | Merge | Place | Exclude | SetAside
+Statement = Answer | Correction | Retract
+
+
+def spoken_of(correction: Correction) -> tuple[Seen, ...]:
+    """The groups that a correction makes kept."""
+    if isinstance(correction, SetAside):
+        return ()
+    return (correction.group, *(correction.others if isinstance(correction, Merge) else ()))
