@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from numbers import Integral, Real
-from typing import Any, Self, get_args
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,9 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.methods import METHODS
 from tpc_gui.core.parallel import one_blas_thread
-from tpc_gui.core.settings import Settings
+from tpc_gui.core.settings import MethodName, Settings
 from tpc_gui.core.spectrum.compute import KERNELS
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import from_memory
@@ -91,9 +92,9 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
             raise InputError(f"oracle must be a function of two row positions, not {oracle!r}.")
         dataset = self._dataset(X, fitting=True)
         given = () if answers is None else _checked_answers(answers, dataset.n)
-        pipeline, analysis = Pipeline(), Analysis(dataset, settings, given)
+        pipeline, analysis = Pipeline(), Analysis(dataset, settings, answers=given)
         if oracle is not None:
-            whole_design = self.method == "paper" and self.pair_fraction is not None
+            whole_design = analysis.method.uniform and self.pair_fraction is not None
             analysis = pipeline.ask(
                 analysis,
                 lambda a, b: Answer(a, b, _verdict(oracle(int(a), int(b)), f"oracle({a}, {b})")),
@@ -150,7 +151,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         return from_memory(X, precomputed=precomputed, types=types)
 
     def _settings(self) -> Settings:
-        for name, choices in (("method", get_args(Method)), ("kernel", ("auto", *KERNELS))):
+        for name, choices in (("method", tuple(METHODS)), ("kernel", ("auto", *KERNELS))):
             if getattr(self, name) not in choices:
                 raise InputError(f"{name} must be one of {choices}, not {getattr(self, name)!r}.")
         _whole("budget", self.budget, 0)
@@ -161,7 +162,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = check_random_state(seed).randint(2**31 - 1)
         return Settings(
-            method="paper" if self.method == "paper" else "guided",
+            method=cast(MethodName, self.method),
             kernel=None if self.kernel == "auto" else self.kernel,
             s=None if self.s is None else _whole("s", self.s, 1),
             m=None if self.m is None else _whole("m", self.m, 2),

@@ -1,7 +1,8 @@
 """The clusters' colours, shared by the window and the report."""
 
+from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 
@@ -20,6 +21,12 @@ _TO_OKLAB = [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.78
 def colour(index: int) -> str:
     """The colour of a cluster, as "#rrggbb". Colours repeat after 240 clusters."""
     return _palette()[index % _COLOURS]
+
+
+def colours(besides: Collection[str | None] = ()) -> Iterator[str]:
+    """Those not yet taken, the most distinct first, and then all of them over again."""
+    yield from (code for code in _palette() if code not in besides)
+    yield from cycle(_palette())
 
 
 @cache

@@ -1,16 +1,22 @@
-"""From an Analysis to its clusters. The window, the command and the estimator all come here."""
+"""From an Analysis to its groups. The window, the command and the estimator all come here."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import partial
 
 from tpc_gui.analysis.cache import Cache, Key
+from tpc_gui.analysis.document.editing import edited, recognised
+from tpc_gui.analysis.document.enforcing import enforced, finished
+from tpc_gui.analysis.document.groups import Groups, identify
+from tpc_gui.analysis.document.statements import Correction
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core import guided
-from tpc_gui.core.answers import Answer, Closure, Pair
+from tpc_gui.core.answers import Closure, Pair
 from tpc_gui.core.clustering import Clustering, Predictor
+from tpc_gui.core.evidence import Evidence, Placements
 from tpc_gui.core.features import Features
-from tpc_gui.core.guided.checkpoints import Checkpoints
-from tpc_gui.core.paper import result as paper
+from tpc_gui.core.method import Method, Oracle
+from tpc_gui.core.paper.method import PaperMethod
+from tpc_gui.core.paper.sampling import Design
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import Kernel, Spectrum, compute_spectrum, default_kernel
@@ -41,23 +47,19 @@ class SpectrumKey(Key[Spectrum]):
 
 
 @dataclass(frozen=True)
-class DesignKey(Key[paper.Design]):
+class MethodKey(Key[Method]):
     columns: Hashable
     settings: Settings
-    budget: int | None
-
-
-@dataclass(frozen=True)
-class FoldKey(Key[Checkpoints]):
-    spectrum: SpectrumKey
-    s: int | None
 
 
 @dataclass(frozen=True)
 class ClusteringKey(Key[Clustering]):
-    columns: Hashable
-    settings: Settings
-    answers: tuple[Answer, ...]
+    method: MethodKey
+    count: int | None
+    evidence: Evidence
+    corrections: tuple[tuple[Correction, Placements], ...]
+
+    kept = 2  # So that a correction builds on the one before, and its undoing costs nothing.
 
 
 class Pipeline:
@@ -77,17 +79,14 @@ class Pipeline:
         return self._encode(analysis, progress)[1]
 
     def spectrum(self, analysis: Analysis, progress: Progress = silent) -> Spectrum:
-        settings = analysis.settings
+        key = spectrum_key(analysis)
 
         def compute() -> Spectrum:
-            features = self.features(analysis, progress)
-            name = settings.kernel or default_kernel(features)
-            kernel = Kernel(name, settings.neighbours, settings.width)
-            return compute_spectrum(
-                features, kernel, _eigenpairs(analysis), settings.seed, progress
-            )
+            features, (name, *shape) = self.features(analysis, progress), key.kernel
+            kernel = Kernel(name or default_kernel(features), *shape)  # type: ignore[arg-type]
+            return compute_spectrum(features, kernel, key.eigenpairs, key.seed, progress)
 
-        return self.cache.get(spectrum_key(analysis), compute, progress)
+        return self.cache.get(key, compute, progress)
 
     def notes(self, analysis: Analysis, progress: Progress = silent) -> tuple[str, ...]:
         """What was guessed and done on the way from the file to the spectrum."""
@@ -98,129 +97,96 @@ class Pipeline:
         """Take a saved spectrum in place of computing it."""
         self.cache.get(spectrum_key(analysis), lambda: spectrum, silent)
 
+    def method(self, analysis: Analysis, progress: Progress = silent) -> Method:
+        key = _method_key(analysis)
+
+        def prepare() -> Method:
+            features = self.features(analysis, progress)
+            return analysis.method(features, self.spectrum(analysis, progress), key.settings)
+
+        return self.cache.get(key, prepare, progress)
+
     def question(self, analysis: Analysis, progress: Progress = silent) -> Pair | None:
         """The pair to ask a person next, or None when nothing is left to ask."""
+        evidence = analysis.log.evidence
         if analysis.plan:
-            closure = Closure(analysis.answers)
+            closure = Closure(evidence.pairs)
             for pair in analysis.plan.pairs:
                 if pair not in closure.asked and closure.implied(*pair) is None:
                     return pair
-        if analysis.settings.method == "guided":
-            return guided.next_question(self._guided_state(analysis, progress))
-        closure = Closure(analysis.answers)
-        return next(paper.unanswered(self.design(analysis, progress), closure), None)
+        return self.method(analysis, progress).question(evidence, progress)
 
-    def design(
-        self, analysis: Analysis, progress: Progress = silent, budget: int | None = None
-    ) -> paper.Design:
-        """The paper's sample and its pairs Σ."""
-        settings = analysis.settings
+    def design(self, analysis: Analysis, progress: Progress = silent) -> Design | None:
+        """The sample and its pairs Σ, if the method draws them in advance."""
+        method = self.method(analysis, progress)
+        return method.design() if isinstance(method, PaperMethod) else None
 
-        def compute() -> paper.Design:
-            return paper.design(
-                self.features(analysis, progress),
-                self.spectrum(analysis, progress),
-                s=settings.s,
-                m=settings.m,
-                pair_fraction=settings.pair_fraction,
-                budget=budget,
-                seed=settings.seed,
-            )
-
-        key = DesignKey(analysis.dataset.feature_key, settings, budget)
-        return self.cache.get(key, compute, progress)
+    def ask(
+        self, analysis: Analysis, oracle: Oracle, budget: int | None, progress: Progress = silent
+    ) -> Analysis:
+        """Put up to `budget` questions to an oracle; with no budget, all of the paper's Σ."""
+        method = self.method(analysis, progress)
+        return analysis.answered(*method.ask(analysis.log.evidence, oracle, budget, progress))
 
     def clustering(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
-        settings = analysis.settings
+        """The method's clusters as of the last answer, then each correction since, in turn."""
+        made = len(analysis.log.standing.since)
+        keys = (clustering_key(analysis, step) for step in range(made, 0, -1))
+        known = next((len(key.corrections) for key in keys if self.cache.peek(key)), 0)
+        clustering = None
+        for step in range(known, made + 1):
+            compute = partial(self._after, analysis, step, clustering, progress)
+            clustering = self.cache.get(clustering_key(analysis, step), compute, progress)
+        assert clustering is not None
+        return clustering
 
-        def compute() -> Clustering:
-            if settings.method == "guided":
-                state = self._guided_state(analysis, progress)
-                return guided.cluster(state, settings.clusters, progress)
-            return paper.cluster(
-                self.features(analysis, progress),
-                self.spectrum(analysis, progress),
-                analysis.answers,
-                s=settings.s,
-                clusters=settings.clusters,
-                progress=progress,
-            )
-
-        return self.cache.get(clustering_key(analysis), compute, progress)
+    def groups(self, analysis: Analysis, progress: Progress = silent) -> Groups:
+        clustering = self.clustering(analysis, progress)
+        return identify(clustering, analysis.log.decisions, analysis.roster)
 
     def model(self, analysis: Analysis, progress: Progress = silent) -> Model:
         predictor = self.clustering(analysis, progress).predictor
         return Model(self.encoder(analysis, progress), predictor)
 
-    def ask(
-        self,
-        analysis: Analysis,
-        oracle: Callable[[int, int], Answer],
-        budget: int | None,
-        progress: Progress = silent,
-    ) -> Analysis:
-        """Put up to `budget` questions to an oracle; with no budget, all of the paper's Σ."""
-        if analysis.settings.method == "paper":
-            return self._ask_paper(analysis, oracle, budget, progress)
-        for asked in range(budget or 0):
-            progress("Answering", asked / (budget or 1))
-            pair = guided.next_question(self._guided_state(analysis, progress))
-            if pair is None:
-                break
-            analysis = analysis.answered(oracle(*pair))
-        return analysis
-
-    def _ask_paper(
-        self,
-        analysis: Analysis,
-        oracle: Callable[[int, int], Answer],
-        budget: int | None,
-        progress: Progress,
-    ) -> Analysis:
-        design = self.design(analysis, progress, budget)
-        closure = Closure(analysis.answers)
-        answers: list[Answer] = []
-        # Σ in full has redundant pairs, and they are what lets the solver outvote wrong answers.
-        for pair in paper.unanswered(design, closure, skip_implied=budget is not None):
-            if len(answers) == budget:
-                break
-            progress("Answering", len(answers) / (budget or len(design.pairs)))
-            answers.append(oracle(*pair))
-            closure.add(answers[-1])
-        return analysis.answered(*answers)
-
     def _encode(self, analysis: Analysis, progress: Progress) -> tuple[Encoder, Features]:
-        dataset = analysis.dataset
-        key = FeaturesKey(dataset.feature_key)
-        return self.cache.get(key, lambda: encode(dataset, progress), progress)
+        key = FeaturesKey(analysis.dataset.feature_key)
+        return self.cache.get(key, lambda: encode(analysis.dataset, progress), progress)
 
-    def _guided_state(self, analysis: Analysis, progress: Progress) -> guided.State:
-        settings = analysis.settings
-
-        def begin() -> Checkpoints:
-            start = guided.start(
-                self.features(analysis, progress),
-                self.spectrum(analysis, progress),
-                learn_kernel=settings.kernel is None,
-                s=settings.s,
-                seed=settings.seed,
-                progress=progress,
-            )
-            return Checkpoints(start)
-
-        key = FoldKey(spectrum_key(analysis), settings.s)
-        return self.cache.get(key, begin, progress).after(analysis.answers, progress)
+    def _after(
+        self, analysis: Analysis, step: int, before: Clustering | None, progress: Progress
+    ) -> Clustering:
+        """The clusters after so many of the corrections since the last answer."""
+        standing, method = analysis.log.standing, self.method(analysis, progress)
+        decisions = standing.decisions_after(step)
+        evidence = standing.evidence.placed(decisions.placements)
+        if step:
+            # Another thread may have evicted what was there a moment ago.
+            before = before or self._after(analysis, step - 1, None, progress)
+            correction = standing.since[step - 1].correction
+            if found := recognised(before, correction, standing.decisions_after(step - 1)):
+                extend = partial(method.extend, standing.evidence, progress=progress)
+                return finished(edited(found, correction, decisions, extend), found, evidence)
+        fitted = method.cluster(evidence, clustering_key(analysis, step).count, progress)
+        return finished(enforced(fitted, decisions.placements), fitted, evidence)
 
 
 def spectrum_key(analysis: Analysis) -> SpectrumKey:
     settings = analysis.settings
     kernel = (settings.kernel, settings.neighbours, settings.width)
-    return SpectrumKey(analysis.dataset.feature_key, kernel, _eigenpairs(analysis), settings.seed)
+    eigenpairs = max(EIGENPAIRS, settings.s or 0)
+    return SpectrumKey(analysis.dataset.feature_key, kernel, eigenpairs, settings.seed)
 
 
-def clustering_key(analysis: Analysis) -> ClusteringKey:
-    return ClusteringKey(analysis.dataset.feature_key, analysis.settings, analysis.answers)
+def clustering_key(analysis: Analysis, step: int | None = None) -> ClusteringKey:
+    """Of the clusters after all the corrections since the last answer, or the first so many."""
+    standing, count = analysis.log.standing, analysis.settings.clusters
+    since = standing.since[:step]
+    if count is not None:
+        later = analysis.log.decisions.growth - standing.decisions_after(len(since)).growth
+        count = max(count - later, 1)
+    corrections = tuple((x.correction, x.after.placements) for x in since)
+    return ClusteringKey(_method_key(analysis), count, standing.evidence, corrections)
 
 
-def _eigenpairs(analysis: Analysis) -> int:
-    return max(EIGENPAIRS, analysis.settings.s or 0)
+def _method_key(analysis: Analysis) -> MethodKey:
+    return MethodKey(analysis.dataset.feature_key, replace(analysis.settings, clusters=None))

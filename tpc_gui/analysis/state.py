@@ -8,6 +8,8 @@ from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.roster import Roster
 from tpc_gui.analysis.document.statements import Rename, Seen, Statement
 from tpc_gui.core.answers import Answer, Pair
+from tpc_gui.core.method import Method
+from tpc_gui.core.methods import METHODS
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.dataset import Dataset
 
@@ -45,6 +47,10 @@ class Analysis:
             id_ = max([roster.last_id, *log.decisions.identities]) + 1
             log = log.added(Rename(Seen(id_, (row,), 1), name))
         vars(self).update(dataset=dataset, settings=settings, log=log, roster=roster, plan=plan)
+
+    @property
+    def method(self) -> type[Method]:
+        return METHODS[self.settings.method]
 
     @property
     def answers(self) -> tuple[Answer, ...]:

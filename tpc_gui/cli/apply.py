@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 
-from tpc_gui.analysis.document.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.cli.console import first_lines, progress_bar, tell
 from tpc_gui.core.parallel import one_blas_thread
@@ -32,7 +31,7 @@ def main(options: Namespace) -> None:
                     [*restored.analysis.dataset.notes, *restored.notes],
                 )
                 model = pipeline.model(analysis, progress)
-                names = export_names(analysis, pipeline.clustering(analysis, progress))
+                names = pipeline.groups(analysis, progress).export_names
         rows = apply_model(model, names, options.data, options.out, progress, like, on_new_rows)
     tell([*notes, *first_lines(on_new_rows, MOST_NOTES)])
     print(f"Assigned {count(rows, 'row')}. Wrote {options.out}")

@@ -69,7 +69,7 @@ def _with_options(analysis: Analysis, options: Namespace) -> Analysis:
     if given.get("kernel") == "auto":
         given["kernel"] = None
     analysis = analysis.with_settings(**given)
-    if analysis.settings.method != "paper" and given.keys() & {"m", "pair_fraction"}:
+    if not analysis.method.uniform and given.keys() & {"m", "pair_fraction"}:
         raise InputError(
             "--m and --pair-fraction belong to the paper's method. Add --method paper."
         )
@@ -109,7 +109,7 @@ def _simulate(
 ) -> Analysis:
     settings, classes, budget = analysis.settings, analysis.dataset.classes, options.budget
     assert classes is not None
-    whole_design = settings.method == "paper" and (settings.m or settings.pair_fraction)
+    whole_design = analysis.method.uniform and (settings.m or settings.pair_fraction)
     if budget is None and not whole_design:
         budget = DEFAULT_BUDGET
     oracle = simulated_oracle(classes, options.wrong or 0.0, settings.seed)
@@ -129,7 +129,7 @@ def _protect(answers: Path, folder: Path, analysis: Analysis) -> None:
 
 def _closing_notes(analysis: Analysis, project: Path) -> list[str]:
     notes = []
-    if not analysis.answers:
+    if not (analysis.answers or analysis.log.corrections):
         notes.append(
             "There are no answers, so these clusters are provisional: a guess from the data alone. "
             f"Give --answers or --truth, or answer some questions with “tpc-gui {project}”."

@@ -1,12 +1,20 @@
 """The result that both methods give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
-from tpc_gui.core.answers import Pair
+from tpc_gui.core.answers import Answer, Pair
+from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.core.features import Features
+
+ASIDE = -1
+"""The label of a row that was set aside."""
+MOST_CONFIDENT = 0.99
+"""For a row that nobody placed or answered about."""
 
 
 class Predictor(Protocol):
@@ -15,9 +23,30 @@ class Predictor(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
+class Relabelled:
+    """A predictor whose clusters have since been merged, dropped or put in another order."""
+
+    predictor: Predictor
+    into: np.ndarray
+
+    def predict(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+        labels, confidence = self.predictor.predict(features)
+        return self.into[labels], confidence * (self.into[labels] != ASIDE)
+
+
+@dataclass(frozen=True, eq=False)
+class Extended:
+    """What a fit to some rows says of every row, those included."""
+
+    confidence: np.ndarray
+    factor: np.ndarray
+    predictor: Predictor
+
+
+@dataclass(frozen=True, eq=False)
 class Clustering:
     labels: np.ndarray
-    """Each row's cluster, from 0 with no gaps, in the order that the answers first mention them."""
+    """Each row's cluster, from 0 with no gaps, or `ASIDE`."""
     confidence: np.ndarray
     """Each row's chance of being rightly placed."""
     factor: np.ndarray
@@ -27,6 +56,8 @@ class Clustering:
     s: int
     """The number of eigenvectors used."""
     predictor: Predictor
+    ids: np.ndarray
+    """For each cluster, the id of the kept group that it is, or `NO_GROUP` if it is tentative."""
     completion: str
     """How Ẑ was completed, in a sentence."""
     kernel: str
@@ -36,7 +67,7 @@ class Clustering:
     error_rate: float = 0.0
     """The estimated share of wrong answers."""
     open_pairs: tuple[Pair, ...] = ()
-    """Pairs of clusters that no "different" answer separates."""
+    """Pairs of clusters that no "different" answer separates, unless both are kept."""
     provisional: bool = False
     """Whether some clusters are a guess from the data, with no answer behind them."""
     column_weights: dict[str, float] = field(default_factory=dict)
@@ -45,3 +76,27 @@ class Clustering:
     @property
     def count(self) -> int:
         return self.factor.shape[1]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.labels + 1, minlength=self.count + 1)[1:]
+
+    @property
+    def mean_confidence(self) -> float:
+        """Of the rows that are not set aside."""
+        return float(self.confidence[self.labels != ASIDE].mean())
+
+
+def against(
+    answers: Sequence[Answer], labels: np.ndarray, ids: np.ndarray
+) -> tuple[tuple[int, ...], tuple[Pair, ...]]:
+    """A clustering's `overruled` and `open_pairs`."""
+    firm = ((at, x.a, x.b, x.same) for at, x in enumerate(answers) if x.same is not None)
+    table = np.fromiter(firm, dtype=(np.intp, 4))
+    table = table[(labels[table[:, 1:3]] != ASIDE).all(axis=1)]
+    first, second, same = labels[table[:, 1]], labels[table[:, 2]], table[:, 3] == 1
+    parted = np.outer(ids != NO_GROUP, ids != NO_GROUP)
+    parted[first[~same], second[~same]] = True
+    still_open = np.argwhere(np.triu(~(parted | parted.T), 1)).tolist()
+    overruled = table[(first == second) != same, 0].tolist()
+    return tuple(overruled), tuple((a, b) for a, b in still_open)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import entr
 
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.paper.completion import indicator
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
@@ -29,8 +29,9 @@ class Scores:
 
 
 def score(classes: np.ndarray, clustering: Clustering, progress: Progress = silent) -> Scores:
-    """Rows of unknown class (−1) are left out."""
+    """Rows of unknown class (−1) are left out, and so are those that were set aside."""
     scores = score_labels(classes, clustering.labels)
+    classes = np.where(clustering.labels == ASIDE, -1, classes)
     if not scores.confusion.any():
         return scores
     return replace(scores, z_error=z_error(classes, clustering.factor, progress))
@@ -38,7 +39,7 @@ def score(classes: np.ndarray, clustering: Clustering, progress: Progress = sile
 
 def score_labels(classes: np.ndarray, labels: np.ndarray) -> Scores:
     """The scores that need no Z′."""
-    known = classes >= 0
+    known = (classes >= 0) & (labels != ASIDE)
     confusion = cross_table(
         classes[known], labels[known], classes.max(initial=-1) + 1, labels.max(initial=-1) + 1
     )

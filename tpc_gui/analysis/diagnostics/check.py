@@ -18,7 +18,7 @@ from scipy.special import betaincinv
 from tpc_gui.analysis.document.members import Members
 from tpc_gui.analysis.state import Analysis, Plan
 from tpc_gui.core.answers import Closure, Pair, ordered
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.clustering import ASIDE, Clustering
 
 RIVALS = 2
 PAIRS_PER_ROW = 1 + RIVALS
@@ -45,17 +45,18 @@ def start_check(
     analysis: Analysis, clustering: Clustering, size: int = 40, twins: np.ndarray | None = None
 ) -> Analysis:
     """Plan a check of the clusters as they stand. With `twins`, identical rows are asked once."""
-    labels = clustering.labels
+    labels, evidence = clustering.labels, analysis.log.evidence
     twins = np.arange(len(labels)) if twins is None else twins
-    members, closure = Members(analysis.answers, clustering), Closure(analysis.answers)
-    by_size = np.argsort(-np.bincount(labels), kind="stable").tolist()
+    members, closure = Members(evidence.answers, clustering), Closure(evidence.pairs)
+    by_size = np.argsort(-clustering.sizes, kind="stable").tolist()
     random = np.random.default_rng([analysis.settings.seed, len(analysis.answers)])
-    drawn = random.choice(len(labels), min(size, len(labels)), replace=False)
+    grouped = np.flatnonzero(labels != ASIDE)
+    drawn = grouped[random.choice(len(grouped), min(size, len(grouped)), replace=False)]
     used = np.zeros(len(labels), bool)
     used[twins[[*drawn, *(row for pair in closure.asked for row in pair)]]] = True
     used |= twins != np.arange(len(labels))
     apart: Counter[Pair] = Counter()
-    for a, b, same, *_ in analysis.answers:
+    for a, b, same, *_ in evidence.answers:
         apart[ordered(labels[a], labels[b])] += (same is False) - (same is True)
 
     @cache
@@ -90,7 +91,9 @@ def start_check(
         return pairs + [(anchor(cluster), anchor(cluster))] * (RIVALS - len(pairs))
 
     pairs: list[Pair] = []
-    for row, cluster in zip(twins[drawn].tolist(), labels[drawn].tolist(), strict=True):
+    # A correction may have parted a row from the first of its twins.
+    asked = np.where(labels[twins[drawn]] == labels[drawn], twins[drawn], drawn)
+    for row, cluster in zip(asked.tolist(), labels[drawn].tolist(), strict=True):
         pairs += [against(row, cluster), *rival_pairs(cluster)]
     return replace(analysis, plan=Plan("check", tuple(pairs)))
 
@@ -100,7 +103,7 @@ def check_result(analysis: Analysis) -> CheckResult | None:
     if analysis.plan is None or analysis.plan.purpose != "check":
         return None
     pairs = analysis.plan.pairs
-    closure = Closure(analysis.answers)
+    closure = Closure(analysis.log.evidence.pairs)
     stated = {x.pair: x.same for x in analysis.answers if x.same is not None}
     said = {pair: stated.get(pair, closure.implied(*pair)) for pair in pairs}
     waiting = {pair for pair in pairs if said[pair] is None and pair not in closure.asked}

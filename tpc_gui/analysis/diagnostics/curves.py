@@ -1,9 +1,10 @@
 """How the error against the true classes depends on s and on the number of answers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from tpc_gui.analysis.document.statements import Retract
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import Clustering
@@ -38,7 +39,7 @@ def error_curves(
     if classes is None or np.count_nonzero(classes >= 0) < 2:
         return ()
     clustering = pipeline.clustering(analysis, progress)
-    if not len(clustering.sample):
+    if not (len(clustering.sample) and analysis.answers):
         return ()
     return (
         _against_s(pipeline, analysis, clustering, classes, progress),
@@ -60,7 +61,7 @@ def _against_s(
     groups = clustering.labels[clustering.sample]
     m, most = len(groups), vectors.shape[1]
     gram, targets = vectors.T @ vectors, indicator(groups).toarray()
-    is_paper = analysis.settings.method == "paper"
+    is_paper = analysis.method.uniform
     values = np.union1d(_spread(1, most, VALUES_OF_S), [min(clustering.s, most)])
     scored = []
     for done, s in enumerate(values):
@@ -89,7 +90,8 @@ def _against_answers(
     counts = _spread(max(1, total // 30), total, ANSWER_COUNTS)
     fork, scored = pipeline.fork(), []
     for done, count in enumerate(counts[:-1]):
-        earlier = replace(analysis, answers=analysis.answers[:count])
+        later = range(analysis.log.standing.positions[count], len(analysis.log.statements))
+        earlier = analysis.saying(Retract(tuple(later)))
         report = steady(progress, 0.3 + 0.7 * done / (len(counts) - 1))
         scored.append(score_labels(classes, fork.clustering(earlier, report).labels))
     lines = _lines([*scored, score_labels(classes, clustering.labels)])

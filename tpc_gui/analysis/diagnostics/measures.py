@@ -7,7 +7,7 @@ import numpy as np
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core import scores
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.paper import extension, theory
 from tpc_gui.core.paper.completion import indicator, renumbered
 from tpc_gui.core.progress import Progress
@@ -38,9 +38,10 @@ class Recovery:
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class Measures:
     analysis: Analysis
     clustering: Clustering
+    names: tuple[str, ...]
     answers: int
     """Those other than "not sure"."""
     rows: int
@@ -56,16 +57,17 @@ class Evidence:
     scores: scores.Scores | None
 
     @property
-    def paper(self) -> bool:
-        return self.analysis.settings.method == "paper"
+    def uniform(self) -> bool:
+        return self.analysis.method.uniform
 
     @property
     def m(self) -> int:
         return len(self.clustering.sample)
 
 
-def gather(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Evidence:
-    clustering = pipeline.clustering(analysis, progress)
+def measure(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Measures:
+    named = pipeline.groups(analysis, progress)
+    clustering = named.clustering
     features = pipeline.features(analysis, progress)
     spectrum = pipeline.spectrum(analysis, progress)
     progress(STEP, 0.0)
@@ -78,7 +80,7 @@ def gather(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Eviden
     if m and 0 < groups.max() < m - 1:
         gram, targets = vectors.T @ vectors, indicator(groups).toarray()
         best_s = extension.choose_s(vectors[:m], gram, targets, progress)
-        if analysis.settings.method == "guided" and analysis.settings.s is None:
+        if not analysis.method.uniform and analysis.settings.s is None:
             s = best_s
         held_out, best = (_held_out(vectors[:m], gram, targets, each) for each in (s, best_s))
 
@@ -88,10 +90,12 @@ def gather(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Eviden
     scored = recovery = None
     if classes is not None:
         scored = scores.score(classes, clustering, progress)
-        recovery = _recovery(basis, classes[rows], clustering.factor[rows], groups)
-    return Evidence(
+        known = np.where(clustering.labels[rows] == ASIDE, -1, classes[rows])
+        recovery = _recovery(basis, known, clustering.factor[rows], groups)
+    return Measures(
         analysis=analysis,
         clustering=clustering,
+        names=named.names,
         answers=sum(answer.same is not None for answer in analysis.answers),
         rows=len(rows),
         s=s,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tpc_gui.analysis.diagnostics.measures import Evidence, gather
+from tpc_gui.analysis.diagnostics.measures import Measures, measure
 from tpc_gui.analysis.diagnostics.verdict import Finding, findings
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
@@ -56,39 +56,42 @@ class _Entry:
 
 
 def diagnose(pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) -> Diagnostics:
-    evidence = gather(pipeline, analysis, progress)
+    measures = measure(pipeline, analysis, progress)
     sections = {
-        "The result": _result(evidence),
-        "Against the true classes": _scores(evidence),
-        "Completing the answers": _completion(evidence),
-        "Extending to all rows": _extension(evidence),
-        "Recovering Z": _recovery(evidence),
+        "The result": _result(measures),
+        "Against the true classes": _scores(measures),
+        "Completing the answers": _completion(measures),
+        "Extending to all rows": _extension(measures),
+        "Recovering Z": _recovery(measures),
     }
     quantities = (entry.within(name) for name, entries in sections.items() for entry in entries)
-    return Diagnostics(findings(evidence), tuple(quantities), evidence.scores)
+    return Diagnostics(findings(measures), tuple(quantities), measures.scores)
 
 
-def _result(evidence: Evidence) -> Iterator[_Entry]:
-    clustering = evidence.clustering
+def _result(measures: Measures) -> Iterator[_Entry]:
+    clustering = measures.clustering
     yield _Entry("clusters", "Clusters", "r", clustering.count, "The number that were found.")
     meaning = "What the rows are compared by."
     yield _Entry("kernel", "Kernel", "", None, meaning, clustering.kernel)
     yield _Entry(
-        "answers", "Definite answers", "|Σ|", evidence.answers, "“Not sure” is not counted."
+        "answers", "Definite answers", "|Σ|", measures.answers, "“Not sure” is not counted."
     )
-    yield _Entry("m", "Answered rows", "m", evidence.m, "The sample: rows that answers mention.")
+    meaning = "Merges, moves, names and the like."
+    yield _Entry("corrections", "Corrections", "", measures.analysis.log.corrections, meaning)
+    meaning = "The sample: rows that answers mention, and those that stand for your groups."
+    yield _Entry("m", "Answered rows", "m", measures.m, meaning)
     meaning = "The estimated share of rows that are rightly placed."
-    confidence = float(clustering.confidence.mean()) if evidence.answers else None
+    confidence = clustering.mean_confidence if measures.answers else None
     yield _Entry("confidence", "Mean confidence", "", confidence, meaning, NEEDS_ANSWERS, ".1%")
     meaning = "Answers that the clusters go against."
     yield _Entry("overruled", "Overruled answers", "", len(clustering.overruled), meaning)
     meaning = "Estimated from contradictions. A wrong answer that nothing contradicts goes unseen."
-    rate = clustering.error_rate if evidence.answers else None
+    rate = clustering.error_rate if measures.answers else None
     yield _Entry("error_rate", "Wrong answers", "", rate, meaning, NEEDS_ANSWERS, ".1%")
 
 
-def _scores(evidence: Evidence) -> Iterator[_Entry]:
-    if (scores := evidence.scores) is None:
+def _scores(measures: Measures) -> Iterator[_Entry]:
+    if (scores := measures.scores) is None:
         return
     meaning = f"1 is a perfect match and 0 is chance. Over {scores.confusion.sum():,} rows."
     yield _Entry("ari", "Adjusted Rand index", "ARI", scores.ari, meaning, form=".3f")
@@ -104,8 +107,8 @@ def _scores(evidence: Evidence) -> Iterator[_Entry]:
     yield _Entry("z_error", "Error of Z′", "‖Z′ − Z‖_F", scores.z_error, meaning)
 
 
-def _completion(evidence: Evidence) -> Iterator[_Entry]:
-    clustering, needs = evidence.clustering, evidence.completion
+def _completion(measures: Measures) -> Iterator[_Entry]:
+    clustering, needs = measures.clustering, measures.completion
     label = "Pairs of clusters never compared"
     yield _Entry("open_pairs", label, "", len(clustering.open_pairs), clustering.completion)
     absent = NEEDS_ANSWERS
@@ -116,21 +119,21 @@ def _completion(evidence: Evidence) -> Iterator[_Entry]:
     yield _Entry("mu_1_squared", "Joint coherence of Ẑ", "μ₁²", mu_1, meaning, absent)
 
     meaning = "Uniform answers that guarantee Ẑ in the worst case."
-    pairs = evidence.m * (evidence.m - 1) // 2
+    pairs = measures.m * (measures.m - 1) // 2
     if needs and needs.answers > pairs:
         meaning += f" The sample has only {pairs:,} pairs, so the theorem promises nothing here."
-    if not evidence.paper:
+    if not measures.uniform:
         meaning += " Guided questions are not uniform, so it does not cover them."
     answers = needs.answers if needs else None
     yield _Entry("theorem_1_answers", "Answers for Theorem 1", "", answers, meaning, absent)
 
 
-def _extension(evidence: Evidence) -> Iterator[_Entry]:
-    needs, fit, held_out = evidence.needs, evidence.conditioning, evidence.held_out
-    n, rows, m, s = len(evidence.clustering.labels), evidence.rows, evidence.m, evidence.s
+def _extension(measures: Measures) -> Iterator[_Entry]:
+    needs, fit, held_out = measures.needs, measures.conditioning, measures.held_out
+    n, rows, m, s = len(measures.clustering.labels), measures.rows, measures.m, measures.s
     label, meaning = "Eigenvectors", "How many the clusters are fitted with."
-    if not evidence.paper:
-        label, own = "Eigenvectors for these figures", evidence.clustering.s
+    if not measures.uniform:
+        label, own = "Eigenvectors for these figures", measures.clustering.s
         meaning = (
             "The figures from here on describe the paper's extension on your answered rows. The "
             "guided method chooses its rows, adds a ridge and may mix kernels, so they do not "
@@ -173,8 +176,8 @@ def _extension(evidence: Evidence) -> Iterator[_Entry]:
     yield _Entry("epsilon_estimate", "Subspace residual, estimated", "ε", estimate, meaning, absent)
 
 
-def _recovery(evidence: Evidence) -> Iterator[_Entry]:
-    recovery, absent = evidence.recovery, NEEDS_TRUTH
+def _recovery(measures: Measures) -> Iterator[_Entry]:
+    recovery, absent = measures.recovery, NEEDS_TRUTH
     residual = recovery.residual if recovery else None
     meaning = "The part of the true classes that this kernel and s cannot express."
     if residual:
@@ -187,7 +190,7 @@ def _recovery(evidence: Evidence) -> Iterator[_Entry]:
 
     exact = sampling = bound = None
     meaning = "Kernel error plus sampling error: the most that ‖Z′ − Z‖_F can be."
-    if recovery and not evidence.paper:
+    if recovery and not measures.uniform:
         absent = "does not cover the guided method"
     elif recovery and recovery.kappa is None:
         exact, absent = False, "does not apply: Û_s lacks full rank"

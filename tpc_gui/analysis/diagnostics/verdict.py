@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 
 from tpc_gui.analysis.diagnostics.check import check_result
-from tpc_gui.analysis.diagnostics.measures import Evidence
-from tpc_gui.analysis.document.names import cluster_names
+from tpc_gui.analysis.diagnostics.measures import Measures
 from tpc_gui.data.wording import count, first_few
 
 Level = Literal["good", "warning", "problem"]
@@ -34,21 +33,23 @@ class Finding:
     advice: str
 
 
-def findings(evidence: Evidence) -> tuple[Finding, ...]:
+def findings(measures: Measures) -> tuple[Finding, ...]:
     """The verdict, then the particular faults, worst first."""
-    faults = [*_on_answers(evidence), *_on_groups(evidence)] if evidence.answers else []
-    if evidence.paper and evidence.answers:
-        faults += _on_extension(evidence)
+    faults = [*_on_answers(measures), *_on_groups(measures)] if measures.answers else []
+    if measures.uniform and measures.answers:
+        faults += _on_extension(measures)
     faults.sort(key=lambda finding: finding.level != "problem")
-    return (_verdict(evidence, faults), *faults)
+    return (_verdict(measures, faults), *faults)
 
 
-def _verdict(evidence: Evidence, faults: list[Finding]) -> Finding:
-    clustering = evidence.clustering
-    if not evidence.answers:
+def _verdict(measures: Measures, faults: list[Finding]) -> Finding:
+    clustering = measures.clustering
+    if not measures.answers:
         return Finding(
             "warning",
-            "These clusters are only a guess from the data.",
+            "But for your corrections, these clusters are only a guess from the data."
+            if measures.analysis.log.corrections
+            else "These clusters are only a guess from the data.",
             "Answer some questions: each “same” or “different” shows what you mean by a group.",
         )
     if clustering.count == 1:
@@ -56,17 +57,17 @@ def _verdict(evidence: Evidence, faults: list[Finding]) -> Finding:
             "warning",
             "So far every row is in one cluster.",
             "If there should be more, keep answering until some pairs are “different”."
-            if evidence.analysis.settings.clusters is None
+            if measures.analysis.settings.clusters is None
             else "The number of clusters is fixed at 1. Unset it to let the answers decide.",
         )
-    share, statement, measured = _share_right(evidence)
-    if not measured and evidence.answers < FEW_ANSWERS and evidence.m < len(clustering.labels):
-        so_far = _answers(evidence)
+    share, statement, measured = _share_right(measures)
+    if not measured and measures.answers < FEW_ANSWERS and measures.m < len(clustering.labels):
+        so_far = _answers(measures)
         return Finding("warning", f"It is too early to judge, after {so_far}.", MORE_ANSWERS)
 
     clusters = count(clustering.count, "cluster")
     problems = [fault for fault in faults if fault.level == "problem"]
-    advice = "Start with the first point below." if problems else _more_rows(evidence)
+    advice = "Start with the first point below." if problems else _more_rows(measures)
     if share < POOR_SHARE:
         return Finding("problem", f"Do not rely on these {clusters} yet: {statement}.", advice)
     if share < GOOD_SHARE or problems:
@@ -76,26 +77,26 @@ def _verdict(evidence: Evidence, faults: list[Finding]) -> Finding:
     return Finding("good", f"These {clusters} look sound: {statement}.", advice)
 
 
-def _share_right(evidence: Evidence) -> tuple[float, str, bool]:
+def _share_right(measures: Measures) -> tuple[float, str, bool]:
     """The best figure at hand, a clause that says where it is from, and whether it is measured."""
-    if evidence.scores and evidence.scores.confusion.sum() > 1:
-        confusion = evidence.scores.confusion
+    if measures.scores and measures.scores.confusion.sum() > 1:
+        confusion = measures.scores.confusion
         # Each class has one cluster to itself at most, so neither splitting nor lumping pays.
         own = confusion.max(axis=1), confusion.argmax(axis=1)
         matched = np.zeros(confusion.shape[1])
         np.maximum.at(matched, own[1], own[0])
         share = matched.sum() / confusion.sum()
         return share, f"{_percent(share)} of the rows with a true class match it", True
-    check = check_result(evidence.analysis)
+    check = check_result(measures.analysis)
     if check and check.judged >= CHECKED_ROWS:
         statement = f"your check found {check.right} of {check.judged} rows rightly placed"
         return check.share, statement, True
-    share = float(evidence.clustering.confidence.mean())
+    share = measures.clustering.mean_confidence
     return share, f"an estimated {_percent(share)} of the rows are rightly placed", False
 
 
-def _on_answers(evidence: Evidence) -> Iterator[Finding]:
-    clustering, settings = evidence.clustering, evidence.analysis.settings
+def _on_answers(measures: Measures) -> Iterator[Finding]:
+    clustering, settings = measures.clustering, measures.analysis.settings
     if overruled := len(clustering.overruled):
         advice = "Review the answers, and flip or remove any that are wrong."
         if settings.clusters is not None:
@@ -104,12 +105,12 @@ def _on_answers(evidence: Evidence) -> Iterator[Finding]:
                 "cause. Unset it, or review the answers for any that are wrong."
             )
         yield Finding(
-            "problem" if overruled > max(2, 0.15 * evidence.answers) else "warning",
-            f"The clusters go against {overruled:,} of the {_answers(evidence)}.",
+            "problem" if overruled > max(2, 0.15 * measures.answers) else "warning",
+            f"The clusters go against {overruled:,} of the {_answers(measures)}.",
             advice,
         )
-    unsure = len(evidence.analysis.answers) - evidence.answers
-    if unsure > max(10, evidence.answers):
+    unsure = len(measures.analysis.answers) - measures.answers
+    if unsure > max(10, measures.answers):
         yield Finding(
             "warning",
             "Most answers are “not sure”, and those add nothing.",
@@ -117,9 +118,9 @@ def _on_answers(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _on_groups(evidence: Evidence) -> Iterator[Finding]:
-    clustering = evidence.clustering
-    names = cluster_names(evidence.analysis, clustering)
+def _on_groups(measures: Measures) -> Iterator[Finding]:
+    clustering = measures.clustering
+    names = measures.names
     sampled = np.bincount(clustering.labels[clustering.sample], minlength=clustering.count)
     if clustering.provisional:
         yield Finding(
@@ -139,7 +140,7 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
             "that are the same.",
         )
     thin = np.flatnonzero(sampled == 1)
-    if len(thin) and evidence.m < len(clustering.labels) and evidence.answers >= FEW_ANSWERS:
+    if len(thin) and measures.m < len(clustering.labels) and measures.answers >= FEW_ANSWERS:
         listed = first_few([names[cluster] for cluster in thin], NAMED)
         yield Finding(
             "warning",
@@ -147,9 +148,9 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
             "That is either a rare group or a wrong answer. To find out, choose it "
             "on the Clusters page and press “Ask more”.",
         )
-    if evidence.scores and evidence.m:
-        dataset = evidence.analysis.dataset
-        present = np.flatnonzero(evidence.scores.confusion.any(axis=1))
+    if measures.scores and measures.m:
+        dataset = measures.analysis.dataset
+        present = np.flatnonzero(measures.scores.confusion.any(axis=1))
         assert dataset.classes is not None
         missed = np.setdiff1d(present, dataset.classes[clustering.sample])
         if len(missed):
@@ -157,16 +158,16 @@ def _on_groups(evidence: Evidence) -> Iterator[Finding]:
             yield Finding(
                 "warning",
                 f"No answer involves a row of these true classes: {listed}.",
-                "A class cannot be found until one of its rows comes up. " + _more_rows(evidence),
+                "A class cannot be found until one of its rows comes up. " + _more_rows(measures),
             )
 
 
-def _on_extension(evidence: Evidence) -> Iterator[Finding]:
+def _on_extension(measures: Measures) -> Iterator[Finding]:
     """Faults of plain least squares on U_s. The guided method's ridge and kernel avoid them."""
-    s, m, kappa = evidence.s, evidence.m, evidence.conditioning.kappa
-    used, best = evidence.held_out, evidence.best_held_out
-    wanted = evidence.analysis.settings.s
-    if m == len(evidence.clustering.labels):
+    s, m, kappa = measures.s, measures.m, measures.conditioning.kappa
+    used, best = measures.held_out, measures.best_held_out
+    wanted = measures.analysis.settings.s
+    if m == len(measures.clustering.labels):
         return  # Every row has its group from the answers.
     if wanted is not None and wanted > s:
         yield Finding(
@@ -175,16 +176,16 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
             "Choose another kernel on the Spectrum page if you need more.",
         )
 
-    unstable = kappa is None or kappa * m / evidence.rows > UNSTABLE
+    unstable = kappa is None or kappa * m / measures.rows > UNSTABLE
     gain = best.agreement - used.agreement if used and best else 0.0
     better = best.s if best and gain > max(CLEAR_GAIN, 2 / m) else s
-    if wanted is not None and (better < s or (unstable and m < evidence.needs.practical)):
+    if wanted is not None and (better < s or (unstable and m < measures.needs.practical)):
         lower = f"Lower s to about {better}" if better < s else "Lower s"
         yield Finding(
             "problem" if better < s or kappa is None else "warning",
             f"The level of detail (s = {s}) is too large for this sample of {m:,} rows.",
             f"{lower} on the Spectrum page, or keep answering until the sample (m) has about "
-            f"{max(evidence.needs.practical, min(2 * m, evidence.rows)):,} rows.",
+            f"{max(measures.needs.practical, min(2 * m, measures.rows)):,} rows.",
         )
     elif wanted is not None and better > s:
         yield Finding(
@@ -192,7 +193,7 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
             f"The level of detail (s = {s}) is too small to tell these groups apart.",
             f"Raise s to about {better} on the Spectrum page, or leave it unset.",
         )
-    elif unstable and evidence.needs.coherence > CONCENTRATED:
+    elif unstable and measures.needs.coherence > CONCENTRATED:
         yield Finding(
             "warning",
             "A few rows lie far from the rest, and the sample has missed them.",
@@ -201,9 +202,9 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
         )
     elif unstable:
         yield Finding(
-            "warning", "Part of the data has no answered row near it.", _more_rows(evidence)
+            "warning", "Part of the data has no answered row near it.", _more_rows(measures)
         )
-    if best and best.agreement < 0.75 and m >= 10 * evidence.clustering.count:
+    if best and best.agreement < 0.75 and m >= 10 * measures.clustering.count:
         yield Finding(
             "problem",
             "Rows that are alike in the data often fall in different groups of yours.",
@@ -212,14 +213,14 @@ def _on_extension(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _answers(evidence: Evidence) -> str:
-    unsure = len(evidence.analysis.answers) > evidence.answers
-    return count(evidence.answers, "definite answer" if unsure else "answer")
+def _answers(measures: Measures) -> str:
+    unsure = len(measures.analysis.answers) > measures.answers
+    return count(measures.answers, "definite answer" if unsure else "answer")
 
 
-def _more_rows(evidence: Evidence) -> str:
+def _more_rows(measures: Measures) -> str:
     enlarge = " If the questions have run out, raise the size of the sample (m)."
-    return MORE_ANSWERS + (enlarge if evidence.paper else "")
+    return MORE_ANSWERS + (enlarge if measures.uniform else "")
 
 
 def _percent(share: float) -> str:

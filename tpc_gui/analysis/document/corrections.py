@@ -1,155 +1,140 @@
-"""The user's corrections, recorded as answers or names so that they survive recomputing.
+"""What a person does, as statements. Each function adds one act to the log.
 
-Where a function takes `twins` (see `Features.twins`), identical rows are corrected together.
+`shown` is what the person was looking at, and groups are given by their ids. Where a function
+takes `twins` (see `Features.twins`), identical rows of one group are corrected together.
 """
 
-from collections.abc import Iterable
-from dataclasses import replace
-from itertools import chain, zip_longest
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tpc_gui.analysis.document.members import Members, most_doubtful
-from tpc_gui.analysis.document.regrouping import Regrouping
-from tpc_gui.analysis.state import Analysis, Plan
-from tpc_gui.core.answers import Answer, Closure, ordered
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.analysis.document import statements as said
+from tpc_gui.analysis.document.groups import Groups
+from tpc_gui.analysis.document.view import Chosen, View
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
-
-MOST_ROWS = 500
-FOCUS_PAIRS = 10
-
-Rows = Iterable[int] | np.ndarray
+from tpc_gui.core.rowset import RowSet
 
 
 def record(analysis: Analysis, answer: Answer) -> Analysis:
-    """Add an answer, in place of any earlier one on the same pair."""
-    pair = answer.pair
-    others = tuple(earlier for earlier in analysis.answers if earlier.pair != pair)
-    return replace(analysis, answers=(*others, answer))
+    """Add an answer, and retract any earlier one on the same pair."""
+    standing, pair = analysis.log.standing, answer.pair
+    earlier = zip(standing.positions, standing.answers, strict=True)
+    replaced = tuple(position for position, other in earlier if other.pair == pair)
+    return analysis.saying(*([said.Retract(replaced)] if replaced else []), answer)
 
 
 def flip(analysis: Analysis, positions: Iterable[int]) -> Analysis:
-    """Turn "same" into "different" and the reverse. "Not sure" has no opposite, and stays."""
-    answers = list(analysis.answers)
-    for position in set(positions):
-        a, b, same, _ = answers[position]
-        if same is not None:
-            answers[position] = Answer(a, b, not same, "correction")
-    return replace(analysis, answers=tuple(answers))
+    """Answer the opposite. "Not sure" has none, and neither has a correction."""
+    chosen = {at: analysis.log.statements[at] for at in sorted(positions)}
+    firm = {at: x for at, x in chosen.items() if isinstance(x, Answer) and x.same is not None}
+    opposites = [Answer(x.a, x.b, not x.same) for x in firm.values()]
+    return analysis.saying(said.Retract(tuple(firm)), *opposites) if firm else analysis
 
 
 def retract(analysis: Analysis, positions: Iterable[int]) -> Analysis:
-    gone = set(positions)
-    kept = (answer for position, answer in enumerate(analysis.answers) if position not in gone)
-    return replace(analysis, answers=tuple(kept))
+    """A correction goes as a whole, though it took several statements."""
+    log, chosen = analysis.log, set(positions)
+    corrections = (at for at in tuple(chosen) if not isinstance(log.statements[at], Answer))
+    counting = tuple(sorted(chosen.union(*map(log.act, corrections)) - log.retracted))
+    return analysis.saying(said.Retract(counting)) if counting else analysis
 
 
 def clear_simulated(analysis: Analysis) -> Analysis:
-    return replace(analysis, answers=tuple(x for x in analysis.answers if x.origin != "simulated"))
+    statements = enumerate(analysis.log.statements)
+    return retract(analysis, (at for at, x in statements if x.origin == "simulated"))
 
 
-def rename(analysis: Analysis, clustering: Clustering, cluster: int, name: str) -> Analysis:
-    """Name a cluster. A blank name gives it back its number."""
-    names = [entry for entry in analysis.names if clustering.labels[entry[0]] != cluster]
-    if name.strip():
-        names.append((Members(analysis.answers, clustering).firm(cluster)[0], name.strip()))
-    return replace(analysis, names=tuple(names))
-
-
-def merge(analysis: Analysis, clustering: Clustering, a: int, b: int) -> Analysis:
-    """Make two clusters one. It bears the name of `a`, or that of `b` if `a` has none."""
-    if a == b:
+def rename(analysis: Analysis, shown: Groups, id_: int, name: str) -> Analysis:
+    """A blank name gives the group back its number."""
+    view = View(analysis, shown)
+    name = view.free_name(name, id_)
+    if name == view.group(id_).name:
         return analysis
-    regrouping = Regrouping(analysis, clustering, clustering.labels == b, a)
-    regrouping.join_clusters(a, b)
-    return regrouping.result()
+    return view.saying(said.Rename(view.seen(id_), name))
+
+
+def recolour(analysis: Analysis, shown: Groups, id_: int, colour: str) -> Analysis:
+    view = View(analysis, shown)
+    return view.saying(said.Recolour(view.seen(id_), colour))
+
+
+def lock(analysis: Analysis, shown: Groups, ids: Sequence[int]) -> Analysis:
+    view = View(analysis, shown)
+    wanted = (id_ for id_ in ids if not view.group(id_).locked)
+    return view.saying(*(said.Lock(view.seen(id_), view.rows([id_])) for id_ in wanted))
+
+
+def unlock(analysis: Analysis, shown: Groups, ids: Sequence[int]) -> Analysis:
+    view = View(analysis, shown)
+    return view.saying(*(said.Unlock(view.seen(id_)) for id_ in ids if view.group(id_).locked))
+
+
+def merge(analysis: Analysis, shown: Groups, ids: Sequence[int]) -> Analysis:
+    """The first group takes in the others. The union is locked if any of them was."""
+    view, ids = View(analysis, shown), list(dict.fromkeys(ids))
+    if len(ids) < 2:
+        return analysis
+    first, *others = map(view.seen, ids)
+    union, kept = view.rows(ids), analysis.log.decisions.kept
+    barred = RowSet.of(row for id_ in ids if id_ in kept for row in kept[id_].barred.array)
+    # Every "different" within the union goes, also one inside a single group that was overruled.
+    supersedes = view.contradicted(union, view.labels(union, -2), both=True)
+    merged = said.Merge(first, tuple(others), barred - (barred - union), supersedes=supersedes)
+    locked = any(view.group(id_).locked for id_ in ids)
+    return view.saying(merged, *([said.Lock(first, union)] if locked else []))
 
 
 def move(
     analysis: Analysis,
-    clustering: Clustering,
-    rows: Rows,
-    cluster: int | None,
+    shown: Groups,
+    chosen: Chosen,
+    target: int | str,
     twins: np.ndarray | None = None,
 ) -> Analysis:
-    """Put rows in a cluster, or with None in a new cluster of their own."""
-    target = clustering.count if cluster is None else cluster
-    chosen, moving = _chosen(clustering, rows, twins)
-    regrouping = Regrouping(analysis, clustering, moving, target)
-    regrouping.join_rows(chosen)
-    return regrouping.result()
+    """Put rows in the group with this id, or in a new group with this name, which may be blank."""
+    view = View(analysis, shown)
+    rows = view.with_twins(chosen, twins)
+    if isinstance(target, str):
+        group = view.newcomer()
+        founding, cluster = [said.Found(group, view.free_name(target))], None
+    else:
+        group, founding, cluster = view.seen(target), [], shown.cluster(target)
+    supersedes = view.contradicted(rows, view.labels(rows, -2 if cluster is None else cluster))
+    left = tuple(seen for seen in view.left_by(rows) if seen.id != group.id)
+    return view.saying(*founding, said.Place(group, rows, left, supersedes=supersedes))
 
 
 def remove(
-    analysis: Analysis, clustering: Clustering, rows: Rows, twins: np.ndarray | None = None
+    analysis: Analysis, shown: Groups, chosen: Chosen, twins: np.ndarray | None = None
 ) -> Analysis:
-    """Take rows out of their clusters, and leave it to the method where they go."""
-    chosen, moving = _chosen(clustering, rows, twins)
-    staying = np.bincount(clustering.labels[~moving], minlength=clustering.count)
-    if not staying[clustering.labels[chosen]].all():
-        raise InputError(
-            "That would remove every row of a cluster. "
-            "Merge the cluster with another, or move its rows there."
-        )
-    regrouping = Regrouping(analysis, clustering, moving, None)
-    regrouping.part_rows(chosen)
-    return regrouping.result()
+    """Take rows out of their groups. Each goes to the likeliest of the others."""
+    view = View(analysis, shown)
+    rows, excluded = view.with_twins(chosen, twins), []
+    for seen in view.left_by(rows):
+        if not seen.members:
+            raise InputError(
+                f"That would remove every row of {view.group(seen.id).title}. "
+                "Merge it with another group, move its rows there, or set them aside."
+            )
+        own = rows - (rows - view.rows([seen.id]))
+        supersedes = view.tying(own, view.rows([seen.id]) - own)
+        excluded.append(said.Exclude(seen, own, supersedes=supersedes))
+    if not excluded:
+        raise InputError("These rows are set aside, so they are in no group already.")
+    return view.saying(*excluded)
 
 
-def ask_more(
-    analysis: Analysis, clustering: Clustering, cluster: int, twins: np.ndarray | None = None
+def set_aside(
+    analysis: Analysis, shown: Groups, chosen: Chosen, twins: np.ndarray | None = None
 ) -> Analysis:
-    """Plan questions on a cluster's doubtful members, and on its border with the nearest other."""
-    members = Members(analysis.answers, clustering)
-    anchor = members.firm(cluster)[0]
-    doubtful = most_doubtful(clustering, members.rows(cluster), 10 * FOCUS_PAIRS)
-    inside = [(row, anchor) for row in doubtful.tolist()]
-    border = []
-    for other in members.nearest(cluster, range(clustering.count))[:1]:
-        outsiders = members.rows(other)
-        closest = outsiders[np.argsort(-clustering.factor[outsiders, cluster])[: 3 * FOCUS_PAIRS]]
-        border = [(row, anchor) for row in (*members.firm(other), *closest.tolist())]
-
-    closure = Closure(analysis.answers)
-
-    def still_open(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-        if twins is not None:
-            pairs = [(int(twins[a]), b) for a, b in pairs if twins[a] != twins[b]]
-        unique = dict.fromkeys(ordered(a, b) for a, b in pairs)
-        return [p for p in unique if p not in closure.asked and closure.implied(*p) is None]
-
-    inside, border = still_open(inside), still_open(border)
-    # Two members for each outsider.
-    mixed = chain.from_iterable(zip_longest(inside[::2], border, inside[1::2]))
-    pairs = tuple(pair for pair in mixed if pair)[:FOCUS_PAIRS]
-    if not pairs:
-        raise InputError("Your answers already settle every row of this cluster.")
-    return replace(analysis, plan=Plan("focus", pairs))
-
-
-def compare_open(analysis: Analysis, clustering: Clustering) -> Analysis:
-    """Plan a question on each pair of clusters that no answer sets apart, the most alike first."""
-    members, factor = Members(analysis.answers, clustering), clustering.factor
-    anchors = {cluster: members.firm(cluster)[0] for cluster in set(chain(*clustering.open_pairs))}
-    pairs = [ordered(anchors[a], anchors[b]) for a, b in clustering.open_pairs]
-    pairs.sort(key=lambda pair: -float(factor[pair[0]] @ factor[pair[1]]))
-    return replace(analysis, plan=Plan("focus", tuple(pairs[: 2 * FOCUS_PAIRS])))
-
-
-def _chosen(
-    clustering: Clustering, rows: Rows, twins: np.ndarray | None
-) -> tuple[list[int], np.ndarray]:
-    """One row for each set of identical chosen rows, and a mask of all the rows in those sets."""
-    moving = np.zeros(len(clustering.labels), bool)
-    moving[rows if isinstance(rows, np.ndarray) else list(rows)] = True
-    if moving.sum() > MOST_ROWS:
-        raise InputError(
-            f"{moving.sum():,} rows are selected, and at most {MOST_ROWS} can be corrected at "
-            "once. Correct a few typical ones and rows like them will follow, or merge clusters."
-        )
-    if twins is None:
-        return np.flatnonzero(moving).tolist(), moving
-    firsts = np.unique(twins[moving])
-    moving[firsts] = True
-    return firsts.tolist(), moving[twins]
+    view = View(analysis, shown)
+    rows = view.with_twins(chosen, twins) - analysis.log.decisions.aside
+    if not rows:
+        raise InputError("These rows are set aside already.")
+    if len(rows) + shown.aside >= analysis.dataset.n:
+        raise InputError("That would set every row aside. Leave some to be grouped.")
+    # A row's "same" answers stay, since they tie other rows to each other.
+    supersedes = view.contradicted(rows, np.zeros(analysis.dataset.n, int))
+    return view.saying(said.SetAside(rows, view.left_by(rows), supersedes=supersedes))

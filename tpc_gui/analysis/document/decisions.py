@@ -123,7 +123,8 @@ class Decisions:
         if group.locked:
             taken = ~group.locked.holds(members) | np.isin(members, group.examples)
         free = members[~taken & ~group.barred.holds(members)].tolist()
-        anchors = (*group.anchors, *free[: max(ANCHORS - len(group.anchors), 0)])
+        room = max(ANCHORS - len(group.anchors) - len(group.placed), 0)
+        anchors = (*group.anchors, *free[:room])
         identities = {seen.id: Identity(seen), **self.identities}
         return replace(self, identities=identities)._with(replace(group, anchors=anchors))
 

@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from tpc_gui.analysis.document.groups import Groups, identify
+from tpc_gui.analysis.document.statements import act_name
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.clustering import Clustering
 
 
 class History:
@@ -18,11 +21,25 @@ class History:
         self._future.clear()
         self.present = analysis
 
+    def show(self, analysis: Analysis, clustering: Clustering) -> Groups:
+        """The groups of a clustering that is about to be shown, which their successors inherit.
+
+        It may be that of an earlier analysis, as when answers come faster than the clusters.
+        """
+        present, said = self.present, analysis.log.statements
+        if analysis.dataset.reading is not present.dataset.reading:
+            return identify(clustering, analysis.log.decisions, analysis.roster)
+        groups = identify(clustering, analysis.log.decisions, present.roster)
+        if analysis.settings == present.settings and present.log.statements[: len(said)] == said:
+            self.present = replace(present, roster=groups.roster)
+        return groups
+
     @property
     def undo_label(self) -> str | None:
         if self._past:
             return self._past[-1][0]
-        return "answer" if self.present.answers else None
+        log = self.present.log
+        return act_name(log.statements[log.steps[-1] :]) if log.steps else None
 
     @property
     def redo_label(self) -> str | None:
@@ -34,8 +51,8 @@ class History:
         self._future.append((self.undo_label, self.present))
         if self._past:
             self.present = self._past.pop()[1]
-        else:  # A reopened project has no history, but its answers can still be taken back.
-            self.present = replace(self.present, answers=self.present.answers[:-1])
+        else:  # A reopened project has no history, but what was said can still be taken back.
+            self.present = self.present.with_log(self.present.log.undone())
 
     def redo(self) -> None:
         if self._future:

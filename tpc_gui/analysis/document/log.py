@@ -33,6 +33,9 @@ class Standing:
     """This and the evidence are as of the last answer."""
     since: tuple[Applied, ...] = ()
 
+    def decisions_after(self, corrections: int) -> Decisions:
+        return self.since[corrections - 1].after if corrections else self.decisions
+
     def extended(self, statements: Iterable[tuple[int, Answer | Correction]]) -> "Standing":
         answers, positions, since = list(self.answers), list(self.positions), list(self.since)
         events: list[Event] = []
@@ -82,7 +85,11 @@ class Log:
 
     def undone(self) -> "Log":
         """Without its last act."""
-        return Log(self.statements[: self.steps[-1]], self.steps[:-1])
+        return self.until(self.steps[-1])
+
+    def until(self, position: int) -> "Log":
+        """As it stood before the statement at this position."""
+        return Log(self.statements[:position], self.steps[: bisect_left(self.steps, position)])
 
     def act(self, position: int) -> range:
         """The positions of the act that a statement is part of."""
@@ -105,8 +112,7 @@ class Log:
 
     @property
     def decisions(self) -> Decisions:
-        standing = self.standing
-        return standing.since[-1].after if standing.since else standing.decisions
+        return self.standing.decisions_after(len(self.standing.since))
 
     @cached_property
     def evidence(self) -> Evidence:

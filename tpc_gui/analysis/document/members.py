@@ -53,12 +53,15 @@ class Members:
         typical = most_typical(self._clustering, rows, count).tolist()
         return list(dict.fromkeys(answered + typical))[:count]
 
-    def spread(self, cluster: int, count: int) -> list[int]:
-        """Members at even steps through the more typical two thirds of a cluster."""
-        rows = self.rows(cluster)
-        rows = rows[:: len(rows) // SAMPLED_ROWS + 1]
-        typical = most_typical(self._clustering, rows, 2 * len(rows) // 3)
-        return typical[:: len(typical) // count + 1].tolist()
+    def anchors(self, cluster: int, count: int, without: np.ndarray) -> list[int]:
+        """Rows to know a cluster by: the answered ones that it rests on, if it has any.
+
+        Any others join the method's sample, and so would shift the cluster's borders.
+        """
+        answered = [row for row in self.answered(cluster) if not without[row]]
+        chain = self.closure.chain
+        chained = [row for row in answered if chain(row) == chain(answered[0])]
+        return chained[:count] or spread(self._clustering, cluster, count, without).tolist()
 
     def nearest(self, cluster: int, among: Iterable[int]) -> list[int]:
         """Other clusters, starting with the one that this cluster's rows lean towards most."""
@@ -66,6 +69,17 @@ class Members:
         leaning = self._clustering.factor[rows[:: len(rows) // SAMPLED_ROWS + 1]]
         likeness = np.square(leaning.clip(min=0)).sum(axis=0)
         return sorted((c for c in among if c != cluster), key=lambda c: -likeness[c])
+
+
+def spread(
+    clustering: Clustering, cluster: int, count: int, without: np.ndarray | None = None
+) -> np.ndarray:
+    """At most `count` members, at even steps through the more typical two thirds of a cluster."""
+    inside = clustering.labels == cluster
+    rows = np.flatnonzero(inside if without is None else inside & ~without)
+    rows = rows[:: len(rows) // SAMPLED_ROWS + 1]
+    typical = most_typical(clustering, rows, (2 * len(rows) + 2) // 3)
+    return typical[:: -(-len(typical) // count) or 1]
 
 
 def most_typical(clustering: Clustering, rows: np.ndarray, count: int) -> np.ndarray:

@@ -1,11 +1,13 @@
-"""The answers in the order in which they deserve a second look."""
+"""What was said, in the order in which it deserves a second look. All by position in the log."""
 
 from collections import Counter
 from dataclasses import dataclass
 
+from tpc_gui.analysis.document.narration import narrated
+from tpc_gui.analysis.document.statements import Retract
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import contradictions
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.clustering import ASIDE, Clustering
 
 SURPRISING = 0.8
 """How far an answer (1 or 0) must be from its entry of Z′ to be pointed out."""
@@ -14,36 +16,57 @@ SURPRISING = 0.8
 @dataclass(frozen=True)
 class Review:
     order: tuple[int, ...]
-    """Positions of all the answers: the suspect ones, then the rest from the latest back."""
+    """All that counts: the suspect answers, then the rest from the latest back."""
+    suspects: int
+    retracted: tuple[int, ...]
+    corrections: dict[int, str]
+    """Each in words. One of several statements stands at the position of the last."""
     notes: dict[int, str]
-    """Why an answer is suspect."""
+    """Why a statement is suspect, or does not count."""
     chains: list[tuple[int, ...]]
     """Answers that cannot all hold: a chain of "same", then the "different" between its ends."""
 
 
 def review(analysis: Analysis, clustering: Clustering) -> Review:
-    answers, factor = analysis.answers, clustering.factor
+    log = analysis.log
+    answers, positions = log.evidence.answers, log.standing.positions
+    labels, factor = clustering.labels, clustering.factor
     chains = contradictions(answers)
-    involved = Counter(position for chain in chains for position in chain)
+    involved = Counter(index for chain in chains for index in chain)
     overruled = set(clustering.overruled)
     notes: dict[int, str] = {}
     suspicion: dict[int, tuple[bool, int, float]] = {}
-    for position, (a, b, same, origin) in enumerate(answers):
-        if same is None:
+    for index, (position, (a, b, same, *_)) in enumerate(zip(positions, answers, strict=True)):
+        if same is None or ASIDE in (labels[a], labels[b]):
             continue
         surprise = abs(same - min(max(float(factor[a] @ factor[b]), 0), 1))
-        count = involved[position]
-        if position in overruled:
-            notes[position] = f"Overruled: the clusters {'part' if same else 'join'} these rows"
+        count = involved[index]
+        if index in overruled:
+            notes[position] = f"Overruled: the groups {'part' if same else 'join'} these rows"
         elif count:
             notes[position] = (
                 f"Part of {'a contradiction' if count == 1 else f'{count} contradictions'}"
             )
-        elif surprise > SURPRISING and origin != "correction":
+        elif surprise > SURPRISING:
             notes[position] = f"Surprising: these rows look {'unlike' if same else 'alike'}"
         else:
             continue
-        suspicion[position] = (position in overruled, count, surprise)
+        suspicion[position] = (index in overruled, count, surprise)
     suspects = sorted(suspicion, key=suspicion.__getitem__, reverse=True)
-    others = (position for position in reversed(range(len(answers))) if position not in notes)
-    return Review((*suspects, *others), notes, chains)
+
+    corrections = {at: x for at, x in narrated(log) if not isinstance(log.statements[at], Retract)}
+    for position, statement in enumerate(log.statements):
+        if position not in log.retracted and (earlier := getattr(statement, "supersedes", ())):
+            notes |= dict.fromkeys(earlier, f"Superseded by no. {log.act(position).stop:,}")
+    notes |= dict.fromkeys(log.retracted, "Taken back")
+    counting = {*positions, *corrections} - log.retracted - suspicion.keys()
+    # Of an act of several corrections, only the last is listed.
+    parts = {at for last in corrections for at in log.act(last)} - corrections.keys()
+    return Review(
+        order=(*suspects, *sorted(counting, reverse=True)),
+        suspects=len(suspects),
+        retracted=tuple(sorted(log.retracted - parts, reverse=True)),
+        corrections=corrections,
+        notes=notes,
+        chains=[tuple(positions[index] for index in chain) for chain in chains],
+    )

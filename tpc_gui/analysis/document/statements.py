@@ -1,5 +1,6 @@
 """What people can say. A statement is never rewritten: a later one retracts or supersedes it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tpc_gui.core.answers import Answer, Origin
@@ -118,3 +119,25 @@ def spoken_of(correction: Correction) -> tuple[Seen, ...]:
     if isinstance(correction, SetAside):
         return ()
     return (correction.group, *(correction.others if isinstance(correction, Merge) else ()))
+
+
+ACTS: dict[type, str] = {
+    Merge: "merge",
+    Place: "move",
+    Exclude: "removal",
+    SetAside: "setting aside",
+    Found: "new group",
+    Rename: "renaming",
+    Recolour: "change of colour",
+    Lock: "locking",
+    Unlock: "unlocking",
+    Answer: "answer",
+    Retract: "retraction",
+}
+"""An act of several statements goes by the first of them in this list."""
+
+
+def act_name(statements: Sequence[Statement]) -> str:
+    kinds = set(map(type, statements))
+    name = next(name for kind, name in ACTS.items() if kind in kinds)
+    return f"{len(statements):,} answers" if kinds == {Answer} and statements[1:] else name

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tpc_gui.analysis.document.groups import SET_ASIDE, Groups
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.kinds.number import NUMBER
 from tpc_gui.data.kinds.registry import kind_of
-from tpc_gui.palette import colour
+from tpc_gui.palette import colours
 
 SHADES = 64
 NAMED_LEVELS = 20
@@ -29,8 +30,8 @@ class Colouring:
         return self.table[self.codes[rows]]
 
 
-def rgb(colours: Sequence[str]) -> np.ndarray:
-    return np.array([list(bytes.fromhex(code[1:])) for code in colours], np.uint8)
+def rgb(codes: Sequence[str]) -> np.ndarray:
+    return np.array([list(bytes.fromhex(code[1:])) for code in codes], np.uint8)
 
 
 def ramp(stops: Sequence[str], shades: int) -> np.ndarray:
@@ -39,9 +40,10 @@ def ramp(stops: Sequence[str], shades: int) -> np.ndarray:
     return np.column_stack(channels).round().astype(np.uint8)
 
 
-def by_cluster(labels: np.ndarray, slots: Sequence[int], names: Sequence[str]) -> Colouring:
-    colours = [colour(slot) for slot in slots]
-    return Colouring(labels, rgb([*colours, NEUTRAL]), dict(zip(names, colours, strict=True)))
+def by_group(groups: Groups) -> Colouring:
+    legend = {groups.names[cluster]: groups.colours[cluster] for cluster in groups.order}
+    legend |= {SET_ASIDE: NEUTRAL} if groups.aside else {}
+    return Colouring(groups.clustering.labels, rgb([*groups.colours, NEUTRAL]), legend)
 
 
 def by_number(values: np.ndarray, label: Callable[[float], str] = NUMBER.label) -> Colouring:
@@ -64,4 +66,5 @@ def by_column(column: Column) -> Colouring:
     places = np.full(len(counts) + 1, -1)
     places[commonest] = np.arange(len(commonest))
     names = column.levels.take(commonest).to_pylist()
-    return by_cluster(places[column.values], range(len(names)), names)
+    legend = dict(zip(names, colours(), strict=False))
+    return Colouring(places[column.values], rgb([*legend.values(), NEUTRAL]), legend)

@@ -31,8 +31,9 @@ def describe(
     dataset: Dataset, clustering: Clustering, progress: Progress = silent
 ) -> tuple[Description, ...]:
     progress("Describing the clusters", 0.0)
-    sizes = np.bincount(clustering.labels, minlength=clustering.count)
-    clusters = np.split(np.argsort(clustering.labels, kind="stable"), np.cumsum(sizes)[:-1])
+    sizes = clustering.sizes
+    grouped = np.argsort(clustering.labels, kind="stable")[-sizes.sum() :]  # Less those set aside.
+    clusters = np.split(grouped, np.cumsum(sizes)[:-1])
     traits = find_traits(dataset, _sample(clusters, dataset.n), progress)
     descriptions = []
     for rows, found in zip(clusters, traits, strict=True):

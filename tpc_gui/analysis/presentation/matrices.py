@@ -8,7 +8,7 @@ from scipy import sparse
 
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.progress import Progress, silent
 
 Block = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -39,6 +39,7 @@ def matrix_views(
 
     def by_cluster(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         progress("Ordering the matrix", 0.0)
+        rows = rows[labels[rows] != ASIDE]
         # Keys of 16 bits get NumPy's radix sort, which takes a tenth of the time.
         doubt = (65_535 * (1 - clustering.confidence[rows].clip(0, 1))).astype(np.uint16)
         order = np.lexsort((doubt, labels[rows].astype(np.min_scalar_type(clustering.count))))
@@ -57,12 +58,13 @@ def matrix_views(
         values[classes[a] < 0] = values[:, classes[b] < 0] = np.nan
         return values
 
+    said = analysis.log.evidence.pairs
     # The sample may hold one row for a set of identical ones, where an answer names another.
-    mentioned = [row for x in analysis.answers if x.same is not None for row in x.pair]
+    mentioned = [row for x in said if x.same is not None for row in x.pair]
     sample = np.union1d(clustering.sample, mentioned).astype(np.intp)
     sampled, everything = by_cluster(sample), by_cluster(np.arange(len(labels)))
     views = {
-        "answers": MatrixView("Answered pairs, Σ", *sampled, 0, 1, _said(analysis.answers, sample)),
+        "answers": MatrixView("Answered pairs, Σ", *sampled, 0, 1, _said(said, sample)),
         "completed": MatrixView("Completed sample, Ẑ", *sampled, 0, 1, completed),
         "extended": MatrixView("All rows, Z′", *everything, 0, 1, extended),
     }

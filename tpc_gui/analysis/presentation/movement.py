@@ -12,14 +12,6 @@ def moved(before: np.ndarray, after: np.ndarray) -> float:
     return 1 - float(shared[linear_sum_assignment(shared, maximize=True)].sum()) / len(after)
 
 
-def match(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """For each cluster of `after`, the cluster of `before` that it continues, or −1."""
-    shared = _shared_rows(before, after)
-    new, old = linear_sum_assignment(shared, maximize=True)
-    matches = np.full(len(shared), -1)
-    matches[new] = np.where(shared[new, old] > 0, old, -1)
-    return matches
-
-
 def _shared_rows(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    return cross_table(after, before, after.max() + 1, before.max() + 1)
+    # One more, for the rows that are set aside.
+    return cross_table(after + 1, before + 1, after.max() + 2, before.max() + 2)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit, softmax
 
+from tpc_gui.core.clustering import MOST_CONFIDENT
+
 FLOOR = 0.05
 
 
@@ -52,4 +54,5 @@ class Calibration:
         return cls(float(0.5 * agreement + 4.2 * clarity - 0.4 * np.log(count) - guessed - 4.05))
 
     def confidence(self, top_shares: np.ndarray) -> np.ndarray:
-        return expit(0.4 * logit(np.minimum(top_shares, 0.999)) + self.offset)
+        chance = expit(0.4 * logit(np.minimum(top_shares, 0.999)) + self.offset)
+        return np.minimum(chance, MOST_CONFIDENT)

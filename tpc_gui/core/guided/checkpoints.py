@@ -1,6 +1,6 @@
 """States of the fold, so that an answer costs one step and an undo costs few."""
 
-from tpc_gui.core.answers import Answer
+from tpc_gui.core.evidence import Event
 from tpc_gui.core.guided.state import State, fold
 from tpc_gui.core.progress import Progress, steady
 
@@ -13,22 +13,22 @@ CHECKPOINTS = 24
 class Checkpoints:
     def __init__(self, start: State) -> None:
         self._start = start
-        self._kept: list[tuple[tuple[Answer, ...], State]] = []
+        self._kept: list[tuple[tuple[Event, ...], State]] = []
 
-    def after(self, answers: tuple[Answer, ...], progress: Progress) -> State:
-        prefixes = (kept for kept in self._kept if answers[: len(kept[0])] == kept[0])
+    def after(self, events: tuple[Event, ...], progress: Progress) -> State:
+        prefixes = (kept for kept in self._kept if events[: len(kept[0])] == kept[0])
         done, state = max(prefixes, key=lambda kept: len(kept[0]), default=((), self._start))
         position = len(done)
-        while position < len(answers):
-            end = min(len(answers), (position // CHECKPOINT_EVERY + 1) * CHECKPOINT_EVERY)
-            share = position / len(answers)
-            state = fold(state, answers[position:end], steady(progress, share, STEP))
-            self._keep(answers[:end], state)
+        while position < len(events):
+            end = min(len(events), (position // CHECKPOINT_EVERY + 1) * CHECKPOINT_EVERY)
+            share = position / len(events)
+            state = fold(state, events[position:end], steady(progress, share, STEP))
+            self._keep(events[:end], state)
             position = end
         return state
 
-    def _keep(self, answers: tuple[Answer, ...], state: State) -> None:
+    def _keep(self, events: tuple[Event, ...], state: State) -> None:
         # The list is replaced, never changed, so another thread may be reading the old one.
-        kept = [*self._kept, (answers, state)]
+        kept = [*self._kept, (events, state)]
         older = [entry for entry in kept[:-RECENT_STATES] if len(entry[0]) % CHECKPOINT_EVERY == 0]
         self._kept = older[-CHECKPOINTS:] + kept[-RECENT_STATES:]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.core.guided.grouping import Grouping
 from tpc_gui.core.guided.kernel import squared_lengths
 from tpc_gui.core.guided.views import indicators
@@ -15,10 +16,11 @@ def merged(grouping: Grouping, count: int) -> np.ndarray:
     costs = (lengths[:, None] + lengths - 2 * means @ means.T) / (1 / sizes[:, None] + 1 / sizes)
     np.fill_diagonal(costs, np.inf)
     parted = grouping.sample.net(groups, groups) < 0
-    into = np.arange(len(sizes))
-    for _ in range(len(sizes) - count):
-        allowed = np.where(parted, np.inf, costs)
-        cheapest = (allowed if np.isfinite(allowed).any() else costs).argmin()
+    into, kept = np.arange(len(sizes)), grouping.ids != NO_GROUP
+    for _ in range(len(sizes) - max(count, kept.sum())):
+        possible = np.where(np.outer(kept, kept), np.inf, costs)
+        allowed = np.where(parted, np.inf, possible)
+        cheapest = (allowed if np.isfinite(allowed).any() else possible).argmin()
         a, b = np.unravel_index(cheapest, costs.shape)
         # The update of Lance and Williams.
         joint = (sizes[a] + sizes) * costs[a] + (sizes[b] + sizes) * costs[b] - sizes * costs[a, b]
@@ -26,6 +28,7 @@ def merged(grouping: Grouping, count: int) -> np.ndarray:
         costs[b] = costs[:, b] = np.inf
         parted[a] = parted[:, a] = parted[a] | parted[b]
         sizes[a] += sizes[b]
+        kept[a] |= kept[b]
         into[into == b] = a
     return into
 

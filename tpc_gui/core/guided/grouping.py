@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import softmax
 
+from tpc_gui.core.evidence import NO_GROUP, held, ids_of
 from tpc_gui.core.guided.chances import chances
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.sample import Sample
@@ -25,6 +26,8 @@ RESEMBLANCE = 4.0
 MANY_GROUPS = 35
 REMOTE = 15
 """As a multiple of the median variance of the left-out scores."""
+CERTAIN = 1e4
+"""Log-odds that no number of answers outweighs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,24 @@ class Grouping:
     @cached_property
     def sizes(self) -> np.ndarray:
         return np.bincount(self.groups)
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        """For each group, the id of the kept group that it is, or `NO_GROUP`."""
+        return ids_of(self.groups, self.sample.homes, len(self.sizes))
+
+    @cached_property
+    def forbidden(self) -> np.ndarray:
+        """For each member and group, whether a correction rules it out."""
+        return self.sample.placements.forbidden(self.sample.rows, self.ids)
+
+    @cached_property
+    def unmergeable(self) -> np.ndarray:
+        """For each two groups, whether each has a member that may not be in the other."""
+        barred = np.zeros((len(self.sizes),) * 2, bool)
+        members, groups = np.nonzero(self.forbidden)
+        barred[self.groups[members], groups] = True
+        return barred & barred.T
 
     @cached_property
     def lone(self) -> np.ndarray:
@@ -104,7 +125,10 @@ class Grouping:
         joining = np.exp(RESEMBLANCE * resemblance + ~self.remote * (age + np.log(self.reluctance)))
         odds = self.chances * (joining * (1 / self.novelty - 1)).astype(np.float32)[:, None]
         odds[self.lone, self.groups[self.lone]] = 1
-        return np.log(odds)
+        prior, homed = np.log(odds), self.sample.homes != NO_GROUP
+        prior[self.forbidden] = -CERTAIN
+        prior[homed, self.groups[homed]] = CERTAIN
+        return prior
 
     @cached_property
     def odds(self) -> np.ndarray:
@@ -124,7 +148,7 @@ class Grouping:
         return max(1.0, len(self.sizes) / MANY_GROUPS) ** 3
 
     def regrouped(self, groups: np.ndarray) -> "Grouping":
-        return replace(self, groups=renumbered(groups))
+        return replace(self, groups=renumbered(held(groups, self.sample.homes)))
 
 
 def assumed_error_rate(sample: Sample, groups: np.ndarray) -> float:
@@ -136,7 +160,7 @@ def assumed_error_rate(sample: Sample, groups: np.ndarray) -> float:
 
 def wrong_share(sample: Sample, groups: np.ndarray) -> float:
     """The estimate to report. The fewer answers a row has, the more mistakes stay hidden."""
-    if sample.consistent:
+    if sample.consistent or not sample.links.size:
         return 0.0
     count = sample.links.shape[1]
     return min(0.5, float(sample.violated(groups).mean()) * (1 + min(sample.m / count, 1)))

@@ -17,6 +17,8 @@ HOPE = 0.2
 LONG_SHOT = 0.04
 KINSHIP = 0.4
 MARGIN_POWER = 6
+MOST_TALLY = 1_000
+"""What it counts for, in answers, that a person keeps two groups apart."""
 
 
 @one_blas_thread
@@ -26,7 +28,12 @@ def next_question(state: State) -> Pair | None:
     stages = (_doubts, _kin, _neighbours, _fresh, _loose_ends) if sample.m else (_openings,)
     pairs = (pair for stage in stages for pair in stage(state))
     for a, b in pairs:
-        if twins[a] != twins[b] and (pair := ordered(int(a), int(b))) not in sample.asked:
+        pair = ordered(int(a), int(b))
+        if (
+            twins[a] != twins[b]
+            and pair not in sample.asked
+            and sample.placements.worth_asking(a, b)
+        ):
             return pair
     return None
 
@@ -102,8 +109,8 @@ def _fresh(state: State) -> Iterator[Pair]:
         top = np.sort(scores, axis=1)
         margin = np.clip(top[:, -1] - top[:, -2], 0, 0.99)
     value = fit.ridge.worth * (1 - margin) ** MARGIN_POWER
-    seen = twins[fit.sample.seen]
-    unseen = np.flatnonzero(~np.isin(twins[fit.pool], seen))
+    seen, settled = twins[fit.sample.seen], fit.sample.placements.settled.holds(fit.pool)
+    unseen = np.flatnonzero(~np.isin(twins[fit.pool], seen) & ~settled)
     for place in unseen[np.argsort(-value[unseen])]:
         for group in np.argsort(-scores[place]):
             yield from ((fit.pool[place], row) for row in _typical(state, group))
@@ -113,11 +120,13 @@ def _loose_ends(state: State) -> Iterator[Pair]:
     """With the pool used up: rows outside it, then whatever the answers still leave open."""
     grouping, sample = state.fit.grouping, state.fit.sample
     typical = [_typical(state, group) for group in range(len(grouping.sizes))]
-    for row in state.space.distinct_rows(sample.seen):
-        yield row, typical[grouping.sizes.argmax()][0]
+    rows = state.space.distinct_rows(np.concatenate([sample.seen, sample.placements.settled.array]))
+    partners = [typical[group][0] for group in np.argsort(-grouping.sizes, kind="stable")]
+    partners = [row for row in partners if not sample.placements.closed.holds(np.array([row]))[0]]
+    yield from ((row, partner) for row in rows for partner in partners[:1] or rows[:1])
     if not sample.consistent:
         yield from _doubts(state, sure=0.99)
-    closure = Closure(state.answers)
+    closure = Closure(state.evidence.pairs)
     heads = [rows[0] for rows in typical]
     within = ((row, rows[0]) for rows in typical for row in rows[1:])
     for a, b in chain(within, combinations(heads, 2)):
@@ -133,12 +142,12 @@ def _tally(state: State) -> np.ndarray:
         if a in sample.members and b in sample.members:
             ends = groups[[sample.members[a], sample.members[b]]]
             net[ends, ends[::-1]] -= 1
-    return net
+    return net - state.fit.grouping.unmergeable * MOST_TALLY
 
 
 def _crowding(state: State) -> float:
     """The number of pairs of groups for each answer."""
-    return len(state.fit.grouping.sizes) ** 2 / (2 * state.fit.sample.count)
+    return len(state.fit.grouping.sizes) ** 2 / (2 * max(state.fit.sample.count, 1))
 
 
 def _across(state: State, a: int, b: int) -> Iterator[Pair]:

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from tpc_gui.core.answers import Pair
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.clustering import Clustering, Extended, against
+from tpc_gui.core.evidence import held, ids_of
 from tpc_gui.core.guided import wording
 from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
-from tpc_gui.core.guided.extension import Extension, extend
+from tpc_gui.core.guided.extension import Extension, extend, extend_only
 from tpc_gui.core.guided.grouping import wrong_share
 from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, Placed, signatures
-from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.search import conclude, unite_twins
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.state import State
@@ -29,6 +28,10 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
     answered, guesses = int(groups.max(initial=-1)) + 1, len(extension.seeds)
     factor, labels, confidence = _score_rows(space, extension, progress)
 
+    # That a row stood for its group makes it no surer.
+    anchors = [row for group in sample.placements.groups for row in group.anchors]
+    unvouched = np.isin(sample.rows, anchors) & ~np.isin(np.arange(sample.m), sample.links[:2])
+    certainty = np.where(unvouched, confidence[sample.rows], certainty)
     rows = np.concatenate([sample.rows, extension.seeds])
     placed = Placed(
         signatures(space.spectrum, space.features, rows, space.vectors(rows)),
@@ -39,11 +42,8 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
     labels[rows], confidence[rows] = placed.labels, placed.confidence
     _copy_to_twins(space.features.twins, rows, factor, labels, confidence)
 
-    overruled = tuple(
-        position
-        for position, (a, b, same, *_) in enumerate(state.answers)
-        if same is not None and same != (labels[a] == labels[b])
-    )
+    ids = ids_of(groups, sample.homes, answered + guesses)
+    overruled, open_pairs = against(state.evidence.answers, labels, ids)
     weights = wording.column_weights(state, groups)
     return Clustering(
         labels=labels,
@@ -51,17 +51,32 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
         factor=factor,
         sample=sample.rows,
         s=space.s,
-        predictor=GuidedPredictor(
-            space.spectrum, extension.scorer, extension.calibration, placed, space.context
-        ),
+        predictor=_predictor(space, extension, placed),
+        ids=ids,
         completion=wording.describe_completion(state, len(overruled)),
         kernel=wording.describe_kernel(state, weights),
         overruled=overruled,
         error_rate=wrong_share(sample, state.fit.groups),
-        open_pairs=_open_pairs(sample, groups, answered + guesses),
+        open_pairs=open_pairs,
         provisional=extension.provisional,
         column_weights=weights,
     )
+
+
+@one_blas_thread
+def extend_labels(
+    state: State, rows: np.ndarray, labels: np.ndarray, progress: Progress
+) -> Extended:
+    space, extension = state.space, extend_only(state, rows, labels)
+    factor, _, confidence = _score_rows(space, extension, progress)
+    known_by = signatures(space.spectrum, space.features, rows, space.vectors(rows))
+    placed = Placed(known_by, labels, confidence[rows])
+    return Extended(confidence, factor, _predictor(space, extension, placed))
+
+
+def _predictor(space: Space, extension: Extension, placed: Placed) -> GuidedPredictor:
+    scorer, calibration = extension.scorer, extension.calibration
+    return GuidedPredictor(space.spectrum, scorer, calibration, placed, space.context)
 
 
 def _answered_clusters(
@@ -81,7 +96,7 @@ def _answered_clusters(
     elif clusters is not None and clusters > r:
         # Rows that no answer mentions found the extra clusters, as far as there are any.
         spare = len(state.space.distinct_rows(sample.rows))
-        groups = renumbered(split(grouping, twins, clusters - spare))
+        groups = renumbered(held(split(grouping, twins, clusters - spare), sample.homes))
     return groups, np.clip(certainty, 0.01, 1)
 
 
@@ -113,10 +128,3 @@ def _copy_to_twins(twins: np.ndarray, placed: np.ndarray, *results: np.ndarray) 
     for part in slices(len(followers), 50_000):
         for result in results:
             result[followers[part]] = result[leaders[followers[part]]]
-
-
-def _open_pairs(sample: Sample, groups: np.ndarray, count: int) -> tuple[Pair, ...]:
-    first, second = groups[sample.both_ways[:2, sample.both_ways[2] < 0]]
-    still_open = np.triu(np.ones((count, count), bool), 1)
-    still_open[first, second] = False
-    return tuple((a, b) for a, b in np.argwhere(still_open).tolist())

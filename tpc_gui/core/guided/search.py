@@ -70,24 +70,28 @@ def conclude(grouping: Grouping, progress: Progress) -> Grouping:
     if grouping.sample.redundant and not grouping.sample.consistent:
         grouping = restart(grouping, progress)
     established = np.count_nonzero(grouping.sizes > 1)
-    if grouping.lone.any() and grouping.sample.m >= 3 * len(grouping.sizes):
+    if grouping.lone.any() and grouping.sample.answered >= 3 * len(grouping.sizes):
         return settle(replace(grouping, reluctance=max(established / 2, 1)))
     return grouping
 
 
 def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
-    """Give each chain, largest first, its best group that no "different" forbids, or a new one."""
+    """Give each chain, largest first, its best group that nothing forbids, or a new one."""
     r = len(grouping.sizes)
     _, chains, sizes = np.unique(chains, return_inverse=True, return_counts=True)
     support = np.zeros((len(sizes), r))
     np.add.at(support, chains, grouping.beliefs)
+    members, groups = np.nonzero(grouping.forbidden)
+    support[chains[members], groups] = -1
+    homed = np.bincount(chains, grouping.sample.homes) > 0
     member, other, sign = grouping.sample.both_ways
     here, there = chains[member[sign < 0]], chains[other[sign < 0]]
     places = np.full(len(sizes), -1)
     # Only chains with a "different" answer can get in each other's way.
     free = np.bincount(here, minlength=len(sizes)) == 0
+    free &= support.max(axis=1) >= 0
     places[free] = support[free].argmax(axis=1)
-    order = np.argsort(-sizes, kind="stable")
+    order = np.lexsort((-sizes, ~homed))
     for chain in order[~free[order]]:
         taken = places[there[here == chain]]
         support[chain, taken[(taken >= 0) & (taken < r)]] = -1
@@ -112,7 +116,10 @@ def unite_twins(grouping: Grouping, twins: np.ndarray) -> Grouping:
             trial = np.where(chains == member, groups[leader], groups)
             if sample.violated(trial).sum() <= sample.violated(groups).sum():
                 groups = trial
-        elif not ((chains[first] == chains[member]) & (chains[second] == chains[leader])).any():
+        elif not (
+            ((chains[first] == chains[member]) & (chains[second] == chains[leader])).any()
+            or grouping.unmergeable[groups[member], groups[leader]]
+        ):
             chains[chains == chains[member]] = chains[leader]
     return grouping.regrouped(honour(grouping, chains) if sample.consistent else groups)
 
@@ -140,7 +147,7 @@ def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
 
 def _merge_groups(grouping: Grouping) -> np.ndarray | None:
     groups = grouping.groups
-    net = np.triu(grouping.sample.net(groups, groups), 1)
+    net = np.triu(grouping.sample.net(groups, groups) * ~grouping.unmergeable, 1)
     a, b = np.unravel_index(net.argmax(), net.shape)
     if net[a, b] * grouping.trust < MERGE_EVIDENCE:
         return None

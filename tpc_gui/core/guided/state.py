@@ -1,12 +1,15 @@
-"""The guided method's state: a fold over the ordered answers."""
+"""The guided method's state: a fold over the ordered evidence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
+from typing import cast
 
 import numpy as np
 
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.evidence import NO_GROUP, Event, Evidence, Placements
 from tpc_gui.core.features import Features
 from tpc_gui.core.guided.grouping import Grouping, assumed_error_rate
 from tpc_gui.core.guided.kernel import Basis
@@ -38,6 +41,8 @@ class Fit:
     grouping: Grouping
     next_lesson: int
     """The number of answers at which the kernel is learned again."""
+    taken: int = 0
+    """The number of events that it has taken in."""
 
     @property
     def sample(self) -> Sample:
@@ -65,12 +70,12 @@ class State:
     """
 
     space: Space
-    answers: tuple[Answer, ...]
+    evidence: Evidence
     settled: Fit
 
     @cached_property
     def fit(self) -> Fit:
-        pending = self.answers[self.settled.sample.count :]
+        pending = _answers(self.evidence.events[self.settled.taken :])
         return _advance(self.space, self.settled, pending) if pending else self.settled
 
 
@@ -92,34 +97,48 @@ def start(
     nobody = np.empty(0, np.intp)
     pool = space.pool(0)
     basis, ridge = space.regression(first_blend(space), space.at(nobody), pool, ANCHORS)
-    return State(space, (), Fit(basis, pool, Grouping(Sample(), ridge, nobody, 0.1), FIRST_LESSON))
+    grouping = Grouping(Sample(), ridge, nobody, 0.1)
+    return State(space, Evidence(), Fit(basis, pool, grouping, FIRST_LESSON))
 
 
 @one_blas_thread
-def fold(state: State, answers: Sequence[Answer], progress: Progress = silent) -> State:
-    """The state after more answers. How a list is cut into calls makes no difference."""
-    space, fit, every = state.space, state.settled, state.answers + tuple(answers)
-    while (end := _batch_end(fit.sample)) <= len(every):
-        progress("Learning from the answers", end / len(every))
-        fit = _advance(space, fit, every[fit.sample.count : end])
-        if end >= fit.next_lesson and fit.sample.m:
+def fold(state: State, events: Sequence[Event], progress: Progress = silent) -> State:
+    """The state after more evidence. How a list is cut into calls makes no difference."""
+    space, fit, every = state.space, state.settled, state.evidence.events + tuple(events)
+    while fit.taken < len(every):
+        progress("Learning from the answers", fit.taken / len(every))
+        if isinstance(event := every[fit.taken], Placements):
+            fit = _place(space, fit, event)
+            continue
+        size = _batch_size(fit.sample)
+        batch = _answers(every[fit.taken : fit.taken + size])
+        if len(batch) < size and fit.taken + len(batch) == len(every):
+            break
+        fit = _advance(space, fit, batch)
+        if fit.sample.count >= fit.next_lesson and fit.sample.m:
             fit = _relearn(space, fit, progress)
-    return State(space, every, fit)
+    return State(space, Evidence(every, fit.sample.placements), fit)
 
 
-def _batch_end(sample: Sample) -> int:
+def _answers(events: Sequence[Event]) -> list[Answer]:
+    """Those that come before any placements."""
+    return cast(list[Answer], list(takewhile(lambda event: isinstance(event, Answer), events)))
+
+
+def _batch_size(sample: Sample) -> int:
     """Batches stay small while the answers look like replies to questions, which must be quick."""
     count = sample.count
     if count < SINGLE_STEPS:
-        return count + 1
-    in_bulk = sample.redundant or sample.m > count + 1
-    return count + min(count // (6 if in_bulk else 100), 250)
+        return 1
+    in_bulk = sample.redundant or sample.answered > count + 1
+    return min(count // (6 if in_bulk else 100), 250)
 
 
 def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
     sample, ridge = fit.sample.extended(answers), fit.ridge
+    taken = fit.taken + len(answers)
     if sample.links.size == fit.sample.links.size:
-        return replace(fit, grouping=replace(fit.grouping, sample=sample))
+        return replace(fit, grouping=replace(fit.grouping, sample=sample), taken=taken)
     newcomers = sample.rows[fit.sample.m :]
     groups = fit.groups
     if len(newcomers):
@@ -127,7 +146,28 @@ def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
         groups = np.concatenate([groups, _first_places(fit, sample, features)])
         ridge = ridge.extended(features, noise)
     error_rate = assumed_error_rate(fit.sample, fit.groups)
-    return replace(fit, grouping=settle(Grouping(sample, ridge, renumbered(groups), error_rate)))
+    grouping = Grouping(sample, ridge, groups, error_rate).regrouped(groups)
+    return replace(fit, grouping=settle(grouping), taken=taken)
+
+
+def _place(space: Space, fit: Fit, placements: Placements) -> Fit:
+    """Take in corrections. The members of a group go where its anchors are said to be."""
+    old, sample = fit.sample, fit.sample.placed(placements)
+    homes = placements.homes(old.rows)
+    anchors = [row for group in placements.groups for row in group.anchors]
+    leading = (homes != NO_GROUP) & ((homes == old.homes) | np.isin(old.rows, anchors))
+    # Kept groups go by their ids here, and the others by negative numbers.
+    places = -1 - np.arange(len(fit.grouping.sizes))
+    for group in np.unique(fit.groups[leading]):
+        places[group] = np.bincount(homes[leading & (fit.groups == group)]).argmax()
+    groups = -1 - len(places) - np.arange(sample.m)
+    for member, row in enumerate(sample.members):
+        if row in old.members:
+            groups[member] = places[fit.groups[old.members[row]]]
+    groups = renumbered(np.where(sample.homes != NO_GROUP, sample.homes, groups))
+    ridge = Ridge.fit(*fit.basis(space.at(sample.rows)), fit.ridge.pool, fit.ridge.pool_noise)
+    grouping = Grouping(sample, ridge, groups, fit.grouping.error_rate)
+    return replace(fit, grouping=settle(grouping) if sample.m else grouping, taken=fit.taken + 1)
 
 
 def _first_places(fit: Fit, sample: Sample, features: np.ndarray) -> np.ndarray:
@@ -155,4 +195,4 @@ def _relearn(space: Space, fit: Fit, progress: Progress) -> Fit:
     grouping = settle(replace(fit.grouping, ridge=ridge))
     if fit.sample.redundant and not fit.sample.consistent:
         grouping = restart(grouping, progress)
-    return Fit(basis, pool, grouping, int(count * LESSON_GROWTH))
+    return Fit(basis, pool, grouping, int(count * LESSON_GROWTH), fit.taken)

@@ -57,5 +57,5 @@ def describe_completion(state: State, overruled: int) -> str:
         return "Ẑ follows every answer, and the kernel fills in what the answers leave open."
     count = f"{overruled:,} answer{'s' * (overruled > 1)}"
     if state.fit.sample.consistent:
-        return f"Ẑ goes against {count} to reach the number of clusters that you fixed."
+        return f"Ẑ goes against {count} to keep to your groups, or to the number that you fixed."
     return f"The answers conflict, so Ẑ is the likeliest grouping, which goes against {count}."

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 from scipy.special import expit
 
+from tpc_gui.core.clustering import MOST_CONFIDENT
 from tpc_gui.core.features import Features
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress, silent
@@ -105,7 +106,8 @@ def calibrate(held_out: np.ndarray, groups: np.ndarray) -> Calibration:
         line += step @ (
             inputs.T @ (right - expit(inputs @ line)) - precision @ (line - PRIOR_CALIBRATION)
         )
-    return Calibration(float(line[0]), float(line[1]), (len(groups) + 1) / (len(groups) + 2))
+    ceiling = min((len(groups) + 1) / (len(groups) + 2), MOST_CONFIDENT)
+    return Calibration(float(line[0]), float(line[1]), ceiling)
 
 
 def assign(

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from tpc_gui.core.answers import Answer, Pair
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.answers import Answer
+from tpc_gui.core.clustering import Clustering, Extended, against
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.evidence import Evidence, held, ids_of
 from tpc_gui.core.features import Features
 from tpc_gui.core.paper import extension, grouping
 from tpc_gui.core.paper.completion import Completion, complete, indicator, renumbered, tally
-from tpc_gui.core.paper.sampling import Design, design, shuffled_landmarks, unanswered, usable_s
+from tpc_gui.core.paper.sampling import shuffled_landmarks, usable_s
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.core.spectrum.suggestion import suggest
-
-__all__ = ["Design", "cluster", "design", "unanswered"]
 
 DOUBLE_PRECISION_ROWS = 20_000
 STAND_IN_ROWS = 300
@@ -39,28 +38,27 @@ class Answered:
     """The answers other than "not sure", as arrays of places in the sample."""
 
     sample: np.ndarray
-    """The rows that they mention, in order of first mention."""
+    """The rows that they mention, in order of first mention, then any others of the sample."""
     first: np.ndarray
     second: np.ndarray
     same: np.ndarray
-    positions: np.ndarray
-    """Where each stands among all the answers."""
 
     @classmethod
-    def of(cls, answers: Sequence[Answer], progress: Progress) -> "Answered":
-        def sure() -> Iterator[tuple[int, int, bool, int]]:
+    def of(cls, answers: Sequence[Answer], besides: list[int], progress: Progress) -> "Answered":
+        def sure() -> Iterator[tuple[int, int, bool]]:
             for position, (a, b, same, *_) in enumerate(answers):
                 if position % ANSWERS_AT_ONCE == 0:
                     progress("Reading the answers", position / len(answers))
                 if same is not None:
-                    yield a, b, same, position
+                    yield a, b, same
 
-        table = np.fromiter(sure(), dtype=(np.intp, 4))
-        rows = table[:, :2].ravel()
+        table = np.fromiter(sure(), dtype=(np.intp, 3))
+        rows = np.concatenate([table[:, :2].ravel(), np.array(besides, np.intp)])
         places = renumbered(rows)
         sample = np.empty(places.max(initial=-1) + 1, dtype=np.intp)
         sample[places] = rows
-        return cls(sample, places[0::2], places[1::2], table[:, 2] == 1, table[:, 3])
+        first, second = places[: 2 * len(table)].reshape(-1, 2).T
+        return cls(sample, first, second, table[:, 2] == 1)
 
     def broken_by(self, groups: np.ndarray) -> np.ndarray:
         return (groups[self.first] == groups[self.second]) != self.same
@@ -69,27 +67,28 @@ class Answered:
 def cluster(
     features: Features,
     spectrum: Spectrum,
-    answers: Sequence[Answer],
+    evidence: Evidence,
     *,
     s: int | None,
     clusters: int | None,
     progress: Progress = silent,
 ) -> Clustering:
-    """Cluster every row. The sample is the rows that the answers mention."""
-    if s is not None:
-        s = usable_s(features, spectrum, s)
+    """Cluster every row. The sample is the rows that the pairs mention."""
     if clusters is not None and not 1 <= clusters <= features.n:
         raise InputError(
             f"{features.n:,} rows cannot form {clusters:,} clusters. "
             f"Set the number of clusters from 1 to {features.n:,}, or leave it unset."
         )
-    answered = Answered.of(answers, progress)
+    answered = Answered.of(evidence.pairs, evidence.placements.examples, progress)
     progress("Completing the answers", 0.0)
     m = len(answered.sample)
     completion = complete(m, answered.first, answered.second, answered.same, progress)
-    error_rate = float(answered.broken_by(completion.groups).mean()) if m else 0.0
-    if not m:
+    broken = answered.broken_by(completion.groups)
+    error_rate = float(broken.mean()) if len(broken) else 0.0
+    kept = sum(bool(group.rows) for group in evidence.placements.groups)
+    if not any(answer.same is not None for answer in evidence.answers):
         clusters = clusters or max(1, suggest(spectrum).groups)
+    clusters = clusters and max(clusters, kept)
 
     rows = np.concatenate([answered.sample, _stand_ins(features, spectrum, answered, clusters)])
     vectors, twins = spectrum.at(features, rows).astype(float), features.twins[rows]
@@ -97,37 +96,89 @@ def cluster(
     ties = grouping.Ties(votes, grouping.directions_of(spectrum, vectors), twins, error_rate)
     groups = np.concatenate([completion.groups, np.arange(m, len(rows))])
     labels, split = grouping.clusters_of(groups, ties, clusters, progress)
+    homes = evidence.placements.homes(rows)
+    labels = renumbered(held(labels, homes))
 
-    targets = indicator(labels).toarray()
-    basis = spectrum.vectors[:, :s].astype(float, copy=False)
-    gram = basis.T @ basis
-    s = s or extension.choose_s(vectors, gram, targets, progress)
-    fit = extension.fit(vectors[:, :s], gram[:s, :s], targets)
-    precision = np.float64 if features.n <= DOUBLE_PRECISION_ROWS else np.float32
-    factor = spectrum.times(features, fit.coefficients, progress).astype(precision, copy=False)
+    s, fit, factor = _least_squares(features, spectrum, vectors, labels, s, progress)
     calibration = extension.calibrate(fit.held_out[:m], labels[:m])
     all_labels, confidence = extension.assign(factor, calibration, progress)
 
     sure = _sample_confidence(labels, ties, fit.held_out, calibration)
+    # The pairs that merely tie an anchor to its group say nothing of whether it belongs there.
+    anchors = [row for group in evidence.placements.groups for row in group.anchors]
+    if anchors:
+        asked = [row for answer in evidence.answers for row in answer.pair]
+        sure = np.where(np.isin(rows, np.setdiff1d(anchors, asked)), confidence[rows], sure)
     _impose(all_labels, labels, rows, features.twins)
     _impose(confidence, sure, rows, features.twins)
-    firsts = np.sort(np.unique(twins, return_index=True)[1])
-    points = None if features.points is None else features.points[rows[firsts]]
+    ids = ids_of(labels, homes, factor.shape[1])
+    overruled, open_pairs = against(evidence.answers, all_labels, ids)
     return Clustering(
         labels=all_labels,
         confidence=confidence,
         factor=factor,
         sample=answered.sample,
         s=s,
-        predictor=extension.Extension(
-            spectrum, fit.coefficients, calibration, points, labels[firsts], sure[firsts]
-        ),
+        predictor=_predictor(features, spectrum, fit, calibration, rows, labels, sure),
+        ids=ids,
         completion=_describe(completion),
         kernel=KERNEL_WORDS[spectrum.kernel.name],
-        overruled=tuple(answered.positions[answered.broken_by(labels)].tolist()),
+        overruled=overruled,
         error_rate=error_rate,
-        open_pairs=_open_pairs(answered, labels),
+        open_pairs=open_pairs,
         provisional=bool(split or labels.max() > labels[:m].max(initial=-1)),
+    )
+
+
+def extend_labels(
+    features: Features,
+    spectrum: Spectrum,
+    rows: np.ndarray,
+    labels: np.ndarray,
+    s: int | None,
+    progress: Progress,
+) -> Extended:
+    vectors = spectrum.at(features, rows).astype(float)
+    _, fit, factor = _least_squares(features, spectrum, vectors, labels, s, progress)
+    calibration = extension.calibrate(fit.held_out, labels)
+    confidence = extension.assign(factor, calibration, progress)[1]
+    predictor = _predictor(features, spectrum, fit, calibration, rows, labels, confidence[rows])
+    return Extended(confidence, factor, predictor)
+
+
+def _least_squares(
+    features: Features,
+    spectrum: Spectrum,
+    vectors: np.ndarray,
+    labels: np.ndarray,
+    s: int | None,
+    progress: Progress,
+) -> tuple[int, extension.Fit, np.ndarray]:
+    """s, the fit to the sampled rows' `vectors`, and F."""
+    s = None if s is None else usable_s(features, spectrum, s)
+    targets = indicator(labels).toarray()
+    basis = spectrum.vectors[:, :s].astype(float, copy=False)
+    gram = basis.T @ basis
+    s = s or extension.choose_s(vectors, gram, targets, progress)
+    fit = extension.fit(vectors[:, :s], gram[:s, :s], targets)
+    precision = np.float64 if features.n <= DOUBLE_PRECISION_ROWS else np.float32
+    factor = spectrum.times(features, fit.coefficients, progress)
+    return s, fit, factor.astype(precision, copy=False)
+
+
+def _predictor(
+    features: Features,
+    spectrum: Spectrum,
+    fit: extension.Fit,
+    calibration: extension.Calibration,
+    rows: np.ndarray,
+    labels: np.ndarray,
+    confidence: np.ndarray,
+) -> extension.Extension:
+    firsts = np.sort(np.unique(features.twins[rows], return_index=True)[1])
+    points = None if features.points is None else features.points[rows[firsts]]
+    return extension.Extension(
+        spectrum, fit.coefficients, calibration, points, labels[firsts], confidence[firsts]
     )
 
 
@@ -171,12 +222,6 @@ def _impose(values: np.ndarray, sampled: np.ndarray, rows: np.ndarray, twins: np
     values[kinds] = sampled[firsts]
     values[:] = values[twins]
     values[rows] = sampled
-
-
-def _open_pairs(answered: Answered, labels: np.ndarray) -> tuple[Pair, ...]:
-    compared = np.eye(labels.max() + 1, dtype=bool)
-    compared[labels[answered.first[~answered.same]], labels[answered.second[~answered.same]]] = True
-    return tuple((a, b) for a, b in np.argwhere(np.triu(~(compared | compared.T))).tolist())
 
 
 def _describe(completion: Completion) -> str:

@@ -10,6 +10,7 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
+from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress, steady
 from tpc_gui.data.dataset import Column, Dataset
@@ -29,6 +30,7 @@ class Assignments:
     labels: np.ndarray
     confidence: np.ndarray
     names: Sequence[str]
+    """A row that was set aside has neither a name nor a confidence."""
 
     @property
     def headers(self) -> list[str]:
@@ -45,11 +47,13 @@ class Assignments:
             self.append_csv(file, progress)
 
     def append_csv(self, file: BinaryIO, progress: Progress) -> None:
-        names = sheets.defused(pa.array(self.names, pa.string()))
+        names = sheets.defused(pa.array([*self.names, ""], pa.string()))
         for rows in self._chunks(CHUNK_CELLS):
             reporting = steady(progress, rows.start / self.dataset.n)
             columns = run_all(partial(_csv_cells, rows=rows), self.dataset.columns, reporting, STEP)
-            columns += [names.take(self.labels[rows]), pa.array(self._rounded(rows)).cast("string")]
+            labels = self.labels[rows]
+            confidence = pa.array(self._rounded(rows), mask=labels == ASIDE).cast("string")
+            columns += [names.take(labels % len(names)), confidence.fill_null("")]
             sheets.write_csv_rows(file, columns)
 
     def write_xlsx(self, path: Path, progress: Progress) -> None:
@@ -67,8 +71,10 @@ class Assignments:
                             sheet.text(row, at, texts[offset])
                         else:
                             sheet.number(row, at, texts[offset], values[offset])
-                    sheet.number(row, len(columns), self.names[label], label + 1)
-                    sheet.cells.write_number(row, len(columns) + 1, confidence)
+                    if label != ASIDE:
+                        name = self.names[label]
+                        sheet.number(row, len(columns), name, int(name) if name.isdecimal() else 0)
+                        sheet.cells.write_number(row, len(columns) + 1, confidence)
 
     def _chunks(self, cells: int) -> list[slice]:
         return slices(self.dataset.n, min(CHUNK_ROWS, cells // (len(self.dataset.columns) + 2)))

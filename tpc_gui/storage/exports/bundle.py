@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from tpc_gui.analysis.document.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
@@ -56,7 +55,7 @@ def export_all(
     """
     folder = Path(folder)
     check_folder(folder, analysis)
-    clustering = pipeline.clustering(analysis, progress)
+    groups = pipeline.groups(analysis, progress)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -71,7 +70,7 @@ def export_all(
 
         _assignments(pipeline, analysis, progress).write_csv(staged(0), progress)
         write_answer_rows(analysis, staged(1))
-        np.save(staged(2), clustering.factor)
+        np.save(staged(2), groups.factor)
         write_summary(pipeline, analysis, staged(3), progress)
         report = exports.render_report(pipeline, analysis, progress, points)
         staged(4).write_text(report, encoding="utf-8")
@@ -156,8 +155,8 @@ def _blocks(factor: np.ndarray, progress: Progress) -> Iterator[tuple[slice, np.
 
 
 def _assignments(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Assignments:
-    clustering = pipeline.clustering(analysis, progress)
-    names = export_names(analysis, clustering)
+    groups = pipeline.groups(analysis, progress)
+    clustering, names = groups.clustering, groups.export_names
     return Assignments(analysis.dataset, clustering.labels, clustering.confidence, names)
 
 

@@ -3,7 +3,6 @@
 import codecs
 import io
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,6 @@ from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.paper import result as paper
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.storage.exports import sheets, workbooks
@@ -58,7 +56,7 @@ def choose_pairs(
     pipeline: Pipeline, analysis: Analysis, count: int, progress: Progress
 ) -> list[Pair]:
     """None is repeated, answered or implied."""
-    closure = Closure(analysis.answers)
+    closure = Closure(analysis.log.evidence.pairs)
     chosen: dict[Pair, Pair] = {}
     for pair in _candidates(pipeline, analysis, progress):
         progress("Choosing the questions", len(chosen) / count)
@@ -77,18 +75,7 @@ def _candidates(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> I
         return Answer(a, b, bool(labels[a] == labels[b]))
 
     yield from analysis.plan.pairs if analysis.plan else ()
-    if analysis.settings.method == "paper":
-        design, closure = pipeline.design(analysis, progress), Closure(analysis.answers)
-        for pair in paper.unanswered(design, closure):
-            yield pair
-            closure.add(guess(*pair))
-        # Then the pairs that only the guesses settled.
-        yield from paper.unanswered(design, Closure(analysis.answers))
-    else:
-        imagined = replace(analysis, plan=None)
-        while question := pipeline.question(imagined, progress):
-            yield question
-            imagined = imagined.answered(guess(*question))
+    yield from pipeline.method(analysis, progress).batch(analysis.log.evidence, guess, progress)
 
 
 def _write_csv(

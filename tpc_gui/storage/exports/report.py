@@ -8,10 +8,10 @@ import numpy as np
 from tpc_gui import __version__
 from tpc_gui.analysis.diagnostics.check import check_result
 from tpc_gui.analysis.diagnostics.quantities import diagnose
-from tpc_gui.analysis.document.names import cluster_names
+from tpc_gui.analysis.document.groups import Groups
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.presentation import cards
-from tpc_gui.analysis.presentation.colouring import by_cluster
+from tpc_gui.analysis.presentation.colouring import by_group
 from tpc_gui.analysis.presentation.descriptions import describe
 from tpc_gui.analysis.presentation.embedding import quick_map
 from tpc_gui.analysis.presentation.matrices import matrix_views
@@ -22,7 +22,6 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores
 from tpc_gui.core.spectrum.suggestion import suggest
 from tpc_gui.data.wording import first_few
-from tpc_gui.palette import colour
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,22 +48,21 @@ def render_report(
     import jinja2
 
     dataset = analysis.dataset
-    clustering = pipeline.clustering(analysis, progress)
+    groups = pipeline.groups(analysis, progress)
+    clustering = groups.clustering
     diagnostics = diagnose(pipeline, analysis, progress)
-    names = cluster_names(analysis, clustering)
+    descriptions = describe(dataset, clustering, progress)
     clusters = [
         {
-            "name": name,
-            "colour": colour(index),
+            "name": groups.names[cluster],
+            "colour": groups.colours[cluster],
             "size": description.size,
             "traits": description.traits,
             "examples": cards.examples(dataset, description.typical[:EXAMPLES]),
             "typical": dataset.ids(description.typical[:5]),
             "doubtful": dataset.ids(description.doubtful[:5]),
         }
-        for index, (name, description) in enumerate(
-            zip(names, describe(dataset, clustering, progress), strict=True)
-        )
+        for cluster, description in ((each, descriptions[each]) for each in groups.order)
     ]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(RESOURCES),
@@ -78,13 +76,15 @@ def render_report(
         version=__version__,
         dataset=dataset,
         answers=len(analysis.answers),
-        confidence=float(clustering.confidence.mean()),
+        corrections=analysis.log.corrections,
+        aside=groups.aside,
+        confidence=clustering.mean_confidence,
         provisional=clustering.provisional,
         diagnostics=diagnostics,
         check=check_result(analysis),
         clusters=clusters,
         projected=points is None,
-        figures=_figures(pipeline, analysis, clustering, diagnostics.scores, points, progress),
+        figures=_figures(pipeline, analysis, groups, diagnostics.scores, points, progress),
         settings=_settings(analysis, clustering),
         notes=pipeline.notes(analysis, progress),
     )
@@ -93,7 +93,7 @@ def render_report(
 def _figures(
     pipeline: Pipeline,
     analysis: Analysis,
-    clustering: Clustering,
+    groups: Groups,
     scores: Scores | None,
     points: np.ndarray | None,
     progress: Progress,
@@ -109,8 +109,7 @@ def _figures(
     spectrum = pipeline.spectrum(analysis, progress)
     if points is None:
         points = quick_map(pipeline.features(analysis, progress), spectrum, progress)
-    names = cluster_names(analysis, clustering)
-    colouring = by_cluster(clustering.labels, range(clustering.count), names)
+    clustering, names, colouring = groups.clustering, groups.names, by_group(groups)
     add("map", figures.map_figure(points, colouring.of(slice(None)), colouring.legend, MAP_POINTS))
     add("spectrum", figures.spectrum_figure(spectrum.values, clustering.s, suggest(spectrum).gaps))
     views = matrix_views(analysis, clustering, progress)
@@ -127,10 +126,10 @@ def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
     origins = Counter(answer.origin for answer in analysis.answers)
     used = [column.name for column in dataset.features]
     truth = dataset.holder("truth")
-    uniform = settings.method == "paper"
+    uniform = analysis.method.uniform
     automatic = "automatic" if uniform else "automatic: all that the guided method may draw on"
     lines = {
-        "Method": "The paper's, on uniform pairs" if uniform else "Guided questions",
+        "Method": analysis.method.title,
         "Kernel": clustering.kernel + (" (set by hand)" if settings.kernel else ""),
         "Neighbours in the graph": settings.kernel in (None, "graph")
         and dataset.similarity is None

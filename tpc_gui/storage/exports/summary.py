@@ -10,7 +10,6 @@ import numpy as np
 
 from tpc_gui import __version__
 from tpc_gui.analysis.diagnostics.quantities import diagnose
-from tpc_gui.analysis.document.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.progress import Progress
@@ -19,7 +18,8 @@ SCORES = ("ari", "nmi", "pair_error", "precision", "recall", "z_error")
 
 
 def write_summary(pipeline: Pipeline, analysis: Analysis, path: Path, progress: Progress) -> None:
-    clustering = pipeline.clustering(analysis, progress)
+    groups = pipeline.groups(analysis, progress)
+    clustering = groups.clustering
     diagnostics = diagnose(pipeline, analysis, progress)
     scores = diagnostics.scores
     summary = {
@@ -30,12 +30,15 @@ def write_summary(pipeline: Pipeline, analysis: Analysis, path: Path, progress: 
         "s": clustering.s,
         "answers": len(analysis.answers),
         "simulated": sum(answer.origin == "simulated" for answer in analysis.answers),
+        "corrections": analysis.log.corrections,
         "overruled": len(clustering.overruled),
         "clusters": clustering.count,
         "provisional": clustering.provisional,
         **({name: getattr(scores, name) for name in SCORES} if scores else {}),
-        "cluster_names": export_names(analysis, clustering),
-        "cluster_sizes": np.bincount(clustering.labels).tolist(),
+        "cluster_names": [groups.export_names[cluster] for cluster in groups.order],
+        "cluster_sizes": clustering.sizes[groups.order].tolist(),
+        "cluster_colours": [groups.colours[cluster] for cluster in groups.order],
+        "set_aside": groups.aside,
         "kernel": clustering.kernel,
         "completion": clustering.completion,
         "settings": asdict(analysis.settings),

@@ -1,0 +1,104 @@
+"""A correction as an exact change to the clusters that it was made on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from tpc_gui.analysis.document.decisions import Decisions
+from tpc_gui.analysis.document.enforcing import enforced, joined
+from tpc_gui.analysis.document.members import spread
+from tpc_gui.analysis.document.statements import Correction, Exclude, Merge, Place, spoken_of
+from tpc_gui.core.clustering import ASIDE, Clustering, Extended, Relabelled
+from tpc_gui.core.evidence import NO_GROUP, Placements
+
+Extend = Callable[[np.ndarray, np.ndarray], Extended]
+"""The method's second step, from some rows and their clusters."""
+
+EXAMPLES = 12
+
+
+def recognised(
+    clustering: Clustering, correction: Correction, before: Decisions
+) -> Clustering | None:
+    """With the groups that the correction speaks of marked as kept, and merged if it says so.
+
+    None if they are not among these clusters, as may be after a change of method or of data.
+    """
+    ids = clustering.ids.copy()
+    for seen in spoken_of(correction):
+        if before.heir(seen) not in ids and seen.members:
+            cluster, *others = np.unique(clustering.labels[list(seen.members)])
+            if others or cluster == ASIDE or ids[cluster] != NO_GROUP:
+                return None
+            ids[cluster] = before.heir(seen)
+    if not isinstance(correction, Merge):
+        return replace(clustering, ids=ids)
+    ids[np.isin(ids, list(map(before.heir, correction.others)))] = before.heir(correction.group)
+    parts = np.flatnonzero(ids == before.heir(correction.group))
+    leaders = np.arange(len(ids))
+    leaders[parts] = parts[:1]
+    left, into = np.unique(leaders, return_inverse=True)
+    return joined(clustering, into, ids[left])
+
+
+def edited(
+    clustering: Clustering, correction: Correction, after: Decisions, extend: Extend
+) -> Clustering:
+    """The `recognised` clusters, with the rows moved that the correction moves."""
+    placements, scores = after.placements, None
+    if isinstance(correction, Exclude):
+        # A row that was sure of its group has no second choice until it is left out of the fit.
+        rows = _examples(clustering, placements)
+        scores = _fitted(clustering, rows[~correction.rows.holds(rows)], extend).factor
+    changed = enforced(clustering, placements, scores)
+    if isinstance(correction, Place) and correction.rows:
+        return _followed(clustering, changed, after.heir(correction.group), placements, extend)
+    return changed
+
+
+def _followed(
+    before: Clustering, after: Clustering, id_: int, placements: Placements, extend: Extend
+) -> Clustering:
+    """A row follows if the method puts it in the group with the moved rows, but not without."""
+    target, rows = int(np.argmax(after.ids == id_)), _examples(after, placements)
+    fit = _fitted(after, rows, extend)
+    following = (fit.factor.argmax(axis=1) == target) & (after.labels != target)
+    following[rows] = following[placements.settled.array] = False
+    followers = np.flatnonzero(following)
+    followers = followers[~placements.forbidden(followers, after.ids[[target]])[:, 0]]
+    if len(followers) and target < before.count:
+        unmoved = (before.labels[rows] == after.labels[rows]) | np.isin(rows, before.sample)
+        without = _fitted(before, rows[unmoved & (before.labels[rows] != ASIDE)], extend)
+        followers = followers[without.factor[followers].argmax(axis=1) != target]
+
+    labels, confidence, factor = after.labels.copy(), after.confidence.copy(), after.factor.copy()
+    labels[followers], confidence[followers] = target, fit.confidence[followers]
+    factor[followers] = fit.factor[followers]
+    placed = next(group for group in placements.groups if group.id == id_).examples
+    sample = np.concatenate([after.sample, np.setdiff1d(placed, after.sample)]).astype(np.intp)
+    return replace(
+        after,
+        labels=labels,
+        confidence=confidence,
+        factor=factor,
+        sample=sample,
+        predictor=fit.predictor,
+    )
+
+
+def _examples(clustering: Clustering, placements: Placements) -> np.ndarray:
+    """Rows that stand for the clusters as they are: the sample, and typical rows of each."""
+    typical = [spread(clustering, cluster, EXAMPLES) for cluster in range(clustering.count)]
+    known = [row for group in placements.groups for row in group.examples]
+    rows = np.unique(np.concatenate([clustering.sample, known, *typical]).astype(np.intp))
+    return rows[clustering.labels[rows] != ASIDE]
+
+
+def _fitted(clustering: Clustering, rows: np.ndarray, extend: Extend) -> Extended:
+    """A fit to the clusters of these rows, with a column for every cluster."""
+    clusters, labels = np.unique(clustering.labels[rows], return_inverse=True)
+    fit = extend(rows, labels)
+    factor = np.zeros_like(clustering.factor)
+    factor[:, clusters] = fit.factor
+    return Extended(fit.confidence, factor, Relabelled(fit.predictor, clusters))

@@ -1,0 +1,101 @@
+"""Bringing a clustering into line with what people decided, moving no row that it need not."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tpc_gui.core.clustering import ASIDE, MOST_CONFIDENT, Clustering, Relabelled, against
+from tpc_gui.core.evidence import NO_GROUP, Evidence, Placements
+from tpc_gui.core.paper.completion import indicator
+
+SECOND_CHOICE = 0.5
+"""The chance that a row which was turned away from its group belongs to any of the others."""
+
+
+def enforced(
+    clustering: Clustering, placements: Placements, scores: np.ndarray | None = None
+) -> Clustering:
+    """Each row is where it must be, and not where it may not be. A cluster may end up empty.
+
+    A row that must leave goes to the group with its best `scores`, by default its row of F.
+    """
+    labels, kept = clustering.labels, {group.id: group for group in placements.groups}
+    missing = [id_ for id_, group in kept.items() if group.rows and id_ not in clustering.ids]
+    ids = np.array([*clustering.ids, *missing, NO_GROUP])  # The last is for rows barred from all.
+    wanted = labels.copy()
+    for cluster in np.flatnonzero(ids != NO_GROUP):
+        wanted[kept[ids[cluster]].rows.array] = cluster
+    wanted[placements.aside.array] = ASIDE
+
+    leaving = np.zeros(len(labels), bool)
+    for cluster in np.flatnonzero(ids != NO_GROUP):
+        group = kept[ids[cluster]]
+        rows = np.flatnonzero(wanted == cluster) if group.locked else group.barred.array
+        leaving[rows[(wanted[rows] == cluster) & ~group.rows.holds(rows)]] = True
+    turned_away = np.flatnonzero(leaving)
+    if not (len(turned_away) or missing) and np.array_equal(wanted, labels):
+        return clustering
+
+    factor = np.pad(clustering.factor, ((0, 0), (0, len(ids) - clustering.count)))
+    confidence = clustering.confidence.copy()
+    moved = np.flatnonzero((wanted != labels) & ~leaving)
+    confidence[moved] = factor[moved, wanted[moved]].clip(0, MOST_CONFIDENT)
+    factor[moved] = 0
+    factor[moved, wanted[moved]] = wanted[moved] != ASIDE
+
+    odds = np.zeros((len(turned_away), len(ids)))
+    given = (clustering.factor if scores is None else scores)[turned_away]
+    odds[:, : given.shape[1]] = given.clip(min=0)
+    odds[:, :-1] += 1e-6
+    odds[:, -1] = 1e-12
+    odds[placements.forbidden(turned_away, ids)] = 0
+    factor[turned_away] = odds / odds.sum(axis=1, keepdims=True)
+    wanted[turned_away] = odds.argmax(axis=1)
+    confidence[turned_away] = SECOND_CHOICE * factor[turned_away].max(axis=1)
+    return replace(clustering, labels=wanted, confidence=confidence, factor=factor, ids=ids)
+
+
+def joined(clustering: Clustering, into: np.ndarray, ids: np.ndarray) -> Clustering:
+    """Each cluster becomes part of the one that `into` gives, or of none for `ASIDE`."""
+    shares = indicator(np.append(into % (len(ids) + 1), len(ids))).toarray()[:-1, :-1]
+    predictor, through = clustering.predictor, np.append(into, ASIDE)
+    if isinstance(predictor, Relabelled):
+        into = through[predictor.into]
+        predictor = predictor.predictor
+    return replace(
+        clustering,
+        labels=through[clustering.labels],
+        factor=clustering.factor @ shares.astype(clustering.factor.dtype),
+        predictor=Relabelled(predictor, into),
+        ids=ids,
+    )
+
+
+def finished(clustering: Clustering, before: Clustering, evidence: Evidence) -> Clustering:
+    """Without empty clusters, and honest about its rows and answers. `before` is its source."""
+    filled, labels = clustering.sizes > 0, clustering.labels
+    if not filled.all():
+        into = np.cumsum(filled) - 1
+        for emptied in np.flatnonzero(~filled):
+            # New rows that would have gone there go where most of its own did.
+            heirs = labels[before.labels == emptied]
+            heir = np.bincount(heirs + 1, minlength=1).argmax() - 1
+            into[emptied] = into[heir] if heir != ASIDE else ASIDE
+        compact = joined(clustering, into, clustering.ids[filled])
+        clustering = replace(compact, factor=clustering.factor[:, filled])
+
+    placements, labels = evidence.placements, clustering.labels
+    confidence = np.minimum(clustering.confidence, MOST_CONFIDENT)
+    firm = (x for x in evidence.answers if x.same is not None and x.origin != "correction")
+    asked = np.fromiter((x[:2] for x in firm), (np.intp, 2)).ravel()
+    confidence[asked] = clustering.confidence[asked]
+    for group in placements.groups:
+        confidence[group.placed.array] = 1
+    confidence[placements.aside.array] = 0
+    if not (placements.groups or placements.aside):
+        return replace(clustering, confidence=confidence)
+    sample = clustering.sample[labels[clustering.sample] != ASIDE]
+    overruled, open_pairs = against(evidence.answers, labels, clustering.ids)
+    return replace(
+        clustering, confidence=confidence, sample=sample, overruled=overruled, open_pairs=open_pairs
+    )

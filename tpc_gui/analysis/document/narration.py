@@ -1,0 +1,107 @@
+"""Acts in words: what was said, and what it did to the rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from tpc_gui.analysis.document import statements as said
+from tpc_gui.analysis.document.groups import Groups
+from tpc_gui.analysis.document.log import Log
+from tpc_gui.analysis.document.statements import Seen, Statement
+from tpc_gui.core.answers import Answer
+from tpc_gui.core.rowset import RowSet
+from tpc_gui.data.wording import count, first_few, quote
+
+NAMED = 3
+
+
+@dataclass(frozen=True)
+class Effect:
+    text: str
+    moved: RowSet
+    """The rows that the act spoke of, and that changed their group."""
+    followed: RowSet
+    """The other rows that did."""
+
+
+def narrated(log: Log) -> Iterator[tuple[int, str]]:
+    """For each act but the answers, its last position and its words, with the names of the time."""
+    names: dict[int, str] = {}
+    for start, stop in zip(log.steps, (*log.steps[1:], len(log.statements)), strict=False):
+        act = log.statements[start:stop]
+        if not isinstance(act[-1], Answer):
+            yield stop - 1, _in_words(act, names)
+
+
+def rows_of(act: Sequence[Statement]) -> RowSet:
+    """The rows that an act names, or else those that stood for its groups."""
+    rows = reduce(or_, (getattr(statement, "rows", RowSet()) for statement in act))
+    return rows or RowSet.of(row for seen in _groups(act) for row in seen.members)
+
+
+def effect(log: Log, before: Groups, after: Groups) -> Effect:
+    """Of the last act."""
+    act, (*_, (_, text)) = log.statements[log.steps[-1] :], narrated(log)
+    changed = RowSet.of(before.by_row() != after.by_row())
+    followed = changed - rows_of(act) if isinstance(act[-1], said.Place) else RowSet()
+    moved = changed - followed
+    if isinstance(act[-1], said.Place):
+        text += f": {len(moved):,} moved, {len(followed):,} followed"
+    elif isinstance(act[0], said.Merge):
+        text += f": {count(len(moved), 'row')} joined it"
+    elif isinstance(act[0], said.Exclude):
+        clusters, sizes = np.unique(after.clustering.labels[moved.array], return_counts=True)
+        order = np.argsort(-sizes, kind="stable")
+        places = [f"{sizes[at]:,} to {after.name_of(clusters[at])}" for at in order]
+        text += f": {first_few(places, NAMED)}"
+    return Effect(f"{text}.", moved, followed)
+
+
+def _groups(act: Sequence[Statement]) -> list[Seen]:
+    corrections = (x for x in act if not isinstance(x, Answer | said.Retract))
+    return [seen for correction in corrections for seen in said.spoken_of(correction)]
+
+
+def _in_words(act: Sequence[Statement], names: dict[int, str]) -> str:
+    """It also brings `names` up to date."""
+
+    def title(seen: Seen) -> str:
+        number = f"Group {seen.number}" if seen.number else "a group"
+        return quote(names[seen.id]) if names.get(seen.id) else number
+
+    def titles(groups: Sequence[Seen]) -> str:
+        return first_few([title(seen) for seen in groups], NAMED)
+
+    first, rows = act[0], count(len(rows_of(act)), "row")
+    groups = _groups(act)
+    match first:
+        case said.Found():
+            names[first.group.id] = first.name
+            return f"Put {rows} in a new group, {title(first.group)}"
+        case said.Rename():
+            text = f"Named {title(first.group)} {quote(first.name)}"
+            text = text if first.name else f"Took the name off {title(first.group)}"
+            names[first.group.id] = first.name
+            return text
+        case said.Merge():
+            text = f"Merged {titles(first.others)} into {title(first.group)}"
+            given = (names.get(seen.id, "") for seen in said.spoken_of(first))
+            names[first.group.id] = next(filter(None, given), "")
+            return text
+        case said.Recolour():
+            return f"Changed the colour of {titles(groups)}"
+        case said.Lock():
+            return f"Locked {titles(groups)}, with {rows}"
+        case said.Unlock():
+            return f"Unlocked {titles(groups)}"
+        case said.Place():
+            return f"Put {rows} in {titles(groups)}"
+        case said.Exclude():
+            return f"Removed {rows} from {titles(groups)}"
+        case said.SetAside():
+            return f"Set {rows} aside"
+    assert isinstance(first, said.Retract)
+    return f"Took back {count(len(first.positions), 'statement')}"
