@@ -6,6 +6,9 @@ from itertools import cycle, product
 
 import numpy as np
 
+NEUTRAL = "#8a919e"
+"""For rows that are in no group, or that lack a value."""
+
 # Okabe and Ito's colour-blind-safe set, less its yellow and black, which vanish on white or dark.
 _SAFE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _COLOURS = 240

@@ -116,10 +116,11 @@ class Pipeline:
                     return pair
         return self.method(analysis, progress).question(evidence, progress)
 
-    def design(self, analysis: Analysis, progress: Progress = silent) -> Design | None:
-        """The sample and its pairs Σ, if the method draws them in advance."""
+    def design(self, analysis: Analysis, progress: Progress = silent) -> Design:
+        """The sample and its pairs Σ, for a method that is uniform."""
         method = self.method(analysis, progress)
-        return method.design() if isinstance(method, PaperMethod) else None
+        assert isinstance(method, PaperMethod)
+        return method.design()
 
     def ask(
         self, analysis: Analysis, oracle: Oracle, budget: int | None, progress: Progress = silent

@@ -11,6 +11,7 @@ from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.derived import Kind
 from tpc_gui.gui.document.tasks import Clusters, Eigenpairs
 from tpc_gui.gui.operations.answering import Answering
+from tpc_gui.gui.operations.correcting import Correcting
 from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.notice import Notice
@@ -23,6 +24,7 @@ class Context:
     controller: Controller
     files: Files
     answering: Answering
+    correcting: Correcting
     go_to: Callable[[str], None]
 
 
@@ -50,7 +52,8 @@ class Page(QWidget):
         self._body = QStackedWidget()
         self._body.addWidget(card(self._waiting))
         self._drawn: dict[str, tuple[object, ...]] = {}
-        self.header = row((column(self.title, self.lead, spacing=0), 1), self.onward)
+        self.heading = column(self.title, self.lead, spacing=0)
+        self.header = row((self.heading, 1), self.onward)
         layout = column(self.header, self.notice, (self._body, 1), spacing=10)
         layout.setContentsMargins(16, 12, 16, 12)
         self.setLayout(layout)
@@ -81,6 +84,8 @@ class Page(QWidget):
 
     def flag_provisional(self) -> None:
         text = "These clusters are a first guess from the data alone. Your answers make them yours."
-        answered = bool(self.controller.analysis.answers)
+        answered = bool(
+            self.controller.analysis.answers or self.controller.analysis.log.corrections
+        )
         action = ("Answer questions", lambda: self.context.go_to("Questions"))
         self.notice.say("info", None if answered else text, action)

@@ -1,6 +1,6 @@
 """The clusters as the groups that a person knows: each with its id, number, name and colour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -13,7 +13,8 @@ from tpc_gui.analysis.document.roster import Roster
 from tpc_gui.analysis.document.statements import Seen
 from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.evidence import NO_GROUP
-from tpc_gui.palette import colours
+from tpc_gui.data.wording import quote
+from tpc_gui.palette import NEUTRAL, colours
 
 WITNESSES = 12
 DRAWN_ROWS = 5_000
@@ -84,6 +85,9 @@ class Groups:
     def name_of(self, label: int) -> str:
         return SET_ASIDE if label == ASIDE else self.names[label]
 
+    def colour_of(self, label: int) -> str:
+        return NEUTRAL if label == ASIDE else self.clusters[label].colour
+
     def get(self, id_: int) -> Group | None:
         return next((group for group in self.listed if group.id == id_), None)
 
@@ -94,6 +98,14 @@ class Groups:
     def by_row(self) -> np.ndarray:
         """The id of each row's group, or `NO_GROUP` if it is set aside."""
         return np.array([*(group.id for group in self.clusters), NO_GROUP])[self.clustering.labels]
+
+
+def name_problem(name: str, others: Iterable[Group]) -> str | None:
+    """Why a group cannot have this name beside the others."""
+    taken = {title.casefold() for x in others for title in (x.title, x.name or str(x.number))}
+    if " ".join(name.split()).casefold() in {*taken, SET_ASIDE.casefold()}:
+        return f"{quote(name.strip())} is taken. Choose another name, or merge the two groups."
+    return None
 
 
 def identify(clustering: Clustering, decisions: Decisions, roster: Roster) -> Groups:

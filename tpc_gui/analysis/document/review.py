@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from tpc_gui.analysis.document.narration import narrated
-from tpc_gui.analysis.document.statements import Retract
+from tpc_gui.analysis.document.statements import ABSENT, Retract
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import contradictions
+from tpc_gui.core.answers import Answer, contradictions
 from tpc_gui.core.clustering import ASIDE, Clustering
 
 SURPRISING = 0.8
@@ -60,12 +60,15 @@ def review(analysis: Analysis, clustering: Clustering) -> Review:
             notes |= dict.fromkeys(earlier, f"Superseded by no. {log.act(position).stop:,}")
     notes |= dict.fromkeys(log.retracted, "Taken back")
     counting = {*positions, *corrections} - log.retracted - suspicion.keys()
-    # Of an act of several corrections, only the last is listed.
-    parts = {at for last in corrections for at in log.act(last)} - corrections.keys()
+
+    def listable(position: int) -> bool:
+        said = log.statements[position]
+        return ABSENT not in said.pair if isinstance(said, Answer) else position in corrections
+
     return Review(
         order=(*suspects, *sorted(counting, reverse=True)),
         suspects=len(suspects),
-        retracted=tuple(sorted(log.retracted - parts, reverse=True)),
+        retracted=tuple(sorted(filter(listable, log.retracted), reverse=True)),
         corrections=corrections,
         notes=notes,
         chains=[tuple(positions[index] for index in chain) for chain in chains],

@@ -8,14 +8,13 @@ import numpy as np
 
 from tpc_gui.analysis.document import statements as said
 from tpc_gui.analysis.document.decisions import ANCHORS
-from tpc_gui.analysis.document.groups import Group, Groups
+from tpc_gui.analysis.document.groups import Group, Groups, name_problem
 from tpc_gui.analysis.document.members import Members
 from tpc_gui.analysis.document.statements import Seen
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.rowset import RowSet
-from tpc_gui.data.wording import quote
 from tpc_gui.palette import colours
 
 Chosen = Iterable[int] | np.ndarray
@@ -69,13 +68,9 @@ class View:
         return Seen(id_, (), 0, next(k for k in count(1) if k not in numbers), colour)
 
     def free_name(self, name: str, own: int | None = None) -> str:
-        name = " ".join(name.split())
-        others = (group for group in self._shown.listed if group.id != own)
-        if any(name.casefold() == group.title.casefold() for group in others):
-            raise InputError(
-                f"Another group is called {quote(name)}. Choose another name, or merge the two."
-            )
-        return name
+        if problem := name_problem(name, (x for x in self._shown.listed if x.id != own)):
+            raise InputError(problem)
+        return " ".join(name.split())
 
     def with_twins(self, chosen: Chosen, twins: np.ndarray | None) -> RowSet:
         rows = RowSet.of(chosen)

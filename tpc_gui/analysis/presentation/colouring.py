@@ -9,11 +9,10 @@ from tpc_gui.analysis.document.groups import SET_ASIDE, Groups
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.kinds.number import NUMBER
 from tpc_gui.data.kinds.registry import kind_of
-from tpc_gui.palette import colours
+from tpc_gui.palette import NEUTRAL, colours
 
 SHADES = 64
 NAMED_LEVELS = 20
-NEUTRAL = "#8a919e"
 # From violet through teal to yellow: ordered for colour-blind eyes, and legible on both themes.
 RAMP = ("#6a3d9a", "#3f6fb5", "#21a0a0", "#6cc45b", "#e8c520")
 

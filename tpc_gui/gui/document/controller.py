@@ -10,10 +10,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.document.history import History
-from tpc_gui.analysis.document.names import cluster_names
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
-from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.errors import InputError
@@ -47,7 +45,7 @@ class Controller(QObject):
         self.pipeline = pipeline
         self.project = project
         self.history = History(analysis)
-        self.results = Results(jobs, pipeline, lambda: self.analysis, self.changed.emit)
+        self.results = Results(jobs, pipeline, self.history, self.changed.emit)
         self.selection: np.ndarray | None = None
         """A mask over the rows, shared by every view."""
         self.unsaved: str | None = None
@@ -61,9 +59,6 @@ class Controller(QObject):
     @property
     def analysis(self) -> Analysis:
         return self.history.present
-
-    def names(self, outcome: Outcome) -> tuple[str, ...]:
-        return cluster_names(self.analysis, outcome.clustering)
 
     def has_rows_of(self, dataset: Dataset) -> bool:
         """Whether a position in that dataset still names the same row."""
@@ -130,7 +125,7 @@ class Controller(QObject):
             return pipeline.ask(analysis, simulated_oracle(classes, wrong, seed), budget, progress)
 
         def done(answered: Analysis) -> None:
-            self.edit("simulation", lambda _: answered)
+            self.edit("simulation", lambda now: replace(now, log=answered.log))
             added = len(answered.answers) - len(analysis.answers)
             self.told.emit("good", f"Added {added:,} simulated answers.")
 
@@ -139,6 +134,7 @@ class Controller(QObject):
     def reread(self, source: Source) -> None:
         """Read the data in another way, keeping the answers whose rows are still there."""
         project = self.project
+        self._save()
 
         def done(restored: Restored) -> None:
             self.edit("reading options", lambda _: restored.analysis)
@@ -178,6 +174,7 @@ class Controller(QObject):
 
     def close(self) -> None:
         self._quiet.stop()
+        self._save()
         self.closed = True
         self.blockSignals(True)
         self.jobs.cancel_all(sparing=(Writing,))
@@ -185,6 +182,9 @@ class Controller(QObject):
 
     def _replaced(self, before: Analysis, read_on: bool = False) -> None:
         """With `read_on`, a re-read under way starts again, so as to take the change in."""
+        shown, now = self.results.last_outcome, self.analysis
+        if shown and (shown.analysis.log, shown.analysis.settings) == (now.log, now.settings):
+            self.history.present = replace(now, roster=shown.groups.roster)  # They stay in sight.
         self._save()
         for job in self.jobs.of(Editing):  # Its result would overwrite this change.
             if read_on and isinstance(job.task, Rereading):
@@ -213,6 +213,7 @@ class Controller(QObject):
         if self.results.settled_outcome() is None:
             self._quiet.start()
             return
+        self._save()  # The roster changes with the clusters, and otherwise waits for an answer.
         analysis, project, pipeline = self.analysis, self.project, self.pipeline.fork()
 
         def keep(progress: Progress) -> Path:

@@ -44,8 +44,13 @@ class Derivations:
         self._problems: dict[Kind, str] = {}
         self._stopped: set[Kind] = set()
 
-    def derive(self, task: Derived[T], work: Callable[[Progress], T]) -> T | None:
-        """The value, or else what stands in for it while `work` makes it."""
+    def derive(
+        self, task: Derived[T], work: Callable[[Progress], T], land: Callable[[T], T] = lambda x: x
+    ) -> T | None:
+        """The value, or else what stands in for it while `work` makes it.
+
+        `land` puts the last touch to it, on the GUI thread.
+        """
         kind = type(task)
         if self._wanted.get(kind) != task:
             self._wanted[kind] = task
@@ -56,7 +61,7 @@ class Derivations:
             return self._keep(task, value)  # Only an export may have been holding on to it.
         under_way = any(task.continues(job.task) for job in self._jobs.of(kind))
         if not (under_way or kind in self._problems or kind in self._stopped):
-            self._start(task, work)
+            self._start(task, work, land)
         return self.latest(kind, task.scope)
 
     def latest(self, kind: type[Derived[T]], scope: Hashable) -> T | None:
@@ -91,10 +96,12 @@ class Derivations:
     def _keep(self, task: Derived[T], value: T) -> T:
         return self._cache.get(task, lambda: value, silent)
 
-    def _start(self, task: Derived[T], work: Callable[[Progress], T]) -> None:
+    def _start(
+        self, task: Derived[T], work: Callable[[Progress], T], land: Callable[[T], T]
+    ) -> None:
         def done(value: T) -> None:
             # Not from the worker: a cancelled job that ends late would displace what is on screen.
-            self._keep(task, value)
+            self._keep(task, land(value))
             self._changed()
 
         def failed(error: InputError) -> None:

@@ -1,6 +1,7 @@
 """What pages can ask for. Each call returns what is known now and starts what is missing."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from tpc_gui.analysis.diagnostics.curves import Curve, error_curves
 from tpc_gui.analysis.diagnostics.quantities import Diagnostics, diagnose
-from tpc_gui.analysis.pipeline import Pipeline, clustering_key, spectrum_key
+from tpc_gui.analysis.document.history import History
+from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
 from tpc_gui.analysis.presentation.descriptions import Description, describe
 from tpc_gui.analysis.presentation.embedding import fine_map, quick_map
 from tpc_gui.analysis.presentation.matrices import MatrixView, matrix_views
@@ -16,7 +18,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome, follow
 from tpc_gui.analysis.presentation.profiles import Profile, profiles
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Pair
-from tpc_gui.core.paper.result import Design
+from tpc_gui.core.paper.sampling import Design
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.gui.document import tasks
@@ -32,12 +34,12 @@ class Results(Derivations):
         self,
         jobs: Jobs,
         pipeline: Pipeline,
-        analysis: Callable[[], Analysis],
+        history: History,
         changed: Callable[[], None],
     ) -> None:
         super().__init__(jobs, pipeline.cache, changed)
         self._pipeline = pipeline
-        self._analysis = analysis
+        self._history = history
 
     def feature_notes(self) -> tuple[str, ...] | None:
         encoder = self._now(Pipeline.encoder)
@@ -50,7 +52,9 @@ class Results(Derivations):
     def question(self) -> tuple[Pair | None] | None:
         """None until it is known; then the pair, or (None,) when nothing is left to ask."""
         analysis, ask = self._analysis(), self._now(Pipeline.question)
-        task = tasks.Question((clustering_key(analysis), analysis.plan))
+        task = tasks.Question(
+            (self._features, analysis.settings, analysis.log.evidence, analysis.plan)
+        )
         return self.derive(task, lambda progress: (ask(progress),))
 
     def design(self) -> Design | None:
@@ -65,9 +69,9 @@ class Results(Derivations):
     def outcome(self) -> Outcome | None:
         """The latest clusters of these features, which may lag the answers for a moment."""
         analysis = self._analysis()
-        version = (analysis.dataset, clustering_key(analysis))
+        version = (analysis.dataset, analysis.settings, analysis.log)
         task = tasks.Clusters(self._features, version, series=analysis.settings)
-        return self.derive(task, self._now(partial(follow, self.last_outcome)))
+        return self.derive(task, self._now(partial(follow, self.last_outcome)), self._shown)
 
     def settled_outcome(self) -> Outcome | None:
         """The clusters, only if they take in every answer and setting."""
@@ -112,6 +116,15 @@ class Results(Derivations):
 
     def curves(self, outcome: Outcome) -> tuple[Curve, ...] | None:
         return self.derive(tasks.Curves(outcome), self._on(outcome.analysis, error_curves))
+
+    def _analysis(self) -> Analysis:
+        return self._history.present
+
+    def _shown(self, outcome: Outcome) -> Outcome:
+        """Its groups continue those on the screen, which may be newer than when it was begun."""
+        groups = self._history.show(outcome.analysis, outcome.clustering)
+        analysis = replace(outcome.analysis, roster=groups.roster)
+        return replace(outcome, analysis=analysis, groups=groups)
 
     @property
     def _features(self) -> Hashable:

@@ -12,7 +12,7 @@ from tpc_gui.analysis.presentation.matrices import MatrixView
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.core.answers import Pair
-from tpc_gui.core.paper.result import Design
+from tpc_gui.core.paper.sampling import Design
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.data.source import Source
 from tpc_gui.gui.document.derived import Derived

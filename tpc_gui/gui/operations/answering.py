@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.analysis.diagnostics.check import start_check
-from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.document import corrections, plans
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.operations.answer_review import AnswerReview
+from tpc_gui.gui.operations.review import ReviewList
 from tpc_gui.gui.widgets.basics import form, label, number
 from tpc_gui.gui.widgets.dialogs import panel
 from tpc_gui.gui.widgets.pair_view import PairView
@@ -33,9 +33,9 @@ class Answering:
     def simulate(self) -> None:
         controller = self._controller
         settings = controller.analysis.settings
-        fixed = settings.method == "paper" and (settings.m or settings.pair_fraction)
+        fixed = controller.analysis.method.uniform and (settings.m or settings.pair_fraction)
         budget = number("Answers", "How many questions to answer.", 1, 100_000, BUDGET)
-        if settings.method == "paper":
+        if controller.analysis.method.uniform:
             budget.setMinimum(0)
             budget.setSpecialValueText("every drawn pair")
             budget.setValue(0 if fixed else BUDGET)
@@ -57,8 +57,8 @@ class Answering:
         self._controller.edit("clearing of simulated answers", corrections.clear_simulated)
 
     def review(self) -> None:
-        listing = AnswerReview(self._controller)
-        dialog = panel(self._parent, "Review answers", (listing, 1))
+        listing = ReviewList(self._controller)
+        dialog = panel(self._parent, "Review answers and corrections", (listing, 1))
         dialog.resize(1220, 600)
         dialog.open()
         listing.refresh()
@@ -77,7 +77,7 @@ class Answering:
         if outcome := self._controller.results.outcome():
             self._controller.edit(
                 "comparison of clusters",
-                lambda now: corrections.compare_open(now, outcome.clustering),
+                lambda now: plans.compare_open(now, outcome.clustering),
                 rows_of=outcome.analysis.dataset,
             )
             self._go_to("Questions")
@@ -86,7 +86,7 @@ class Answering:
         """Show one pair that the user picked, and take an answer on it."""
         controller, pair = self._controller, ordered(a, b)
         dataset = controller.analysis.dataset
-        known = Closure(controller.analysis.answers).implied(a, b)
+        known = Closure(controller.analysis.log.evidence.pairs).implied(a, b)
         if known is not None:
             remark += f" Your answers so far say “{'same' if known else 'different'}”."
 

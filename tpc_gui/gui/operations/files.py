@@ -11,7 +11,6 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from tpc_gui.analysis.document.names import export_names
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
@@ -182,7 +181,7 @@ class Files:
 
         def write(pipeline: Pipeline, path: Path, progress: Progress) -> None:
             refuse_data(path, analysis.dataset)
-            names = export_names(analysis, pipeline.clustering(analysis, progress))
+            names = pipeline.groups(analysis, progress).export_names
             model = pipeline.model(analysis, progress)
             apply_model(
                 model, names, data, path, progress, like=analysis.dataset.understood, notes=notes

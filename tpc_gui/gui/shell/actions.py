@@ -26,7 +26,7 @@ PAGE_KEYS = {
     "Not sure": "Space",
     "Copy rows of a table": "Ctrl+C",
     "Search the table": "Ctrl+F",
-    "Rename a cluster": "F2",
+    "Rename a group": "F2",
     "Zoom a map or matrix": "+, -",
     "Move about in it": "Left, Right, Up, Down",
     "Show all of it": "Home",
@@ -50,6 +50,10 @@ class Operation:
     run: Callable[["Workspace"], object]
     keys: Key | str = ""
     enabled: Callable[["Workspace"], object] = lambda workspace: True
+
+
+def _has_statements(workspace: "Workspace") -> bool:
+    return bool(workspace.controller.analysis.log.statements)
 
 
 def _has_answers(workspace: "Workspace") -> bool:
@@ -98,7 +102,7 @@ MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
         ),
     ),
     "&Answers": (
-        Operation("&Review…", lambda w: w.answering.review(), "Ctrl+R", _has_answers),
+        Operation("&Review…", lambda w: w.answering.review(), "Ctrl+R", _has_statements),
         Operation("&Check the Result", lambda w: w.answering.check(), "Ctrl+K", _has_answers),
         None,
         Operation(

@@ -74,7 +74,7 @@ class Window(QMainWindow):
         workspace.close_requested.connect(self.close_document)
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)
-        workspace.go_to("Questions" if analysis.answers else "Data")
+        workspace.go_to(_first_page(analysis))
         self._refresh()
         return True
 
@@ -131,3 +131,10 @@ class Window(QMainWindow):
         self.menus.refresh(self.workspace)
         self.setWindowTitle(f"{self.workspace.title} – tpc-gui" if self.workspace else "tpc-gui")
         self.summary.setText(self.workspace.summary if self.workspace else "")
+
+
+def _first_page(analysis: "Analysis") -> str:
+    """Where the user left off."""
+    if analysis.log.standing.since:
+        return "Clusters"
+    return "Questions" if analysis.answers else "Data"

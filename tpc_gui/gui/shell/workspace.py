@@ -13,6 +13,7 @@ from tpc_gui.data import wording
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.jobs import Jobs
 from tpc_gui.gui.operations.answering import Answering
+from tpc_gui.gui.operations.correcting import Correcting
 from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages import PAGES
@@ -27,7 +28,7 @@ from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage.project.open import Project
 
 BUILDING_PAUSE_MS = 300
-MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from corrections"}
+MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from earlier corrections"}
 PAGE_TYPES = dict(
     zip(
         PAGES,
@@ -47,6 +48,7 @@ class Workspace(QWidget):
         self.controller: Controller = Controller(jobs, pipeline, project, analysis, self)
         self.files: Files = Files(self, self.controller, notice)
         self.answering: Answering = Answering(self, self.controller, self.go_to)
+        self.correcting = Correcting(self, self.controller)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         self._standing = Notice()
@@ -90,6 +92,8 @@ class Workspace(QWidget):
         origins = Counter(answer.origin for answer in controller.analysis.answers)
         if marked := [f"{origins[key]:,} {word}" for key, word in MARKED.items() if origins[key]]:
             answers += f" ({', '.join(marked)})"
+        if corrections := controller.analysis.log.corrections:
+            answers += f"  ·  {wording.count(corrections, 'correction')}"
         saved = "saved" if controller.project.named else "saved as a draft"
         state = "NOT SAVED" if controller.unsaved else saved
         return "  ·  ".join((dataset.name, wording.count(dataset.n, "row"), answers, state))
@@ -102,7 +106,9 @@ class Workspace(QWidget):
 
     def _built(self, name: str) -> Page:
         if name not in self._pages:
-            context = Context(self.controller, self.files, self.answering, self.go_to)
+            context = Context(
+                self.controller, self.files, self.answering, self.correcting, self.go_to
+            )
             self._pages[name] = PAGE_TYPES[name](context)
             self._pages[name].view_changed.connect(self._redraw.start)
             self._stack.addWidget(self._pages[name])

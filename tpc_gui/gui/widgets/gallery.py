@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QListView
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.core.progress import Progress
+from tpc_gui.data.wording import count
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.jobs import Job, Task
 from tpc_gui.gui.widgets.basics import as_tip
+from tpc_gui.gui.widgets.dragging import ROWS, drag
 from tpc_gui.gui.widgets.raster import to_image
 from tpc_gui.gui.widgets.row_table import RowModel
-from tpc_gui.gui.widgets.tables import DISPLAY, ICON, TIP, Index
-from tpc_gui.palette import colour
+from tpc_gui.gui.widgets.tables import DISPLAY, DRAGGABLE, ICON, TIP, Index
 
 SIDE = 60
 BAND = 5
@@ -55,13 +56,16 @@ class GalleryModel(QAbstractListModel):
     def rowCount(self, parent: Index | None = None) -> int:
         return self._count
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return DRAGGABLE
+
     def canFetchMore(self, parent: Index) -> bool:
         return self._count < len(self._rows.order)
 
     def fetchMore(self, parent: Index) -> None:
-        count = min(self._count + GROWTH, len(self._rows.order))
-        self.beginInsertRows(parent, self._count, count - 1)
-        self._count = count
+        grown = min(self._count + GROWTH, len(self._rows.order))
+        self.beginInsertRows(parent, self._count, grown - 1)
+        self._count = grown
         self.endInsertRows()
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -72,6 +76,7 @@ class GalleryModel(QAbstractListModel):
             text = cards.title(self._dataset, int(row[0]))
             if self._rows.outcome:
                 text += "\n{}, {} sure".format(*(self._rows.cells(k, row)[0] for k in (0, 1)))
+                text = text.removesuffix(",  sure")  # A row that is set aside has no confidence.
             return as_tip(text) if role == TIP else text
         return None
 
@@ -96,8 +101,8 @@ class GalleryModel(QAbstractListModel):
                 self._wanted[row] = None
                 self._load.start()
             if outcome:
-                slot = outcome.colours[outcome.clustering.labels[row]]
-                painter.fillRect(0, SIDE + 1, SIDE, BAND, QColor(colour(slot)))
+                colour = outcome.groups.colour_of(outcome.clustering.labels[row])
+                painter.fillRect(0, SIDE + 1, SIDE, BAND, QColor(colour))
         return tile
 
     def _fetch(self) -> None:
@@ -138,6 +143,9 @@ class Gallery(QListView):
         self.setModel(GalleryModel(rows, controller, name, self.devicePixelRatioF()))
         self._rows = rows
         self.selectionModel().selectionChanged.connect(self._choose)
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag(self, ROWS, count(len(self.selectedIndexes()), "picture"))
 
     def _choose(self) -> None:
         self.chosen.emit(self._rows.order[[index.row() for index in self.selectedIndexes()]])

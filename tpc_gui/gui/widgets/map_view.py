@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
-from tpc_gui.analysis.presentation.colouring import NEUTRAL, Colouring, rgb
+from tpc_gui.analysis.presentation.colouring import Colouring, rgb
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.raster import Raster
+from tpc_gui.palette import NEUTRAL
 
 MOST_DOTS = 40_000
 MOST_NAMES = 80

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,13 +17,24 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.core.clustering import ASIDE
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.wording import count
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip
+from tpc_gui.gui.widgets.dragging import ROWS, drag
 from tpc_gui.gui.widgets.group_list import swatch
-from tpc_gui.gui.widgets.tables import ALIGNMENT, COLOUR, DISPLAY, ICON, TIP, Index, Table
-from tpc_gui.palette import colour
+from tpc_gui.gui.widgets.tables import (
+    ALIGNMENT,
+    COLOUR,
+    DISPLAY,
+    DRAGGABLE,
+    ICON,
+    TIP,
+    Index,
+    Table,
+)
 from tpc_gui.storage.exports.sheets import defused
 
 RESULT_COLUMNS = ("Cluster", "Confidence")
@@ -44,7 +54,6 @@ class RowModel(QAbstractTableModel):
         self.dataset: Dataset | None = None
         self.order = np.empty(0, np.intp)
         self.outcome: Outcome | None = None
-        self.names: Sequence[str] = ()
         self.selection: np.ndarray | None = None
         self.headers: list[str] = []
         self._numeric: list[bool] = []
@@ -57,10 +66,9 @@ class RowModel(QAbstractTableModel):
         dataset: Dataset,
         order: np.ndarray,
         outcome: Outcome | None = None,
-        names: Sequence[str] = (),
     ) -> None:
         self.beginResetModel()
-        self.dataset, self.order, self.outcome, self.names = dataset, order, outcome, names
+        self.dataset, self.order, self.outcome = dataset, order, outcome
         lead = RESULT_COLUMNS if outcome else ()
         columns = dataset.columns
         self.headers = [*lead, *(column.name for column in columns)]
@@ -75,10 +83,16 @@ class RowModel(QAbstractTableModel):
             return self.dataset.columns[column].cells(rows)
         clustering = self.outcome.clustering
         if column == 0:
-            return [self.names[label] for label in clustering.labels[rows]]
+            return list(map(self.outcome.groups.name_of, clustering.labels[rows]))
         if column == 1:
-            return [f"{share:.0%}" for share in clustering.confidence[rows]]
+            return [
+                "" if clustering.labels[row] == ASIDE else f"{clustering.confidence[row]:.0%}"
+                for row in rows
+            ]
         return self.dataset.columns[column - len(RESULT_COLUMNS)].cells(rows)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return DRAGGABLE
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.order)
@@ -96,7 +110,7 @@ class RowModel(QAbstractTableModel):
             return self._faint if unselected or self._muted[index.column()] else None
         if role == ICON and self.outcome and index.column() == 0:
             label = self.outcome.clustering.labels[self.order[index.row()]]
-            return swatch(colour(self.outcome.colours[label]))
+            return swatch(self.outcome.groups.colour_of(label))
         if role == TIP:
             return as_tip(self._cell(index)[: 5 * LONGEST_CELL])
         return None
@@ -160,6 +174,9 @@ class RowTable(Table):
     def selected_rows(self) -> np.ndarray:
         parts = [self.rows.order[span] for span in self.selected_spans()]
         return np.concatenate([np.empty(0, np.intp), *parts])
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag(self, ROWS, count(len(self.selected_rows()), "row"))
 
     def show_selection(self, selection: np.ndarray | None) -> None:
         if selection is not self.rows.selection:

@@ -8,6 +8,7 @@ Role = Qt.ItemDataRole
 # Plain integers: views ask for seven roles a cell, and comparing enums is slow.
 DISPLAY, ICON, TIP = Role.DisplayRole.value, Role.DecorationRole.value, Role.ToolTipRole.value
 COLOUR, ALIGNMENT = Role.ForegroundRole.value, Role.TextAlignmentRole.value
+DRAGGABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
 
 class Table(QTableView):

@@ -1,26 +1,26 @@
 """The result: clusters, map and rows, with one selection between them."""
 
 import html
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from tpc_gui.analysis.document import corrections
 from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.core.rowset import RowSet
 from tpc_gui.data import wording
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.page import Context, Page
+from tpc_gui.gui.pages.clusters.effect_line import EffectLine
 from tpc_gui.gui.pages.clusters.panel import ClusterPanel
 from tpc_gui.gui.pages.clusters.row_browser import RowBrowser
-from tpc_gui.gui.widgets.basics import Choice, button, card, column, form, framed, label, row
+from tpc_gui.gui.widgets.basics import Choice, button, card, column, framed, label, row
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
-from tpc_gui.gui.widgets.dialogs import panel
+from tpc_gui.gui.widgets.dragging import RowsHandle
 
-LEAD = "Name them, drag on the map to select rows, and correct what is wrong."
+LEAD = "Name the groups. To correct one, select rows on the map or below and drag them onto it."
 CLUSTER, CONFIDENCE = -2, -1
 LEGEND_LENGTH = 22
 
@@ -53,14 +53,21 @@ class ClustersPage(Page):
         )
         key.setFixedWidth(170)
 
-        self.selected = label(look="muted")
-        self.move_rows = button(
-            "Move to…", "Put the selected rows in a cluster", self._move, "link"
-        )
-        tip = "Say that the selected rows do not belong where they are"
-        self.remove_rows = button("Remove from cluster", tip, self._remove, "link")
-        self.deselect = button("Clear", "Select nothing", lambda: controller.select(None), "link")
-        tools = row(None, self.selected, self.move_rows, self.remove_rows, self.deselect, spacing=2)
+        self.effect = EffectLine(LEAD, self._show, controller.undo)
+        self.lead.hide()
+        self.heading.addWidget(self.effect)
+        correcting = context.correcting
+        self.selected = RowsHandle()
+        self._tools = [
+            button(text, tip, act, "link")
+            for text, tip, act in (
+                ("Move to…", "Put the selected rows in a group", correcting.ask_to_move),
+                ("Remove", "They do not belong where they are", correcting.remove),
+                ("Set aside", "They belong to no group: ask no more", correcting.set_aside),
+                ("Clear", "Select nothing (Esc)", lambda: controller.select(None)),
+            )
+        ]
+        tools = row(None, self.selected, *self._tools, spacing=2)
         self.rows = RowBrowser(controller, tools)
         self.rows.view_changed.connect(self.view_changed)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
@@ -74,6 +81,8 @@ class ClustersPage(Page):
         self.wait_for(outcome)
         if outcome is None:
             return
+        correcting = self.context.correcting
+        self.effect.show_effect(correcting.effect, correcting.working)
         self.flag_provisional()
         dataset = outcome.analysis.dataset
         if self.is_new("columns", dataset):
@@ -90,8 +99,9 @@ class ClustersPage(Page):
         self._legend.setText(_legend(colouring) if colouring else "")
         if self.is_new("selection", selection):
             count = 0 if selection is None else int(np.count_nonzero(selection))
-            self.selected.setText(f"{wording.count(count, 'row')} selected" if count else "")
-            for tool in (self.move_rows, self.remove_rows, self.deselect):
+            self.selected.setText(f"{wording.count(count, 'row')} selected")
+            self.selected.setVisible(count > 0)
+            for tool in self._tools:
                 tool.setEnabled(count > 0)
 
     def _colouring(self, outcome: Outcome) -> Colouring | None:
@@ -106,46 +116,10 @@ class ClustersPage(Page):
 
         return self.results.derive(MapColours(outcome.analysis.dataset, (outcome, index)), work)
 
-    def _move(self) -> None:
-        outcome, selection = self.results.last_outcome, self.controller.selection
-        if outcome is None or selection is None:
-            return
-        targets: dict[int | None, str] = dict(enumerate(self.controller.names(outcome)))
-        targets[None] = "a new cluster"
-        target = Choice(
-            f"Move {self.selected.text()} to".replace(" selected", ""), "", targets, lambda _: None
-        )
-
-        first = outcome.clustering.labels[selection.argmax()]
-        target.show_value(next(cluster for cluster in targets if cluster != first))
-
-        def move() -> None:
-            rows = np.flatnonzero(selection)
-            change = partial(
-                corrections.move,
-                clustering=outcome.clustering,
-                rows=rows,
-                cluster=target.value,
-                twins=outcome.twins,
-            )
-            if self.controller.edit("move", change, rows_of=outcome.analysis.dataset):
-                self.controller.told.emit(
-                    "good", f"Moved to {targets[target.value]}. Rows like them follow."
-                )
-
-        dialog = panel(self, "Move rows", form(target), accept="Move")
-        dialog.accepted.connect(move)
-        dialog.open()
-
-    def _remove(self) -> None:
-        outcome, selection = self.results.last_outcome, self.controller.selection
-        if outcome and selection is not None:
-            rows = np.flatnonzero(selection)
-            self.controller.edit(
-                "removal",
-                lambda now: corrections.remove(now, outcome.clustering, rows, outcome.twins),
-                rows_of=outcome.analysis.dataset,
-            )
+    def _show(self, rows: RowSet) -> None:
+        self.rows.search.clear()
+        self.panel.groups.clearSelection()
+        self.controller.select(rows.array)
 
 
 def _legend(colouring: Colouring) -> str:

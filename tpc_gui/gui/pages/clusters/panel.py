@@ -1,27 +1,25 @@
-"""The list of clusters, what sets the chosen one apart, and the corrections to whole clusters."""
+"""The list of groups, what sets the chosen one apart, and the corrections to whole groups."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.document import plans
+from tpc_gui.analysis.document.groups import Group
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.descriptions import Description
 from tpc_gui.analysis.presentation.outcome import Outcome
-from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.data import wording
 from tpc_gui.gui.page import Context
+from tpc_gui.gui.pages.clusters.drop_list import DropList
 from tpc_gui.gui.widgets.basics import (
     Automatic,
-    Choice,
     button,
     card,
     column,
-    explained,
     form,
     framed,
     label,
@@ -30,10 +28,9 @@ from tpc_gui.gui.widgets.basics import (
     show_number,
     show_points,
 )
-from tpc_gui.gui.widgets.dialogs import panel
-from tpc_gui.gui.widgets.group_list import GroupList
 
-HINT = "Click a cluster to see what sets it apart, to name it or to correct it."
+HINT = "Click a group to see what sets it apart, or to name it. Ctrl-click to choose several."
+ASIDE = "They are in no group, and are not asked about. Move any to a group to bring it back."
 MOST_CLUSTERS = 1_000
 
 
@@ -41,21 +38,29 @@ class ClusterPanel(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context, self._controller = context, context.controller
+        correcting = context.correcting
         self._outcome: Outcome | None = None
-        self._names: tuple[str, ...] = ()
         self._description: Description | None = None
         self._hinted: tuple[Description, ...] = ()
-        self._whole_cluster: np.ndarray | None = None
-        self.groups = GroupList()
-        self.groups.itemSelectionChanged.connect(self._select_cluster)
+        self._whole_groups: np.ndarray | None = None
+        self.groups = DropList()
+        self.groups.itemSelectionChanged.connect(self._select_groups)
         self.groups.itemDoubleClicked.connect(lambda: self._rename())
+        self.groups.rows_dropped.connect(correcting.move)
+        self.groups.groups_dropped.connect(lambda id_: correcting.merge([id_, *self._ids]))
         QShortcut("F2", self, self._rename)
         tip = "Normally your answers decide. Type a number to fix it."
         self.count = Automatic("Number of clusters", tip, MOST_CLUSTERS)
         self.count.valueChanged.connect(self._fix_count)
-        self.rename = button("Rename…", "Give this cluster a name", self._rename)
-        self.merge = button("Merge…", "Join this cluster with another", self._merge)
-        self.ask = button("Ask more", "Ask me more about this cluster", self._ask_more)
+        self.rename = button("Rename…", "Give this group a name (F2)", self._rename)
+        tip = "Join this group with others. You can also drag it onto one"
+        self.merge = button("Merge…", tip, lambda: correcting.ask_to_merge(self._ids))
+        tip = "While a group is locked, no row enters or leaves it unless you move it"
+        self.lock = button("Lock", tip, lambda: correcting.set_locked(self._ids, not self._locked))
+        self.colour = button(
+            "Colour…", "Choose its colour", lambda: correcting.recolour(self._chosen[0]), "link"
+        )
+        self.ask = button("Ask more", "Ask me more about this group", self._ask_more, "link")
         self.heading = label(look="heading", wrap=True)
         self.caption = label(look="muted", wrap=True)
         self.traits = label(wrap=True)
@@ -77,61 +82,67 @@ class ClusterPanel(QWidget):
         for text, _ in self._members.values():
             text.setIndent(7)
         details = framed(column(self.heading, self.caption, self.traits, *members, None, spacing=3))
-        tools = row(self.rename, self.merge, self.ask, spacing=6)
+        tools = column(
+            row(self.rename, self.merge, self.lock, spacing=6),
+            row(self.colour, self.ask, None, spacing=2),
+            spacing=2,
+        )
         self.setLayout(
             column(
-                (card((self.groups, 1), form(self.count), margin=10), 1),
-                (card((scrolled(details), 1), tools, margin=10), 1),
+                (card((self.groups, 1), form(self.count), margin=10), 6),
+                (card((scrolled(details), 1), tools, margin=10), 5),
                 spacing=10,
             )
         )
 
     def refresh(self, outcome: Outcome) -> None:
-        controller = self._controller
-        names = controller.names(outcome)
-        if outcome is not self._outcome or names != self._names:
-            self._follow(outcome, names)
-        if controller.selection is None and self.groups.chosen:
+        controller, groups = self._controller, outcome.groups
+        if outcome is not self._outcome:
+            following = controller.selection is self._whole_groups is not None
+            self._outcome = outcome
+            self.groups.show_groups(groups)
+            if following:
+                self._select_groups()
+        if controller.selection is None and any(group.size for group in self._chosen):
             self.groups.clearSelection()
-        self.count.chosen = len(names)
+        self.count.chosen = len(groups.clusters)
         show_number(self.count, controller.analysis.settings.clusters or 0)
-        cluster, descriptions = self._chosen, controller.results.descriptions(outcome)
+        descriptions = controller.results.descriptions(outcome)
         if descriptions and descriptions is not self._hinted:
             self._hinted = descriptions
-            self.groups.show_hints(["\n".join(each.traits) for each in descriptions])
-        self.rename.setEnabled(cluster is not None)
-        self.ask.setEnabled(cluster is not None)
-        self.merge.setEnabled(cluster is not None and len(names) > 1)
+            described = zip(groups.clusters, descriptions, strict=True)
+            self.groups.show_hints({group.id: "\n".join(x.traits) for group, x in described})
+        chosen = self._chosen
+        cluster = groups.cluster(chosen[0].id) if len(chosen) == 1 else None
         self._description = descriptions[cluster] if descriptions and cluster is not None else None
-        self.heading.setVisible(cluster is not None)
-        if cluster is not None:
-            share = outcome.sizes[cluster] / outcome.sizes.sum()
-            rows = wording.count(outcome.sizes[cluster], "row")
-            self.heading.setText(f"{names[cluster]}: {rows} ({share:.0%})")
+        self.rename.setEnabled(len(chosen) == 1)
+        self.colour.setEnabled(len(chosen) == 1)
+        self.ask.setEnabled(cluster is not None and not self._locked)
+        self.merge.setEnabled(bool(chosen) and len(groups.listed) > 1)
+        self.lock.setEnabled(bool(chosen))
+        self.lock.setText("Unlock" if self._locked else "Lock")
+        self.lock.setAccessibleName(self.lock.text())
         self._describe(outcome)
 
-    def _follow(self, outcome: Outcome, names: tuple[str, ...]) -> None:
-        """Numbers change when clusters merge, so the choice stays with the rows instead."""
-        before, chosen = self._outcome, self._chosen
-        self._outcome, self._names = outcome, names
-        self.groups.show_groups(outcome, names)
-        if before is None or before is outcome or chosen is None:
-            return
-        if before.analysis.dataset is outcome.analysis.dataset:
-            heirs = outcome.clustering.labels[before.clustering.labels == chosen]
-            with QSignalBlocker(self.groups):
-                self.groups.setCurrentIndex(
-                    self.groups.model().index(int(np.bincount(heirs).argmax()), 0)
-                )
-            if self._controller.selection is self._whole_cluster:
-                self._select_cluster()
-
     def _describe(self, outcome: Outcome) -> None:
-        description, dataset = self._description, outcome.analysis.dataset
+        chosen, description, dataset = self._chosen, self._description, outcome.analysis.dataset
         traits = description.traits if description else ()
-        plain = "Its members show what it holds." if description else "…"
-        caption = "Compared with all other rows:" if traits else plain
-        self.caption.setText(HINT if self._chosen is None else caption)
+        size = sum(group.size for group in chosen)
+        if len(chosen) == 1:
+            title = chosen[0].title
+            plain = "Its members show what it holds." if description else "…"
+            caption = "Compared with all other rows:" if traits else plain
+            caption = caption if size else "It has no rows. Drop some on it, or clear its name."
+        elif chosen:
+            title = f"{len(chosen):,} groups"
+            caption = wording.first_few([group.title for group in chosen], 8)
+        elif NO_GROUP in self.groups.chosen:
+            title, size, caption = "Set aside", outcome.groups.aside, ASIDE
+        else:
+            title, caption = "", HINT
+        self.heading.setText(f"{title}: {wording.count(size, 'row')} ({size / dataset.n:.0%})")
+        self.heading.setVisible(bool(title))
+        self.caption.setText(caption)
         show_points(self.traits, traits)
         self.traits.setVisible(bool(traits))
         for kind, (text, link) in self._members.items():
@@ -141,13 +152,25 @@ class ClusterPanel(QWidget):
             link.setVisible(len(rows) > 0)
 
     @property
-    def _chosen(self) -> int | None:
-        return next(iter(self.groups.chosen), None)
+    def _chosen(self) -> list[Group]:
+        listed, ids = self._outcome.groups.listed if self._outcome else (), self.groups.chosen
+        return [group for group in listed if group.id in ids]
 
-    def _select_cluster(self) -> None:
-        if self._outcome and self._chosen is not None:
-            self._controller.select(self._outcome.clustering.labels == self._chosen)
-            self._whole_cluster = self._controller.selection
+    @property
+    def _ids(self) -> list[int]:
+        return [group.id for group in self._chosen]
+
+    @property
+    def _locked(self) -> bool:
+        return bool(self._chosen) and all(group.locked for group in self._chosen)
+
+    def _select_groups(self) -> None:
+        if self._outcome is None:
+            return
+        # Choosing nothing takes away only a selection that the list had made.
+        if self.groups.chosen or self._controller.selection is self._whole_groups:
+            self._controller.select(np.isin(self._outcome.groups.by_row(), self.groups.chosen))
+            self._whole_groups = self._controller.selection
 
     def _select_members(self, kind: str) -> None:
         if self._description:
@@ -157,47 +180,16 @@ class ClusterPanel(QWidget):
         self._controller.configure("number of clusters", clusters=count or None)
 
     def _rename(self) -> None:
-        if self._chosen is not None:
-            name = explained(QLineEdit(self._names[self._chosen]), "Name", "")
-            name.selectAll()
-            self._correct("Rename", "renaming", name, corrections.rename, name.text)
-
-    def _merge(self) -> None:
-        if self._chosen is not None:
-            others = {k: name for k, name in enumerate(self._names) if k != self._chosen}
-            other = Choice(f"Merge {self._names[self._chosen]} with", "", others, lambda _: None)
-            self._correct("Merge", "merge", other, corrections.merge, lambda: other.value)
-
-    def _correct(
-        self,
-        verb: str,
-        name: str,
-        field: QWidget,
-        correct: Callable[..., Analysis],
-        value: Callable[[], object],
-    ) -> None:
-        """Ask for one value, then correct the cluster as it was when the user chose it."""
-        assert self._outcome is not None
-        clustering, cluster = self._outcome.clustering, self._chosen
-        dataset = self._outcome.analysis.dataset
-        dialog = panel(self, f"{verb} cluster", form(field), accept=verb)
-        dialog.accepted.connect(
-            lambda: self._controller.edit(
-                name, lambda now: correct(now, clustering, cluster, value()), rows_of=dataset
-            )
-        )
-        dialog.open()
-        field.setFocus()
+        if len(self._chosen) == 1:
+            self._context.correcting.rename(self._chosen[0])
 
     def _ask_more(self) -> None:
-        outcome, cluster = self._outcome, self._chosen
+        outcome = self._outcome
+        cluster = outcome.groups.cluster(self._ids[0]) if outcome and self._ids else None
         if outcome is None or cluster is None:
             return
         ask = partial(
-            corrections.ask_more,
-            clustering=outcome.clustering,
-            cluster=cluster,
-            twins=outcome.twins,
+            plans.ask_more, clustering=outcome.clustering, cluster=cluster, twins=outcome.twins
         )
-        if self._controller.edit("questions on a cluster", ask, rows_of=outcome.analysis.dataset):
+        if self._controller.edit("questions on a group", ask, rows_of=outcome.analysis.dataset):
             self._context.go_to("Questions")

@@ -13,7 +13,7 @@ from tpc_gui.analysis.presentation.search import search, sort_order
 from tpc_gui.core.progress import Progress
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.derived import Derived
-from tpc_gui.gui.widgets.basics import column, explained, row, tab_bar
+from tpc_gui.gui.widgets.basics import button, column, explained, row, tab_bar
 from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RESULT_COLUMNS, RowTable
 
@@ -40,18 +40,30 @@ class RowBrowser(QWidget):
         self.search.setFixedWidth(170)
         self.search.textChanged.connect(self.view_changed)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        self.select_found = button(
+            "Select all",
+            "Select every row that was found",
+            lambda: controller.select(self.table.rows.order),
+            "link",
+        )
         self.tabs = tab_bar("View of the rows", ("Table", "Pictures"))
         views = QStackedWidget()
         for view in (self.table, self.gallery):
             views.addWidget(view)
+            view.setDragEnabled(True)
             view.chosen.connect(self._choose)
         self.tabs.currentChanged.connect(views.setCurrentIndex)
         self.table.refused.connect(partial(controller.told.emit, "warning"))
         self._raised: np.ndarray | None = None
         self._own: np.ndarray | None = None
-        self._names: tuple[str, ...] = ()
         self._pictured = False
-        self.setLayout(column(row(self.tabs, self.search, (tools, 1)), (views, 1), spacing=4))
+        self.setLayout(
+            column(
+                row(self.tabs, self.search, self.select_found, (tools, 1), spacing=4),
+                (views, 1),
+                spacing=4,
+            )
+        )
 
     def refresh(self, outcome: Outcome) -> None:
         controller, dataset = self._controller, outcome.analysis.dataset
@@ -71,11 +83,14 @@ class RowBrowser(QWidget):
             RowOrder(dataset, (outcome, view, _Same(raised))),
             partial(_arranged, outcome, *view, raised),
         )
-        model, names = self.table.rows, controller.names(outcome)
-        if order is not None and (order is not model.order or names != model.names):
-            model.show_rows(dataset, order, outcome, names)
+        model = self.table.rows
+        if order is not None and (order is not model.order or outcome is not model.outcome):
+            model.show_rows(dataset, order, outcome)
         elif order is None and model.dataset not in (None, dataset):
-            model.show_rows(dataset, np.empty(0, np.intp), outcome, names)
+            model.show_rows(dataset, np.empty(0, np.intp), outcome)
+        found = len(model.order) if view[2] and controller.results.current(RowOrder) else 0
+        self.select_found.setText(f"Select all {found:,}")
+        self.select_found.setVisible(found > 0)
         if model.dataset is dataset:
             self.table.show_selection(controller.selection)
             self.gallery.viewport().update()
@@ -118,7 +133,8 @@ def _arranged(
         key = clustering.confidence
         if section != 1:  # By cluster, and within each the most typical first.
             fit = clustering.factor[np.arange(dataset.n), clustering.labels].clip(0, 1)
-            key = 2.0 * clustering.labels - fit * clustering.confidence
+            numbers = np.array([*(group.number for group in outcome.groups.clusters), dataset.n])
+            key = 2.0 * numbers[clustering.labels] - fit * clustering.confidence
         order = np.argsort(-key if descending and section >= 0 else key, kind="stable")
     if text:
         found = np.zeros(dataset.n, bool)

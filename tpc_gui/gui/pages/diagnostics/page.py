@@ -65,7 +65,7 @@ class DiagnosticsPage(Page):
             return
         self.tabs.setTabVisible(TRUTH, diagnostics.scores is not None)
         tab = self.tabs.currentIndex()
-        if self.is_new(TABS[tab], diagnostics, self.controller.analysis.names):
+        if self.is_new(TABS[tab], diagnostics):
             empty(self._sheets[tab])
             for part in self._parts(tab, outcome, diagnostics):
                 self._sheets[tab].addWidget(part)
@@ -102,7 +102,9 @@ class DiagnosticsPage(Page):
         if outcome.analysis.answers:
             tip = "Measure the share of rows that is rightly placed"
             steps.append(button("Check the result", tip, context.answering.check))
-            steps.append(button("Review answers…", "Flip or remove any", context.answering.review))
+            steps.append(
+                button("Review answers…", "Flip or take back any", context.answering.review)
+            )
         return framed(row(*steps, None))
 
     def _curve(self, curve: Curve) -> QWidget:
@@ -113,7 +115,7 @@ class DiagnosticsPage(Page):
         table = (
             scores.confusion,
             outcome.analysis.dataset.class_names,
-            self.controller.names(outcome),
+            outcome.groups.names,
         )
         save = self.context.files.plot_button(
             "confusion", lambda: partial(confusion_figure, *table)

@@ -13,7 +13,6 @@ from tpc_gui.gui.pages.matrix.colour_scale import ColourScale
 from tpc_gui.gui.pages.matrix.heat_map import TIP, HeatMap
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row, tab_bar
 from tpc_gui.gui.widgets.group_list import GroupList
-from tpc_gui.palette import colour
 from tpc_gui.storage.exports.figures import matrix_figure
 
 LEAD = "One square for each pair of rows. Clean blocks on the diagonal mean clear clusters."
@@ -47,7 +46,6 @@ class MatrixPage(Page):
         self._meaning = label(wrap=True)
         self._scale = ColourScale()
         self.groups = GroupList()
-        self.groups.setSelectionMode(GroupList.SelectionMode.NoSelection)
         export = button("Export Z′…", "Write out every entry", context.files.export_dense_z, "link")
         tools = row(context.files.plot_button("matrix", self._drawing), export, None, spacing=2)
         about = card(self._size, self._meaning, self._scale, label(TIP, "muted", wrap=True), tools)
@@ -71,8 +69,7 @@ class MatrixPage(Page):
         key = list(VIEWS)[self.tabs.currentIndex()]
         view = views[key]
         stops = _stops(view)
-        colours = [colour(slot) for slot in outcome.colours]
-        self.heat.show_matrix(view, stops, colours, self.controller.selection)
+        self.heat.show_matrix(view, stops, outcome.groups.colours, self.controller.selection)
         size = len(view.rows)
         self._size.setText(f"{size:,} × {size:,}" if size else "No answers yet")
         self._meaning.setText(VIEWS[key][1])
@@ -82,7 +79,7 @@ class MatrixPage(Page):
             else ("0 different", "same 1")
         )
         self._scale.show_scale(stops, *ends)
-        self.groups.show_groups(outcome, self.controller.names(outcome))
+        self.groups.show_groups(outcome.groups)
 
     def _describe(self, a: int, b: int, value: float) -> str:
         dataset = self.controller.analysis.dataset

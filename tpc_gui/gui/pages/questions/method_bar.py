@@ -3,11 +3,12 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
+from tpc_gui.core.methods import METHODS
 from tpc_gui.core.paper.sampling import MOST_PAIRS, MOST_ROWS, Design
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.basics import Choice, button, framed, label, number, row, show_number
 
-METHODS = {"guided": "Guided questions", "paper": "The paper's method"}
+TITLES = {name: method.title for name, method in METHODS.items()}
 TIP = (
     "Guided questions are chosen to teach the most. The method of Yang and Jin's paper asks "
     "about a random sample, and needs more answers. "
@@ -16,9 +17,7 @@ TIP = (
 
 
 def method_choice(controller: Controller) -> Choice:
-    choice = Choice(
-        "Method", TIP, METHODS, lambda name: controller.configure("method", method=name)
-    )
+    choice = Choice("Method", TIP, TITLES, lambda name: controller.configure("method", method=name))
     choice.setMinimumContentsLength(15)
     return choice
 

@@ -47,7 +47,7 @@ class QuestionsPage(Page):
 
         self.undo = button("Undo", "Take back the last change", controller.undo, "link")
         self.redo = button("Redo", "Make that change again", controller.redo, "link")
-        self.review = button("Review answers…", "Flip or remove any", answering.review, "link")
+        self.review = button("Review answers…", "Flip or take back any", answering.review, "link")
         tip = "Answer about rows drawn at random, to measure the share that is rightly placed"
         self.check = button("Check the result", tip, answering.check, "link")
         tip = "Let the true classes answer. Needs a column with the role “true class”"
@@ -68,7 +68,6 @@ class QuestionsPage(Page):
         self.map = ClusterMap(controller)
         self.groups = GroupList()
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.groups.setSelectionMode(GroupList.SelectionMode.NoSelection)
         self.standing = label(look="heading")
         self.learned = label(look="muted", wrap=True)
         self.moves = MovementChart()
@@ -96,19 +95,19 @@ class QuestionsPage(Page):
             else "You decide what a group is. The clusters on the right follow your answers."
         )
         self.method.show_value(analysis.settings.method)
-        self.sample.setVisible(analysis.settings.method == "paper")
-        if analysis.settings.method == "paper":
+        self.sample.setVisible(analysis.method.uniform)
+        if analysis.method.uniform:
             self.sample.refresh(self.results.design())
         self.undo.setEnabled(controller.history.undo_label is not None)
         self.redo.setEnabled(controller.history.redo_label is not None)
-        self.review.setEnabled(bool(analysis.answers))
+        self.review.setEnabled(bool(analysis.log.statements))
         self.check.setEnabled(bool(analysis.answers))
         self.simulate.setEnabled(self.context.answering.can_simulate)
         self.clear.setVisible(bool(self.context.answering.simulated))
         # The clusters start only once the question is there, so as not to compete with it.
         outcome = self.results.outcome() if known else self.results.last_outcome
         self.map.refresh(outcome)
-        if self.is_new("outcome", outcome, analysis.names):
+        if self.is_new("outcome", outcome):
             self._show_outcome(outcome)
         if self.is_new("plan", analysis.plan, analysis.answers, self.pair.pair):
             self._show_plan()
@@ -140,7 +139,7 @@ class QuestionsPage(Page):
         self._stage.setCurrentIndex(0)
 
     def _show_outcome(self, outcome: Outcome | None) -> None:
-        self.groups.show_groups(outcome, self.controller.names(outcome) if outcome else ())
+        self.groups.show_groups(outcome.groups if outcome else None)
         if outcome is None:
             self.standing.setText("Placing the rows…")
             self.learned.clear()

@@ -145,7 +145,7 @@ class SpectrumPage(Page):
         self.reason.setText(" ".join((suggestion.reason, *spectrum.notes)))
         if settings.s:
             self._mode.setText("Set by you.")
-        elif settings.method == "guided":
+        elif not self.controller.analysis.method.uniform:
             self._mode.setText("All patterns count, the weak ones less.")
         else:
             self._mode.setText("Your answers decide how many count.")
