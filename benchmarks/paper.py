@@ -16,7 +16,7 @@ from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Closure
-from tpc_gui.core.paper import result as paper
+from tpc_gui.core.paper.sampling import unanswered
 from tpc_gui.core.progress import silent
 from tpc_gui.core.scores import score_labels
 from tpc_gui.core.settings import Settings
@@ -37,7 +37,7 @@ def as_published(pipeline: Pipeline, analysis: Analysis, wrong: float) -> Analys
 def as_a_person(pipeline: Pipeline, analysis: Analysis) -> Analysis:
     oracle = simulated_oracle(analysis.dataset.classes, 0.0, analysis.settings.seed)
     closure = Closure()
-    for pair in paper.unanswered(pipeline.design(analysis), closure):
+    for pair in unanswered(pipeline.design(analysis), closure):
         analysis = analysis.answered(oracle(*pair))
         closure.add(analysis.answers[-1])
     return analysis

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tpc_gui.analysis.document.groups import identify
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.clustering import Clustering
@@ -17,6 +18,7 @@ def clustering_of(labels, confidence=None, factor=None, sample=(), overruled=())
         sample=np.array(sample, int),
         s=1,
         predictor=None,
+        ids=np.zeros(labels.max() + 1, int),
         completion="",
         kernel="",
         overruled=overruled,
@@ -26,6 +28,10 @@ def clustering_of(labels, confidence=None, factor=None, sample=(), overruled=())
 def analysis_of(n, answers=(), **fields):
     dataset = from_memory(np.random.default_rng(0).normal(size=(n, 2)))
     return Analysis(dataset, answers=tuple(Answer(*answer) for answer in answers), **fields)
+
+
+def shown(analysis, clustering):
+    return identify(clustering, analysis.log.decisions, analysis.roster)
 
 
 def blobs(groups, size, dimensions=5):

@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from tpc_gui.analysis import pipeline as stages
 from tpc_gui.analysis.cache import Cache, Key
+from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Plan
@@ -56,8 +57,9 @@ class TestPipeline:
     def test_only_a_change_of_its_inputs_recomputes_a_stage(self, analysis, calls):
         pipeline = Pipeline()
         analysis = pipeline.ask(analysis, ORACLE, 10)
-        assert pipeline.clustering(analysis) is pipeline.clustering(
-            replace(analysis, names=((0, "x"),))
+        assert (
+            pipeline.clustering(analysis).factor
+            is pipeline.clustering(replace(analysis, names=((0, "x"),))).factor
         )
         for change in ({"s": 4}, {"clusters": 2}, {"method": "paper"}):
             pipeline.clustering(analysis.with_settings(**change))
@@ -70,7 +72,7 @@ class TestPipeline:
         pipeline = Pipeline()
         analysis = pipeline.ask(analysis, ORACLE, 30)
         pipeline.question(analysis)
-        undone = replace(analysis, answers=analysis.answers[:-1])
+        undone = replace(analysis, log=analysis.log.until(29))
         assert pipeline.question(undone) == analysis.answers[-1][:2]
         assert calls["fold"] == 30
 
@@ -83,7 +85,7 @@ class TestPipeline:
         answers = analysis.answers
         flipped = (*answers[:7], answers[7]._replace(same=not answers[7].same), *answers[8:])
         for edited in (answers, answers[:11], flipped, answers[1:], answers):
-            state = replace(analysis, answers=edited)
+            state = replace(analysis, log=Log.of(edited))
             fresh = Pipeline()
             np.testing.assert_array_equal(
                 used.clustering(state).factor, fresh.clustering(state).factor

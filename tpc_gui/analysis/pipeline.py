@@ -166,7 +166,8 @@ class Pipeline:
             correction = standing.since[step - 1].correction
             if found := recognised(before, correction, standing.decisions_after(step - 1)):
                 extend = partial(method.extend, standing.evidence, progress=progress)
-                return finished(edited(found, correction, decisions, extend), found, evidence)
+                changed = edited(found, correction, decisions, evidence, extend)
+                return finished(changed, found, evidence)
         fitted = method.cluster(evidence, clustering_key(analysis, step).count, progress)
         return finished(enforced(fitted, decisions.placements), fitted, evidence)
 

@@ -124,7 +124,9 @@ def test_advice_on_s_is_for_the_papers_method_only():
 
 def test_groups_never_compared_and_missed_classes_are_named():
     answers = tuple(Answer(row, row + 3, True) for row in range(30) if row % 3 < 2)
-    said = words(Pipeline(), Analysis(blobs(), Settings("paper"), answers, names=((0, "Left"),)))
+    said = words(
+        Pipeline(), Analysis(blobs(), Settings("paper"), answers=answers, names=((0, "Left"),))
+    )
     assert "Two groups have never been compared: Left and Group 2" in said
     assert "true classes: kind 2" in said
 
@@ -143,7 +145,7 @@ def test_degenerate_cases_give_words_and_never_nan(method, classes, said):
     pairs = zip([(0, 1), (1, 2), (0, 2)], said, strict=False)
     answers = tuple(Answer(*pair, same) for pair, same in pairs)
     dataset = table([[0.5, 1.5], [2.5, 0.25], [7.5, 3.5]], classes)
-    pipeline, analysis = Pipeline(), Analysis(dataset, Settings(method), answers)
+    pipeline, analysis = Pipeline(), Analysis(dataset, Settings(method), answers=answers)
     diagnostics = diagnose(pipeline, analysis)
     assert diagnostics.findings[0].advice
     for quantity in diagnostics.quantities:
@@ -170,7 +172,7 @@ def test_the_curve_against_answers_replays_them_and_leaves_the_cache_alone(metho
     assert pipeline.clustering(analysis) is clustering
     assert curve.x[-1] == curve.mark == 30
     for count, error in zip(curve.x, curve.lines["1 − ARI"], strict=True):
-        labels = pipeline.clustering(replace(analysis, answers=analysis.answers[:count])).labels
+        labels = pipeline.clustering(replace(analysis, log=analysis.log.until(count))).labels
         assert error == pytest.approx(1 - adjusted_rand_score(CLASSES, labels))
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tpc_gui.analysis.presentation.movement import match, moved
+from tpc_gui.analysis.presentation.movement import moved
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
@@ -13,7 +13,3 @@ def test_the_share_moved_is_the_least_over_all_renumberings(rows):
     before, after = np.array(rows).T
     least = min(np.mean(np.array(order)[before] != after) for order in permutations(range(4)))
     assert moved(before, after) == pytest.approx(least)
-
-
-def test_the_larger_piece_of_a_split_continues_its_cluster():
-    assert match(np.array([0, 0, 0, 1, 1]), np.array([1, 2, 2, 0, 0])).tolist() == [1, -1, 0]

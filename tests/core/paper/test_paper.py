@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.evidence import Evidence
 from tpc_gui.core.features import Features
 from tpc_gui.core.paper import result as paper
 from tpc_gui.core.paper import sampling
@@ -29,18 +30,20 @@ class Problem:
 
     def design(self, **given):
         unset = {"s": None, "m": None, "pair_fraction": None, "budget": None, "seed": 0}
-        return paper.design(self.features, self.spectrum, **unset | given)
+        return sampling.design(self.features, self.spectrum, **unset | given)
 
     def ask(self, wrong=0.0, skip_implied=True, **given):
         closure, answers, rng = Closure(), [], np.random.default_rng(0)
-        for a, b in paper.unanswered(self.design(**given), closure, skip_implied):
+        for a, b in sampling.unanswered(self.design(**given), closure, skip_implied):
             same = (self.classes[a] == self.classes[b]) != (rng.random() < wrong)
             answers.append(Answer(a, b, bool(same)))
             closure.add(answers[-1])
         return answers
 
     def cluster(self, answers, s=None, clusters=None):
-        return paper.cluster(self.features, self.spectrum, answers, s=s, clusters=clusters)
+        return paper.cluster(
+            self.features, self.spectrum, Evidence(tuple(answers)), s=s, clusters=clusters
+        )
 
     def ari(self, clustering):
         return adjusted_rand_score(self.classes, clustering.labels)
@@ -134,8 +137,8 @@ def test_unanswered_pairs_match_a_plain_scan(monkeypatch):
     fresh = [
         (a, b) for a, b in design.pairs.tolist() if Answer(a, b, None).pair not in closure.asked
     ]
-    assert list(paper.unanswered(design, closure, skip_implied=False)) == fresh
-    assert list(paper.unanswered(design, closure)) == [
+    assert list(sampling.unanswered(design, closure, skip_implied=False)) == fresh
+    assert list(sampling.unanswered(design, closure)) == [
         pair for pair in fresh if closure.implied(*pair) is None
     ]
 

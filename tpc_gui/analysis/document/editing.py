@@ -10,7 +10,7 @@ from tpc_gui.analysis.document.enforcing import enforced, joined
 from tpc_gui.analysis.document.members import spread
 from tpc_gui.analysis.document.statements import Correction, Exclude, Merge, Place, spoken_of
 from tpc_gui.core.clustering import ASIDE, Clustering, Extended, Relabelled
-from tpc_gui.core.evidence import NO_GROUP, Placements
+from tpc_gui.core.evidence import NO_GROUP, Evidence, Placements
 
 Extend = Callable[[np.ndarray, np.ndarray], Extended]
 """The method's second step, from some rows and their clusters."""
@@ -43,7 +43,11 @@ def recognised(
 
 
 def edited(
-    clustering: Clustering, correction: Correction, after: Decisions, extend: Extend
+    clustering: Clustering,
+    correction: Correction,
+    after: Decisions,
+    evidence: Evidence,
+    extend: Extend,
 ) -> Clustering:
     """The `recognised` clusters, with the rows moved that the correction moves."""
     placements, scores = after.placements, None
@@ -51,20 +55,26 @@ def edited(
         # A row that was sure of its group has no second choice until it is left out of the fit.
         rows = _examples(clustering, placements)
         scores = _fitted(clustering, rows[~correction.rows.holds(rows)], extend).factor
+        apart = np.array([x[:2] for x in evidence.answers if x.same is False], np.intp)
+        rows, others = np.vstack([apart.reshape(-1, 2), apart.reshape(-1, 2)[:, ::-1]]).T
+        grouped = clustering.labels[others] != ASIDE
+        scores[rows[grouped], clustering.labels[others[grouped]]] = -np.inf
     changed = enforced(clustering, placements, scores)
     if isinstance(correction, Place) and correction.rows:
-        return _followed(clustering, changed, after.heir(correction.group), placements, extend)
+        return _followed(clustering, changed, correction, after, extend)
     return changed
 
 
 def _followed(
-    before: Clustering, after: Clustering, id_: int, placements: Placements, extend: Extend
+    before: Clustering, after: Clustering, place: Place, decisions: Decisions, extend: Extend
 ) -> Clustering:
     """A row follows if the method puts it in the group with the moved rows, but not without."""
+    id_, placements = decisions.heir(place.group), decisions.placements
     target, rows = int(np.argmax(after.ids == id_)), _examples(after, placements)
     fit = _fitted(after, rows, extend)
     following = (fit.factor.argmax(axis=1) == target) & (after.labels != target)
     following[rows] = following[placements.settled.array] = False
+    following[[row for seen in place.left for row in seen.members]] = False
     followers = np.flatnonzero(following)
     followers = followers[~placements.forbidden(followers, after.ids[[target]])[:, 0]]
     if len(followers) and target < before.count:

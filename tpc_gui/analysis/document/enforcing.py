@@ -18,6 +18,7 @@ def enforced(
     """Each row is where it must be, and not where it may not be. A cluster may end up empty.
 
     A row that must leave goes to the group with its best `scores`, by default its row of F.
+    A score of −∞ rules a group out.
     """
     labels, kept = clustering.labels, {group.id: group for group in placements.groups}
     missing = [id_ for id_, group in kept.items() if group.rows and id_ not in clustering.ids]
@@ -45,8 +46,8 @@ def enforced(
 
     odds = np.zeros((len(turned_away), len(ids)))
     given = (clustering.factor if scores is None else scores)[turned_away]
-    odds[:, : given.shape[1]] = given.clip(min=0)
-    odds[:, :-1] += 1e-6
+    odds[:, :-1] = 1e-6
+    odds[:, : given.shape[1]] = (given.clip(min=0) + 1e-6) * np.isfinite(given)
     odds[:, -1] = 1e-12
     odds[placements.forbidden(turned_away, ids)] = 0
     factor[turned_away] = odds / odds.sum(axis=1, keepdims=True)

@@ -82,7 +82,8 @@ def _in_words(act: Sequence[Statement], names: dict[int, str]) -> str:
             names[first.group.id] = first.name
             return f"Put {rows} in a new group, {title(first.group)}"
         case said.Rename():
-            text = f"Named {title(first.group)} {quote(first.name)}"
+            verb, to = ("Renamed", " to") if names.get(first.group.id) else ("Named", "")
+            text = f"{verb} {title(first.group)}{to} {quote(first.name)}"
             text = text if first.name else f"Took the name off {title(first.group)}"
             names[first.group.id] = first.name
             return text

@@ -30,7 +30,10 @@ class View:
         if not statements:
             return self._analysis
         last_id = max(self._analysis.roster.last_id, self._shown.roster.last_id)
-        roster = replace(self._shown.roster, last_id=last_id)
+        # The rows that the roster knows a group by may be the very ones that leave it.
+        left = [seen for x in statements for seen in getattr(x, "left", ()) if seen.members]
+        tentative = [seen for seen in left if not self.group(seen.id).kept]
+        roster = replace(self._shown.roster, last_id=last_id).including(tentative)
         return replace(self._analysis, roster=roster).saying(*statements)
 
     def group(self, id_: int) -> Group:
