@@ -9,11 +9,23 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from tests.storage.helpers import files_limited_to, opened, read_csv, trees, true_answers, write_csv
+from tests.storage.helpers import (
+    every_kind,
+    files_limited_to,
+    opened,
+    read_csv,
+    reopened,
+    trees,
+    true_answers,
+    write_csv,
+)
+from tpc_gui.analysis.document.statements import Place, Retract, Seen
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
+from tpc_gui.core.rowset import RowSet
 from tpc_gui.storage import exports
 from tpc_gui.storage.exports import assignments, bundle, sheets, workbooks
 from tpc_gui.storage.files import written_whole
@@ -187,16 +199,41 @@ class TestAProjectInTheFolder:
         for state in (simulated, analysis, analysis.answered(Answer(50, 51, False))):
             assert self.project_name(state, tmp_path) == "project.tpc"
 
-    @pytest.mark.parametrize("holding", ["answers", "names", "damage"])
+    @pytest.mark.parametrize("holding", ["answers", "names", "move", "retraction", "damage"])
     def test_it_is_kept_when_it_holds_other_work(self, analysis, tmp_path, holding):
-        other = {"answers": {"answers": true_answers(13)}, "names": {"names": ((0, "Ash"),)}}
+        other = {
+            "answers": analysis.answered(true_answers(13)[-1]),
+            "names": replace(analysis, names=((0, "Ash"),)),
+            "move": analysis.saying(Place(Seen(1, (0,), 20), RowSet.of([31]))),
+            "retraction": analysis.saying(Retract((3,))),
+        }
         path = tmp_path / "project.tpc"
-        Project.create(replace(analysis, **other.get(holding, {})), path).close()
+        Project.create(other.get(holding, analysis), path).close()
         if holding == "damage":
             path.write_bytes(path.read_bytes()[:5000])
         before = path.read_bytes()
         assert [self.project_name(analysis, tmp_path) for _ in range(2)] == ["project-2.tpc"] * 2
         assert path.read_bytes() == before
+
+    def test_corrections_must_all_be_there_and_in_their_order(self, analysis, tmp_path):
+        first, second = (Place(Seen(at, (at,), 20), RowSet.of([33])) for at in (1, 2))
+        both = analysis.saying(first).saying(second)
+        for state in (analysis.saying(first), both, both.answered(Answer(33, 50, False))):
+            assert self.project_name(state, tmp_path) == "project.tpc"
+        turned = analysis.saying(second).saying(first).answered(Answer(33, 50, False))
+        assert self.project_name(turned, tmp_path) == "project-2.tpc"
+
+    def test_it_is_the_full_record_with_the_rows_that_the_data_lacks(
+        self, analysis, data, tmp_path
+    ):
+        Project.create(whole := every_kind(analysis), tmp_path / "p.tpc").close()
+        write_csv(data, [row for row in trees() if row[0] not in ("t0-1", "t0-33")])
+        partial = reopened(tmp_path / "p.tpc")
+        assert [self.project_name(partial, tmp_path) for _ in range(2)] == ["project.tpc"] * 2
+        unaware = Analysis(partial.dataset, log=partial.log)
+        assert self.project_name(unaware, tmp_path) == "project-2.tpc"
+        write_csv(data, trees())
+        assert reopened(tmp_path / "project.tpc").log == whole.log
 
     def test_an_open_one_goes_on_working(self, analysis, tmp_path):
         with Project.create(analysis, tmp_path / "project.tpc") as project:

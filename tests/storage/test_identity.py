@@ -9,7 +9,13 @@ from hypothesis import strategies as st
 from PIL import Image
 from scipy import sparse
 
-from tests.storage.helpers import opened, trees, true_answers, write_csv
+from tests.storage.helpers import (
+    opened,
+    trees,
+    true_answers,
+    write_csv,
+)
+from tpc_gui.analysis.document.statements import Rename
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Plan
 from tpc_gui.core.answers import Answer
@@ -25,12 +31,16 @@ def followed(order, answers=ANSWERS):
     return tuple(x._replace(a=now[x.a], b=now[x.b]) for x in answers if x.a in now and x.b in now)
 
 
+def names(analysis):
+    return {x.name: x.group.members for x in analysis.log.statements if isinstance(x, Rename)}
+
+
 def numbered(rows):
     return [["index", *rows[0]], *([at, *row] for at, row in enumerate(rows[1:]))]
 
 
-def rematch(data, before, after, **inputs):
-    analysis = replace(opened(write_csv(data, before), ANSWERS), **inputs)
+def rematch(data, before, after):
+    analysis = opened(write_csv(data, before), ANSWERS)
     with Project.create(analysis) as project:
         write_csv(data, after)
         return project.restore(Pipeline())
@@ -67,7 +77,10 @@ def test_without_ids_an_edited_row_is_reported_and_its_answers_wait_for_it(data)
         write_csv(data, after)
         restored = project.restore(Pipeline())
         assert restored.analysis.answers == tuple(x for x in ANSWERS if 1 not in x.pair)
-        assert (restored.analysis.names, restored.analysis.plan) == (((0, "Ash"),), None)
+        assert (names(restored.analysis), restored.analysis.plan) == (
+            {"Birch": (), "Ash": (0,)},
+            None,
+        )
         assert "3 of 12 answers" in restored.notes[0] and "row 2." in restored.notes[0]
         assert "Birch" in restored.notes[1]
         project.commit(later := restored.analysis.answered(Answer(30, 31, False)))
@@ -76,7 +89,7 @@ def test_without_ids_an_edited_row_is_reported_and_its_answers_wait_for_it(data)
     with Project.open(project.path) as project:
         back = project.restore(Pipeline())
     assert back.analysis.answers == (*ANSWERS, Answer(30, 31, False))
-    assert (back.analysis.names, back.notes) == (analysis.names, ())
+    assert (names(back.analysis), back.notes) == (names(analysis), ())
 
 
 def test_a_removed_row_is_not_mistaken_for_its_twin_with_another_id(data):

@@ -5,31 +5,41 @@ import sqlite3
 import threading
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.storage.helpers import files_limited_to, inputs, opened, trees, true_answers, write_csv
+from tests.storage.helpers import (
+    every_kind,
+    execute,
+    files_limited_to,
+    inputs,
+    opened,
+    reopened,
+    trees,
+    true_answers,
+    write_csv,
+)
 from tpc_gui.analysis import pipeline as stages
+from tpc_gui.analysis.document.log import Log
+from tpc_gui.analysis.document.roster import Roster
+from tpc_gui.analysis.document.statements import Place, Retract, Seen, SetAside
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Plan
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled
+from tpc_gui.core.rowset import RowSet
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
 from tpc_gui.storage import drafts
+from tpc_gui.storage.database import Database
 from tpc_gui.storage.project import results
 from tpc_gui.storage.project.open import DataMoved, Project
-from tpc_gui.storage.project.saved import SavedProject
-
-
-def reopened(path, pipeline=None):
-    with SavedProject(path) as project:
-        return project.restore(pipeline or Pipeline()).analysis
 
 
 @pytest.fixture
@@ -46,14 +56,43 @@ def spectra(monkeypatch):
     return calls
 
 
-def fill_disk(project):
-    [(pages,)] = project._database.query("PRAGMA page_count")
-    project._database.query(f"PRAGMA max_page_count = {pages}")
+@pytest.fixture
+def fill_disk(monkeypatch):
+    connect = Database._connect
+
+    def fill(project):
+        [(pages,)] = execute(project.path, "PRAGMA page_count")
+
+        def limited(database, full=project.path):
+            connection = connect(database)
+            if database.path == full:
+                connection.execute(f"PRAGMA max_page_count = {pages}")
+            return connection
+
+        monkeypatch.setattr(Database, "_connect", limited)
+
+    return fill
+
+
+@pytest.fixture
+def changes(monkeypatch):
+    """The number of records that each connection wrote."""
+    counts = []
+
+    class Counting(sqlite3.Connection):
+        def close(self):
+            counts.append(self.total_changes)
+            super().close()
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Counting))
+    return counts
 
 
 def test_every_input_comes_back(tmp_path, analysis):
     analysis = replace(
-        analysis.answered(Answer(40, 7, None, "imported"), Answer(8, 9, False, "simulated")),
+        every_kind(analysis).answered(
+            Answer(40, 7, None, "imported"), Answer(8, 9, False, "simulated")
+        ),
         dataset=analysis.dataset.with_role("soil", "ignored"),
         settings=Settings("paper", "gaussian", 7, 0.5, np.int64(4), 30, 0.25, 3, 9),
         names=((2, "Äsh <b>'; DROP TABLE names"),),
@@ -79,14 +118,48 @@ def test_the_file_always_holds_the_last_commit(analysis, edits):
         for at, inserted, new_roles in edits:
             answers = (*analysis.answers[:at], *inserted, *analysis.answers[at + 2 :])
             dataset = analysis.dataset.with_role("lean", "id") if new_roles else analysis.dataset
-            project.commit(analysis := replace(analysis, answers=answers, dataset=dataset))
+            project.commit(analysis := replace(analysis, log=Log.of(answers), dataset=dataset))
         assert reopened(project.path).answers == analysis.answers
 
 
-def test_one_more_answer_writes_one_answer_and_its_new_rows(analysis):
-    with Project.create(analysis) as project:
+@settings(
+    max_examples=15, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+@given(st.lists(st.sampled_from(["undo", "redo", "split"]) | ANSWER | st.sets(ROW, min_size=1)))
+def test_the_file_follows_undo_and_redo_and_holds_nothing_more(analysis, edits):
+    undone = []
+    with Project.create(analysis := every_kind(analysis)) as project:
+        for edit in edits:
+            log = analysis.log
+            if edit == "undo" and log.steps:
+                undone.append(log)
+                log = log.undone()
+            elif edit == "redo" and undone:
+                log = undone.pop()
+            elif edit == "split":
+                log = Log.of(log.statements)
+            elif not isinstance(edit, str):
+                log = log.added(SetAside(RowSet.of(edit)) if isinstance(edit, set) else edit)
+            project.commit(analysis := replace(analysis, log=log))
+        assert inputs(reopened(project.path)) == inputs(analysis)
+        project.commit(Analysis(analysis.dataset))
+        assert execute(project.path, "SELECT * FROM blocks") == []
+
+
+def test_one_more_answer_writes_one_answer_and_its_new_rows(analysis, changes):
+    with Project.create(analysis := every_kind(analysis)) as project:
         project.commit(analysis.answered(Answer(0, 50, False)))
-        assert project._database.query("SELECT total_changes()") == [(2,)]
+        assert changes[-1] == 3  # The statement, its one new row and the revision.
+
+
+def test_old_rosters_do_not_pile_up(analysis):
+    with Project.create(analysis) as project:
+        for row in range(20, 50):
+            roster = Roster((Seen(1, tuple(range(row, row + 10)), 60),), 1)
+            project.commit(replace(analysis, roster=roster))
+        assert reopened(project.path).roster == roster
+        held = "SELECT owner, sum(length(items)) / 4 FROM blocks GROUP BY owner"
+        assert execute(project.path, held) == [("log", 9), ("roster", 10)]
 
 
 def test_a_sample_needs_no_file(tmp_path):
@@ -107,8 +180,17 @@ class TestDrafts:
         assert drafts.drafts() == []
 
     def test_an_empty_one_is_deleted(self, analysis, drafts_folder):
-        Project.create(replace(analysis, answers=())).close()
+        Project.create(Analysis(analysis.dataset)).close()
         assert list(drafts_folder.iterdir()) == []
+
+    def test_one_with_only_corrections_is_kept(self, analysis):
+        Project.create(Analysis(analysis.dataset).saying(SetAside(RowSet.of([1, 2])))).close()
+        assert [(draft.answers, draft.corrections) for draft in drafts.drafts()] == [(0, 1)]
+
+    def test_it_counts_what_still_stands(self, analysis):
+        Project.create(analysis := every_kind(analysis)).close()
+        [draft] = drafts.drafts()
+        assert (draft.answers, draft.corrections) == (14, analysis.log.corrections)
 
     def test_naming_one_moves_it(self, analysis, tmp_path, drafts_folder):
         with Project.create(analysis) as project:
@@ -178,26 +260,41 @@ class TestRefusals:
     @pytest.mark.parametrize(
         ("statement", "message"),
         [
-            ("PRAGMA user_version = 2", "newer release"),
+            ("PRAGMA user_version = 3", "newer release"),
+            ("UPDATE statements SET kind = 'pick' WHERE position = 3", "newer release.*pick"),
+            ("UPDATE statements SET origin = 'swept'", "newer release"),
+            ("UPDATE statements SET json = json_set(json, '$.within', 2)", "newer release"),
             ("PRAGMA application_id = 7", "not a project"),
-            ("DROP TABLE answers", "damaged"),
-            ("DELETE FROM items", "damaged"),
-            ("UPDATE answers SET answer = 'perhaps'", "damaged"),
-            ("UPDATE items SET content = x'00'", "damaged"),
+            ("DROP TABLE statements", "damaged"),
+            ("DELETE FROM blocks", "damaged"),
+            ("DELETE FROM layouts", "damaged"),
+            ("DELETE FROM statements WHERE position = 3", "damaged"),
+            ("DELETE FROM statements WHERE position = 11", "damaged"),
+            ("DELETE FROM inputs WHERE key = 'revision'", "damaged"),
+            ("UPDATE statements SET json = json_set(json, '$.same', 'perhaps')", "damaged"),
+            ("UPDATE statements SET json = json_set(json, '$.a', 99)", "damaged"),
+            ("UPDATE statements SET json = json_set(json, '$.a', -2)", "damaged"),
+            ("UPDATE statements SET json = '[]'", "damaged"),
+            ("UPDATE statements SET act = 5", "damaged"),
+            ("""UPDATE statements SET kind = 'retract', json = '{"positions":[9]}'""", "damaged"),
+            ("""UPDATE statements SET kind = 'set aside', json = '{"rows":[0.5]}'""", "damaged"),
+            ("UPDATE blocks SET content = x'00'", "damaged"),
+            ("UPDATE blocks SET ids = x'00'", "damaged"),
+            ("""UPDATE inputs SET json = '{"groups":[{}]}' WHERE key = 'roster'""", "damaged"),
             ("UPDATE inputs SET json = '[' WHERE key = 'settings'", "damaged"),
             ("""UPDATE inputs SET json = '{"seed": "x"}' WHERE key = 'settings'""", "damaged"),
         ],
     )
     def test_a_file_that_cannot_be_used_is_left_as_it_is(self, path, statement, message):
-        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-            connection.execute(statement)
+        execute(path, statement)
         before = path.read_bytes()
         for _ in range(2):  # The first refusal must not keep the lock.
             with pytest.raises(InputError, match=message):
                 Project.open(path)
         assert path.read_bytes() == before
 
-    def test_any_damage_gives_a_project_or_a_message(self, path):
+    def test_any_damage_gives_a_project_or_a_message(self, path, analysis):
+        Project.create(every_kind(analysis), path).close()
         whole, rng = path.read_bytes(), np.random.default_rng(0)
         filled = np.flatnonzero(np.frombuffer(whole, np.uint8))
         spoilt = [b"", b"a,b\n1,2\n", whole[:100], whole[: len(whole) // 2]]
@@ -231,7 +328,9 @@ class TestRefusals:
             Project.open(path)
         assert reopened(path).answers == true_answers()
 
-    def test_a_full_disk_loses_nothing_and_saving_elsewhere_goes_on(self, path, tmp_path):
+    def test_a_full_disk_loses_nothing_and_saving_elsewhere_goes_on(
+        self, path, tmp_path, fill_disk
+    ):
         with Project.open(path) as project:
             analysis = project.restore(Pipeline()).analysis
             many = analysis.answered(*(Answer(a, b, None) for a in range(60) for b in range(a)))
@@ -316,6 +415,11 @@ class TestResults:
                 analysis.answered(Answer(30, 31, True)),
                 analysis.with_settings(clusters=2),
                 replace(analysis, dataset=analysis.dataset.with_role("lean", "ignored")),
+                moved := analysis.saying(Place(Seen(1, (0,), 20), RowSet.of([31]))),
+                analysis.saying(Place(Seen(1, (0,), 20), RowSet.of([32]))),
+                moved.saying(Retract((0,))),
+                replace(analysis, roster=Roster((Seen(1, (0,), 20, 5),), 1)),
+                replace(analysis, roster=Roster((Seen(1, (1,), 20, 5),), 1)),
                 replace(analysis, names=((0, "Ash"),)),
             ):
                 project.commit(changed)
@@ -349,7 +453,7 @@ class TestResults:
         project.keep_results(Pipeline(), analysis, meanwhile)
         assert len(reopened(project.path).answers) == 15
 
-    def test_cancelling_or_a_full_disk_leaves_a_sound_project(self, analysis):
+    def test_cancelling_or_a_full_disk_leaves_a_sound_project(self, analysis, fill_disk):
         def cancel(step, done):
             if step == "Saving the results":
                 raise Cancelled

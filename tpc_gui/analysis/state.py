@@ -1,7 +1,7 @@
 """The inputs of an analysis. Everything else is derived from them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tpc_gui.analysis.document.log import Log
@@ -29,6 +29,8 @@ class Analysis:
     log: Log
     roster: Roster
     plan: Plan | None
+    saved: object = field(compare=False, repr=False)
+    """The project's record that this was read from, which has the rows that the data lacks."""
 
     def __init__(
         self,
@@ -37,6 +39,7 @@ class Analysis:
         log: Log = Log(),
         roster: Roster = Roster(),
         plan: Plan | None = None,
+        saved: object = None,
         *,
         answers: Iterable[Answer] = (),
         names: Iterable[tuple[int, str]] = (),
@@ -46,7 +49,9 @@ class Analysis:
         for row, name in names:
             id_ = max([roster.last_id, *log.decisions.identities]) + 1
             log = log.added(Rename(Seen(id_, (row,), 1), name))
-        vars(self).update(dataset=dataset, settings=settings, log=log, roster=roster, plan=plan)
+        vars(self).update(
+            dataset=dataset, settings=settings, log=log, roster=roster, plan=plan, saved=saved
+        )
 
     @property
     def method(self) -> type[Method]:

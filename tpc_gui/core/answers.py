@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 from scipy.cluster.hierarchy import DisjointSet
 
-Pair = tuple[int, int]
+from tpc_gui.core.rowset import Row
+
+Pair = tuple[Row, Row]
 Origin = Literal["person", "simulated", "imported", "correction"]
 """The last marks a pair that stands for a correction in a project of format 1."""
 
@@ -14,8 +16,8 @@ Origin = Literal["person", "simulated", "imported", "correction"]
 class Answer(NamedTuple):
     """Whether rows `a` and `b` share a group; `same` is None for "not sure"."""
 
-    a: int
-    b: int
+    a: Row
+    b: Row
     same: bool | None
     origin: Origin = "person"
     author: str = ""

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Annotated
 
 import numpy as np
+
+Row = Annotated[int, "row"]
+"""A position in the data. A project finds the rows of a field of this type again if they move."""
 
 
 @dataclass(frozen=True)

@@ -1,33 +1,41 @@
 """The project's SQLite file: its format, and its failures in plain words."""
 
+import hashlib
+import os
+import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from tpc_gui.core.errors import InputError
 
 APPLICATION_ID = int.from_bytes(b"TPCg")
-FORMAT = 1
+FORMAT = 2
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE inputs (key TEXT PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE layouts (key INTEGER PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE items (key INTEGER PRIMARY KEY, layout INTEGER NOT NULL REFERENCES layouts,
-    position INTEGER NOT NULL, id TEXT, content BLOB NOT NULL);
-CREATE TABLE answers (key INTEGER PRIMARY KEY, a INTEGER NOT NULL REFERENCES items,
-    b INTEGER NOT NULL REFERENCES items, answer TEXT NOT NULL, origin TEXT NOT NULL);
-CREATE TABLE names (key INTEGER PRIMARY KEY, item INTEGER NOT NULL REFERENCES items,
-    name TEXT NOT NULL);
-CREATE TABLE plan (key INTEGER PRIMARY KEY, a INTEGER NOT NULL REFERENCES items,
-    b INTEGER NOT NULL REFERENCES items, purpose TEXT NOT NULL);
+CREATE TABLE statements (position INTEGER PRIMARY KEY, act INTEGER NOT NULL, kind TEXT NOT NULL,
+    author TEXT NOT NULL, origin TEXT NOT NULL, json TEXT NOT NULL, items INTEGER NOT NULL);
+CREATE TABLE layouts (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE blocks (owner TEXT NOT NULL, key INTEGER NOT NULL,
+    layout TEXT NOT NULL REFERENCES layouts, items BLOB NOT NULL, positions BLOB NOT NULL,
+    ids BLOB, content BLOB NOT NULL, PRIMARY KEY (owner, key));
 CREATE TABLE results (name TEXT PRIMARY KEY, inputs TEXT NOT NULL, data TEXT NOT NULL,
     json TEXT NOT NULL, pieces TEXT NOT NULL);
 CREATE TABLE pieces (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL);
+INSERT INTO inputs VALUES ('revision', '""');
 """
+
+# EXTRA also flushes the journal's deletion, which is the moment of commit. Without fullfsync,
+# macOS leaves what was flushed in the drive's own cache.
+_DURABLE = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
+# Nobody sees a new file until it is whole and has been flushed and renamed.
+_UNSEEN = "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;"
 
 _ELSEWHERE = "Earlier answers are safe. Save the project somewhere else to keep the rest."
 _FAILURES = {
@@ -35,8 +43,8 @@ _FAILURES = {
     sqlite3.SQLITE_IOERR: f"could not be saved or read: the disk is full or faulty. {_ELSEWHERE}",
     sqlite3.SQLITE_READONLY: "is read-only, or was moved or deleted while open. "
     "Save or copy the project to a folder that you may write to.",
-    sqlite3.SQLITE_CANTOPEN: "could not be opened. Check that it exists, and that you may write "
-    "to it and to its folder.",
+    sqlite3.SQLITE_CANTOPEN: "could not be opened. Check that it was not moved or deleted, and "
+    "that you may write to it and to its folder.",
     sqlite3.SQLITE_BUSY: "is in use by another program. Close that program and try again.",
     sqlite3.SQLITE_NOTADB: "is not a project, or is damaged. Choose a project file (.tpc).",
 }
@@ -46,96 +54,126 @@ class Closed(InputError):
     """The project was closed or saved elsewhere while a worker still held its file."""
 
 
-def damaged(path: Path) -> InputError:
-    return InputError(
+class Unusable(InputError):
+    """The file is damaged, is not a project, or is of a newer release."""
+
+
+class Replaced(InputError):
+    """The file is no longer the one that was last read or written."""
+
+
+def damaged(path: Path) -> Unusable:
+    return Unusable(
         f"{path} is damaged, and has been left as it is. Open a backup, or open the data again "
         "and import an exported answers.csv."
     )
 
 
+def newer(path: Path, sign: str) -> Unusable:
+    return Unusable(f"{path} was saved by a newer release: {sign}. Upgrade tpc-gui to open it.")
+
+
+def uri(path: PurePath) -> str:
+    """Unlike `as_uri`, it leaves a share's server in the path: SQLite refuses it as the host."""
+    text = path.as_posix()
+    rooted = text if text.startswith("/") else f"/{text}"
+    return f"file://{quote(os.fsencode(rooted), safe='/:')}?mode=rw"
+
+
 class Database:
-    """One connection, for any thread.
+    """A project's file, for any thread.
 
     It keeps a rollback journal rather than a write-ahead log, so that between commits the project
-    is a single file that can be copied or sent.
+    is a single file that can be copied or sent. Each transaction connects anew: a connection goes
+    on using a file that was renamed over, and its cached pages of one that was copied over.
     """
 
     def __init__(self, path: Path, shown_as: Path | None = None) -> None:
+        """With `shown_as`, it is a temporary file that is to take that path."""
         self.path = path
+        self.format = FORMAT
+        self.revision = '""'
+        """Drawn anew at each change of the document. No other is ever written over."""
+        self.turn = threading.RLock()
         self._shown = shown_as or path
-        self._turn = threading.Lock()
+        self._pragmas = _UNSEEN if shown_as else _DURABLE
         self._open = True
-        with self._explained():
-            self._connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode=rw",
-                uri=True,
-                isolation_level=None,
-                check_same_thread=False,
-            )
 
     @classmethod
     def create(cls, empty_file: Path, shown_as: Path) -> "Database":
         database = cls(empty_file, shown_as)
-        with database.closed_on_failure(), database._explained():
-            # Nobody sees this file until it is whole and has been flushed and renamed.
-            database._connection.executescript(
-                f"PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; {SCHEMA}"
-            )
+        with database._connected() as connection:
+            connection.executescript(SCHEMA)
         return database
 
-    @classmethod
-    def open(cls, path: Path) -> "Database":
-        database = cls(path)
-        with database.closed_on_failure():
-            if database.query("PRAGMA application_id") != [(APPLICATION_ID,)]:
-                raise InputError(f"{path} {_FAILURES[sqlite3.SQLITE_NOTADB]}")
-            [(version,)] = database.query("PRAGMA user_version")
-            if version > FORMAT:
-                raise InputError(
-                    f"{path} was saved by a newer release, in format {version}; this one reads "
-                    f"format {FORMAT}. Upgrade tpc-gui to open it."
-                )
-            # EXTRA also flushes the journal's deletion, which is the moment of commit.
-            database.query("PRAGMA synchronous = EXTRA")
-            database.query("PRAGMA secure_delete = OFF")
-            database.query("PRAGMA trusted_schema = OFF")
-        return database
+    @contextmanager
+    def opening(self) -> Iterator[sqlite3.Connection]:
+        """A transaction for reading the document, which notes the file's format and revision."""
+        with self._connected() as connection:
+            connection.execute("BEGIN")
+            self.format, self.revision = self._identify(connection)
+            yield connection
 
-    def verify(self) -> None:
-        if self.query("PRAGMA quick_check(1)") != [("ok",)]:
-            raise damaged(self._shown)
+    def is_replaced(self) -> bool:
+        with self._connected() as connection:
+            return self._identify(connection)[1] != self.revision
 
     def query(self, statement: str, *values: object) -> list[tuple]:
-        with self._turn, self._explained():
-            return self._connection.execute(statement, values).fetchall()
+        with self._connected() as connection:
+            return connection.execute(statement, values).fetchall()
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._turn, self._explained(), self._connection:
-            self._connection.execute("BEGIN")
-            yield self._connection
-
-    @contextmanager
-    def closed_on_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException:
-            self.close()
-            raise
+    def transaction(self, *, revising: bool = False) -> Iterator[sqlite3.Connection]:
+        """For writing. It is `revising` if it may change the document, and not only the caches."""
+        with self._connected() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if self._identify(connection)[1] != self.revision:
+                raise Replaced(f"{self._shown} was replaced by another program while it was open.")
+            yield connection
+            revision = self.revision
+            if revising and connection.total_changes:
+                revision = f'"{secrets.token_hex(16)}"'
+                connection.execute("UPDATE inputs SET json = ? WHERE key = 'revision'", [revision])
+            connection.execute("COMMIT")
+            self.revision = revision
 
     def close(self) -> None:
-        with self._turn:
+        with self.turn:
             self._open = False
-            self._connection.close()
+
+    def _identify(self, connection: sqlite3.Connection) -> tuple[int, str]:
+        if connection.execute("PRAGMA application_id").fetchall() != [(APPLICATION_ID,)]:
+            raise Unusable(f"{self._shown} {_FAILURES[sqlite3.SQLITE_NOTADB]}")
+        [(version,)] = connection.execute("PRAGMA user_version")
+        if version > FORMAT:
+            raise newer(self._shown, f"it has format {version}, and this one reads {FORMAT}")
+        if version == 1:  # It has no revision, so its document stands for one.
+            tables = ("inputs", "items", "answers", "names", "plan")
+            records = [connection.execute(f"SELECT * FROM {name}").fetchall() for name in tables]
+            return version, hashlib.sha256(repr(records).encode()).hexdigest()
+        found = connection.execute("SELECT json FROM inputs WHERE key = 'revision'").fetchone()
+        if version < 1 or not found:
+            raise damaged(self._shown)
+        return version, found[0]
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(uri(self.path.absolute()), uri=True, isolation_level=None)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        if not self._open:
-            raise Closed(f"{self._shown} has been closed. Open it again.")
-        try:
-            yield
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            failure = _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if failure is None:
-                raise damaged(self._shown) from error
-            raise InputError(f"{self._shown} {failure}") from error
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        """Closing it rolls back whatever was not committed."""
+        with self.turn:
+            if not self._open:
+                raise Closed(f"{self._shown} has been closed. Open it again.")
+            try:
+                with closing(self._connect()) as connection:
+                    connection.executescript(
+                        f"PRAGMA trusted_schema = OFF; PRAGMA secure_delete = OFF; {self._pragmas}"
+                    )
+                    yield connection
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+                if code not in _FAILURES:
+                    raise damaged(self._shown) from error
+                failure = Unusable if code == sqlite3.SQLITE_NOTADB else InputError
+                raise failure(f"{self._shown} {_FAILURES[code]}") from error

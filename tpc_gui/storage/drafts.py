@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from contextlib import closing, suppress
+import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -21,6 +22,7 @@ class Draft:
     name: str
     """Of the data."""
     answers: int
+    corrections: int
     modified: datetime
 
 
@@ -45,7 +47,7 @@ def drafts() -> list[Draft]:
     found = []
     for path in folder().glob(f"[!.]*{PROJECT_SUFFIX}"):
         # One that is open elsewhere, damaged or from a newer release is left alone.
-        with suppress(ValueError, OSError):
+        with suppress(LookupError, OSError, TypeError, ValueError):
             lock = ProjectLock(path)
             try:
                 if draft := _read(path):
@@ -70,11 +72,28 @@ def discard(path: Path) -> None:
 
 
 def _read(path: Path) -> Draft | None:
-    with closing(Database.open(path)) as database:
-        [(name, answers, names)] = database.query(
-            "SELECT json, (SELECT count(*) FROM answers), (SELECT count(*) FROM names) "
-            "FROM inputs WHERE key = 'name'"
-        )
-    if not answers and not names:
+    database = Database(path)
+    with database.opening() as connection:
+        [(name,)] = connection.execute("SELECT json FROM inputs WHERE key = 'name'")
+        counts = _count_format_1(connection) if database.format == 1 else _count(connection)
+    if counts is None:
         return None
-    return Draft(path, json.loads(name), answers, datetime.fromtimestamp(path.stat().st_mtime))
+    return Draft(path, json.loads(name), *counts, datetime.fromtimestamp(path.stat().st_mtime))
+
+
+def _count(connection: sqlite3.Connection) -> tuple[int, int] | None:
+    """The answers and the corrections that stand, or None if nothing was ever said."""
+    said = connection.execute("SELECT position, act, kind FROM statements").fetchall()
+    retractions = connection.execute("SELECT json FROM statements WHERE kind = 'retract'")
+    retracted = {at for (text,) in retractions for at in json.loads(text)["positions"]}
+    standing = [(act, kind) for at, act, kind in said if at not in retracted]
+    answers = sum(kind == "pair" for _, kind in standing)
+    corrections = {act for act, kind in standing if kind not in ("pair", "retract")}
+    return (answers, len(corrections)) if said else None
+
+
+def _count_format_1(connection: sqlite3.Connection) -> tuple[int, int] | None:
+    [counts] = connection.execute(
+        "SELECT (SELECT count(*) FROM answers), (SELECT count(*) FROM names)"
+    )
+    return counts if any(counts) else None

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ def written_whole(path: Path | str, analysis: "Analysis | None" = None) -> Itera
         temporary.touch(exist_ok=False)
         yield temporary
         with temporary.open("rb+") as file:
-            os.fsync(file.fileno())
+            _flush(file.fileno())
         temporary.replace(path)
         _sync_folder(path.parent)
     except OSError as error:
@@ -84,11 +85,20 @@ def require_suffix(path: Path, *suffixes: str) -> str:
     return path.suffix.lower()
 
 
+def _flush(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # There, fsync leaves the data in the drive's own cache.
+        import fcntl
+
+        with suppress(OSError):  # Not every file system can do more.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
 def _sync_folder(folder: Path) -> None:
     """Make a renaming outlast a power cut, where the system lets a folder be opened."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _flush(descriptor)
         finally:
             os.close(descriptor)

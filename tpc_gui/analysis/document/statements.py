@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tpc_gui.core.answers import Answer, Origin
-from tpc_gui.core.rowset import RowSet
+from tpc_gui.core.rowset import Row, RowSet
 
 ABSENT = -1
 """In an `Answer`, a row that the data no longer has. Other statements just lack such rows."""
@@ -15,7 +15,7 @@ class Seen:
     """A group as it stood on the screen, and the rows to know it by."""
 
     id: int
-    members: tuple[int, ...] = ()
+    members: tuple[Row, ...] = ()
     size: int = 0
     number: int | None = None
     colour: str | None = None

@@ -24,9 +24,8 @@ from tpc_gui.data.readers.text import TextFile
 from tpc_gui.data.readers.workbook import cell_text
 from tpc_gui.data.wording import quote
 from tpc_gui.storage.exports import sheets
-from tpc_gui.storage.exports.questions import COLUMNS
+from tpc_gui.storage.exports.questions import COLUMNS, WORDS
 from tpc_gui.storage.files import written_whole
-from tpc_gui.storage.project.tables import WORDS
 
 Line = tuple[int, list[str]]
 

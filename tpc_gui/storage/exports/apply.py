@@ -11,7 +11,7 @@ from tpc_gui.data.source import Source
 from tpc_gui.storage.exports import sheets
 from tpc_gui.storage.exports.assignments import Assignments
 from tpc_gui.storage.files import refuse_data, refuse_inputs, require_suffix, written_whole
-from tpc_gui.storage.project.tables import paths_of
+from tpc_gui.storage.project.inputs import paths_of
 
 STEP = "Assigning rows"
 

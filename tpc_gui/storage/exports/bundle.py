@@ -29,9 +29,7 @@ from tpc_gui.storage.files import (
     written_whole,
 )
 from tpc_gui.storage.locks import AlreadyOpen, ProjectLock
-from tpc_gui.storage.project.ledger import Ledger
-from tpc_gui.storage.project.open import settle, write_copy
-from tpc_gui.storage.project.saved import SavedProject
+from tpc_gui.storage.project.copies import is_spare, settle, write_copy
 
 RESULT_FILES = ("clusters.csv", "answers.csv", "z_factor.npy", "report.json", "report.html")
 PROJECT_FILE = "project.tpc"
@@ -169,17 +167,7 @@ def _place_for_project(
         with suppress(AlreadyOpen):
             lock = ProjectLock(real(path))
             with lock.released_on_failure():
-                if not (read_from and same_file(path, read_from)) and _is_spare(path, analysis):
+                if not (read_from and same_file(path, read_from)) and is_spare(path, analysis):
                     return path, lock
             lock.release()
     raise AssertionError
-
-
-def _is_spare(path: Path, analysis: Analysis) -> bool:
-    if not path.exists():
-        return True
-    try:
-        with SavedProject(path) as old:
-            return old.tables.work() <= Ledger().recording(analysis, path).tables.work()
-    except InputError:  # Damaged, foreign or newer: there is no telling what it holds.
-        return False

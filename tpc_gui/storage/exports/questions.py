@@ -18,9 +18,9 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.storage.exports import sheets, workbooks
 from tpc_gui.storage.files import require_suffix, written_whole
-from tpc_gui.storage.project.tables import WORDS
 
 COLUMNS = ("a", "b", "answer")
+WORDS = {True: "same", False: "different", None: "unsure"}
 MAX_QUESTIONS = 5_000
 PICTURE_PIXELS = 128
 

@@ -1,49 +1,55 @@
 """Recognising a row again after its file was re-sorted, edited or added to."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from tpc_gui.core.parallel import slices
+from tpc_gui.analysis.document.statements import ABSENT
+from tpc_gui.core.parallel import in_parallel, in_turn, slices
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.kinds.image import IMAGE
-from tpc_gui.data.kinds.registry import kind_of
-
-Field = tuple[str, str]
-"""A column's name and its kind: "number" or "text". Unnamed: "vectors" or "similarity"."""
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.storage.project import contents
+from tpc_gui.storage.project.contents import TOKEN, Band, Layout
 
 STEP = "Matching answers to rows"
-CHUNK_ROWS = 20_000
-TOKEN = np.dtype("<u8")
+BLOCK_CELLS = 2**19
+BLOCK_ROWS = 2**14
 
 
-class Item(NamedTuple):
-    """A row as it was when it was last seen."""
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Some rows as they were when last seen. The file knows each by a number, as an item."""
 
-    position: int
-    id: str | None
-    content: bytes
-    """Eight bytes for each field of the layout."""
+    layout: Layout
+    items: np.ndarray
+    positions: np.ndarray
+    ids: pa.Array | None
+    content: np.ndarray
+    """For each row, a token for each band of the layout."""
+
+    def where(self, kept: np.ndarray) -> "Block":
+        if kept.all():
+            return self
+        ids = None if self.ids is None else self.ids.filter(kept)
+        return Block(self.layout, self.items[kept], self.positions[kept], ids, self.content[kept])
 
 
-def layout(dataset: Dataset) -> tuple[Field, ...]:
-    """Every column, whatever its role, so that a change of roles changes no row's content."""
-    fields = [(c.name, "number" if c.levels is None else "text") for c in dataset.columns]
-    if dataset.vectors is not None:
-        fields.append(("", "vectors"))
-    if dataset.similarity is not None:
-        fields.append(("", "similarity"))
-    return tuple(fields)
+def count_items(blocks: Iterable[Block]) -> int:
+    return max((int(block.items.max()) + 1 for block in blocks), default=0)
 
 
-def reading(dataset: Dataset) -> tuple | None:
+def keeping(blocks: Iterable[Block], kept: np.ndarray) -> tuple[Block, ...]:
+    """Only the items that the mask holds."""
+    return tuple(part for block in blocks if len((part := block.where(kept[block.items])).items))
+
+
+def file_stamp(dataset: Dataset) -> tuple | None:
     """Equal for two datasets that were just read, if they have the same rows in the same order.
 
     That holds even where another encoding, decimal mark or kind changes every cell. It is
@@ -59,152 +65,154 @@ def reading(dataset: Dataset) -> tuple | None:
     return (source.sample, source.path, stamp, source.part, dataset.n)
 
 
-def describe(dataset: Dataset, rows: Sequence[int], progress: Progress) -> list[Item]:
-    positions = np.asarray(rows, dtype=np.int64)
-    content = _content(dataset, layout(dataset), positions, progress)
+def describe(
+    dataset: Dataset, layout: Layout, items: np.ndarray, rows: np.ndarray
+) -> tuple[Block, ...]:
+    if not len(rows):
+        return ()
     column = dataset.holder("id")
-    ids = [cell.strip() for cell in column.cells(positions)] if column else [None] * len(rows)
-    return [Item(int(r), i, c.tobytes()) for r, i, c in zip(rows, ids, content, strict=True)]
+    keys = None if column is None else column.keys
+
+    def block(part: slice) -> Block:
+        content = contents.tokens(dataset, layout.bands, layout.brief, rows[part])
+        ids = None if keys is None else keys.take(rows[part])
+        return Block(layout, items[part], rows[part], ids, content)
+
+    return tuple(in_parallel(block, slices(len(rows), _rows_at_once(dataset, layout.bands))))
 
 
 def locate(
-    items: Sequence[Item], fields: Sequence[Field], dataset: Dataset, progress: Progress
+    blocks: Sequence[Block], dataset: Dataset, known: np.ndarray | None, progress: Progress
 ) -> np.ndarray:
-    """Where each item is now, or −1 if no row can safely be taken for it."""
-    shared = _comparable(fields, dataset)
-    by_id = np.full(len(items), -1)
-    id_column = dataset.holder("id")
-    if id_column is not None and id_column.keys is not None:
-        by_id = dataset.positions([item.id or "" for item in items])
+    """The row of each item, or `ABSENT` if none can safely be taken for it."""
+    row_of = np.full(count_items(blocks), ABSENT, np.int32) if known is None else known.copy()
+    merged = _by_layout(keeping(blocks, row_of == ABSENT))
+    by_ids = [_by_id(block, dataset) for block in merged]
+    column = dataset.holder("id")
+    ids_hold = False
+    if column is not None and column.keys is not None:
         # A table's ids that merely count its rows may have been renumbered: the content decides.
-        renumbered = shared and dataset.similarity is None and _counts_rows(id_column)
-        if (by_id >= 0).any() and not renumbered:
-            return by_id
-    if not shared:
-        return by_id
+        counting = dataset.similarity is None and contents.counts_rows(column)
+        ids_hold = not counting and any((rows >= 0).any() for rows in (row_of, *by_ids))
+    edited, moved = [], False
+    for block, by_id in zip(merged, by_ids, strict=True):
+        bands = _comparable(block.layout, dataset)
+        if (ids_hold and block.ids is not None) or not bands:
+            row_of[block.items] = np.where(by_id >= 0, by_id, row_of[block.items])
+            continue
+        waiting = row_of[block.items] == ABSENT  # An item may be described more than once.
+        block, by_id = block.where(waiting), by_id[waiting]
+        expected = np.where(by_id >= 0, by_id, block.positions).clip(0, dataset.n - 1)
+        found, likeness = _by_content(block, bands, expected, row_of, dataset, progress)
+        row_of[block.items] = found
+        moved |= bool((found != expected)[found >= 0].any())
+        alike = (by_id >= 0) & (likeness > 0.5)
+        edited.append((block.items[alike], by_id[alike]))
+    for items, rows in () if moved else edited:  # Nothing moved, so the count still holds.
+        row_of[items] = np.where(row_of[items] == ABSENT, rows, row_of[items])
+    return row_of
 
-    saved = np.frombuffer(b"".join(item.content for item in items), TOKEN)
-    index = {field: at for at, field in enumerate(fields)}
-    saved = saved.reshape(len(items), len(fields))[:, [index[field] for field in shared]]
-    expected = np.where(by_id >= 0, by_id, [item.position for item in items]).clip(0, dataset.n - 1)
-    likeness = (_content(dataset, shared, expected, progress) == saved).mean(axis=1)
-    found = np.where(likeness == 1, expected, -1)
-    _search(found, saved, shared, dataset, progress)
-    if (found == expected)[found >= 0].all():  # Nothing moved, so the count still holds.
-        edited = (found < 0) & (by_id >= 0) & (likeness > 0.5)
-        found[edited] = by_id[edited]
+
+def _by_layout(blocks: Iterable[Block]) -> list[Block]:
+    """One block for each layout, those in full first since they tell more."""
+    alike: defaultdict[tuple[bool, str, bool], list[Block]] = defaultdict(list)
+    for block in blocks:
+        alike[block.layout.brief, block.layout.key, block.ids is None].append(block)
+    return [
+        Block(
+            parts[0].layout,
+            np.concatenate([part.items for part in parts]),
+            np.concatenate([part.positions for part in parts]),
+            None if no_ids else pa.concat_arrays([part.ids for part in parts]),
+            np.concatenate([part.content for part in parts]),
+        )
+        for (_, _, no_ids), parts in sorted(alike.items())
+    ]
+
+
+def _by_id(block: Block, dataset: Dataset) -> np.ndarray:
+    column = dataset.holder("id")
+    if block.ids is None or column is None or column.keys is None:
+        return np.full(len(block.items), ABSENT)
+    return pc.index_in(block.ids, value_set=column.keys).fill_null(ABSENT).to_numpy()
+
+
+def _comparable(layout: Layout, dataset: Dataset) -> list[Band]:
+    """The bands that both versions have, numbers first because they are quickest to search."""
+    present = set(contents.fields_of(dataset))
+    shared = [band for band in layout.bands if present.issuperset(band)]
+    if 2 * len(shared) < len(layout.bands):
+        return []  # Too little is left to tell one row from another.
+    if dataset.similarity is not None and not any(("", "similarity") in band for band in shared):
+        return []  # Items with the same cells are not interchangeable if their links differ.
+    bands = contents.telling(shared, dataset)
+    return sorted(bands, key=lambda band: (band[0][1] != "number", not band[0][0]))
+
+
+def _by_content(
+    block: Block,
+    bands: list[Band],
+    expected: np.ndarray,
+    taken: np.ndarray,
+    dataset: Dataset,
+    progress: Progress,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each item's row, and the share of its tokens that its expected row has."""
+    layout, index = block.layout, {band: at for at, band in enumerate(block.layout.bands)}
+    saved = block.content[:, [index[band] for band in bands]]
+    likeness = (_tokens(dataset, bands, layout.brief, expected, progress) == saved).mean(axis=1)
+    # Where a band is lost with only some of its columns, rows that seem identical may not be.
+    present = set(contents.fields_of(dataset))
+    blurred = any(0 < len(present.intersection(band)) < len(band) for band in layout.bands)
+    in_place = (likeness == 1) & ((likeness == 1).all() or not blurred)
+    claims = np.flatnonzero(in_place & ~np.isin(expected, taken))
+    claims = claims[np.unique(expected[claims], return_index=True)[1]]  # One item a row.
+    found = np.full(len(expected), ABSENT)
+    found[claims] = expected[claims]
+    if not len(wanted := np.flatnonzero(found == ABSENT)):
+        return found, likeness
+
+    rows = np.arange(dataset.n)
+    for at, band in enumerate(bands):
+        seen = _tokens(dataset, [band], layout.brief, rows, progress)[:, 0]
+        rows = rows[pc.is_in(seen, pa.array(saved[wanted, at])).to_numpy(zero_copy_only=False)]
+    parts = in_turn(len(rows), _rows_at_once(dataset, bands), progress, STEP)
+    if digests := [
+        contents.combined(contents.tokens(dataset, bands, layout.brief, rows[part]).T)
+        for part in parts
+    ]:
+        used = np.isin(rows, np.concatenate([taken, found]))
+        keys = contents.combined(saved[wanted].T)
+        found[wanted] = _dealt(keys, rows, np.concatenate(digests), used, twins=not blurred)
+    return found, likeness
+
+
+def _dealt(
+    wanted: np.ndarray, rows: np.ndarray, keys: np.ndarray, used: np.ndarray, twins: bool
+) -> np.ndarray:
+    """Identical rows are interchangeable, but each item gets its own while any is left."""
+    order = np.lexsort((used, keys))
+    rows, keys = rows[order], keys[order]
+    queue = np.argsort(wanted, kind="stable")
+    wanted = wanted[queue]
+    first, last = np.searchsorted(keys, wanted), np.searchsorted(keys, wanted, side="right") - 1
+    turn = np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
+    found = np.empty(len(wanted), np.int64)
+    present = last >= first if twins else last == first
+    found[queue] = np.where(present, rows[np.minimum(first + turn, last)], ABSENT)
     return found
 
 
-def _comparable(fields: Sequence[Field], dataset: Dataset) -> list[Field]:
-    """The fields that both versions have, numbers first because they are quickest to search."""
-    saved = set(fields)
-    shared = [field for field in layout(dataset) if field in saved]
-    if 2 * len(shared) < len(fields):
-        return []  # Too little is left to tell one row from another.
-    if dataset.similarity is not None and ("", "similarity") not in saved:
-        return []  # Items with the same cells are not interchangeable if their links differ.
-    cells: list[Field] = []
-    labels: list[Field] = []
-    for field in shared:
-        if not field[0]:
-            cells.append(field)
-        elif (column := dataset.column(field[0])).role != "truth":
-            (labels if column.role == "id" or _counts_rows(column) else cells).append(field)
-    # Ids can be replaced, so they are content only where there is nothing else.
-    return sorted(cells or labels, key=lambda field: (field[1] != "number", not field[0]))
-
-
-def _counts_rows(column: Column) -> bool:
-    values = column.values
-    if column.levels is not None or values[-1] - values[0] != len(values) - 1:
-        return False
-    return bool((np.diff(values) == 1).all())
-
-
-def _search(
-    found: np.ndarray,
-    saved: np.ndarray,
-    fields: Sequence[Field],
-    dataset: Dataset,
-    progress: Progress,
-) -> None:
-    """Fill in the items not yet found with rows of the same content."""
-    wanted = np.flatnonzero(found < 0)
-    taken = set(found.tolist())
-    rows_of: defaultdict[bytes, list[int]] = defaultdict(list)
-    for part in slices(dataset.n if len(wanted) else 0, CHUNK_ROWS):
-        rows = np.arange(part.start, part.stop)
-        for at, field in enumerate(fields):
-            progress(STEP, part.start / dataset.n)
-            rows = rows[np.isin(_tokens(dataset, field, rows), saved[wanted, at])]
-            if not len(rows):
-                break
-        else:
-            for row, content in zip(rows, _content(dataset, fields, rows, progress), strict=True):
-                rows_of[content.tobytes()].append(int(row))
-    for item in wanted:
-        if twins := rows_of.get(saved[item].tobytes()):
-            # Identical rows are interchangeable, but each item gets its own while any is left.
-            found[item] = next((twin for twin in twins if twin not in taken), twins[0])
-            taken.add(int(found[item]))
-
-
-def _content(
-    dataset: Dataset, fields: Sequence[Field], rows: np.ndarray, progress: Progress
+def _tokens(
+    dataset: Dataset, bands: Sequence[Band], brief: bool, rows: np.ndarray, progress: Progress
 ) -> np.ndarray:
-    content = np.empty((len(rows), len(fields)), TOKEN)
-    numbers = [at for at, (_, kind) in enumerate(fields) if kind == "number"]
-    if numbers:  # All at once: a picture has hundreds, and this runs after every answer.
-        values = [dataset.column(fields[at][0]).values[rows] for at in numbers]
-        content[:, numbers] = _number_tokens(np.array(values, dtype=float)).T
-    for at, field in enumerate(fields):
-        if field[1] != "number":
-            progress(STEP, at / len(fields))
-            content[:, at] = _tokens(dataset, field, rows)
-    return content
+    tokens = np.empty((len(rows), len(bands)), TOKEN)
+    for part in in_turn(len(rows), _rows_at_once(dataset, bands), progress, STEP):
+        tokens[part] = contents.tokens(dataset, bands, brief, rows[part])
+    return tokens
 
 
-def _tokens(dataset: Dataset, field: Field, rows: np.ndarray) -> np.ndarray:
-    name, kind = field
-    if kind == "number":
-        return _number_tokens(dataset.column(name).values[rows])
-    if kind == "text":
-        return _text_tokens(dataset.column(name), rows)
-    matrix = dataset.vectors if kind == "vectors" else dataset.similarity
-    assert matrix is not None
-    return _hashed([_entries(matrix, row) for row in rows])
-
-
-def _number_tokens(values: np.ndarray) -> np.ndarray:
-    """Fractions keep 24 bits, because programs that save a table again round the last digits."""
-    mantissa, exponent = np.frexp(values.astype(float))
-    rounded = np.ldexp(np.round(mantissa * 2**24), exponent - 24)
-    kept = np.where(values == np.round(values), values, rounded) + 0.0  # −0 becomes 0.
-    return np.where(np.isnan(kept), np.nan, kept).astype("<f8").view(TOKEN)
-
-
-def _text_tokens(column: Column, rows: np.ndarray) -> np.ndarray:
-    assert column.levels is not None
-    codes, first, inverse = np.unique(column.values[rows], return_index=True, return_inverse=True)
-    if kind_of(column) is IMAGE:  # Its levels are absolute paths, which change if the folder moves.
-        cells = column.cells(rows[first])
-    else:
-        cells = [""] * int((codes < 0).sum()) + column.levels.take(codes[codes >= 0]).to_pylist()
-    return _hashed([" ".join(cell.split()).encode() for cell in cells])[inverse]
-
-
-def _entries(matrix: np.ndarray | sparse.csr_array, row: int) -> bytes:
-    if isinstance(matrix, np.ndarray):
-        places = np.flatnonzero(matrix[row])
-        values = matrix[row, places]
-    else:
-        span = slice(matrix.indptr[row], matrix.indptr[row + 1])
-        order = np.argsort(matrix.indices[span])
-        places, values = matrix.indices[span][order], matrix.data[span][order]
-    return places.astype("<i8").tobytes() + values.astype("<f4").tobytes()
-
-
-def _hashed(contents: Sequence[bytes]) -> np.ndarray:
-    digests = (hashlib.blake2b(content, digest_size=8).digest() for content in contents)
-    return np.frombuffer(b"".join(digests), TOKEN)
+def _rows_at_once(dataset: Dataset, bands: Sequence[Band]) -> int:
+    matrices = (dataset.vectors, dataset.similarity)
+    cells = sum(map(len, bands)) + sum(m.size // dataset.n for m in matrices if m is not None)
+    return min(BLOCK_CELLS // (cells + 1) + 1, BLOCK_ROWS)

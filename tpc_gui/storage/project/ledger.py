@@ -1,153 +1,172 @@
-"""Between an Analysis, whose rows are positions, and the tables, whose rows are items."""
+"""From an Analysis, whose rows are positions, to the tables, whose rows are items."""
 
-import itertools
-import json
-from collections import defaultdict
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from tpc_gui.analysis.state import Analysis, Plan
-from tpc_gui.core.answers import Answer
-from tpc_gui.core.progress import Progress, silent
+import numpy as np
+
+from tpc_gui.analysis.document.log import Log
+from tpc_gui.analysis.document.statements import ABSENT
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.wording import first_few
-from tpc_gui.storage.project import identity
-from tpc_gui.storage.project.tables import VERDICTS, WORDS, Table, Tables, inputs_of
+from tpc_gui.storage.project import contents
+from tpc_gui.storage.project.contents import Layout
+from tpc_gui.storage.project.forms import dumps, form
+from tpc_gui.storage.project.identity import describe, keeping
+from tpc_gui.storage.project.inputs import inputs_of
+from tpc_gui.storage.project.numbering import Numbering
+from tpc_gui.storage.project.statements import Stored
+from tpc_gui.storage.project.tables import OWNERS, PASSING, Tables, shared_start
 
-ROWS_LISTED = 10
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ledger:
     """The tables, and how they line up with one dataset."""
 
-    tables: Tables = field(default_factory=Tables)
-    reading: tuple | None = None
-    row_of: dict[int, int] = field(default_factory=dict)
-    """The row of each item that the dataset has."""
-    stale: bool = True
-    """Whether the items describe those rows as they were in another dataset."""
-    unmatched_answers: frozenset[int] = frozenset()
-    """Keys of answers about rows that the dataset lacks. No change touches them."""
-    unmatched_names: frozenset[int] = frozenset()
+    dataset: Dataset
+    layouts: tuple[Layout, Layout]
+    """The dataset's, in full and in brief."""
+    stamp: tuple | None
+    """Of the data's file when it was read, if that is known."""
+    tables: Tables
+    log: Log
+    passing: dict[str, Any]
+    """The roster and the plan. These and the log are what the tables say of the dataset."""
+    row_of: dict[str, np.ndarray]
+    """For each owner, the row of each of its items, or `ABSENT`."""
+    item_at: np.ndarray
+    """The log's item for each row, or `ABSENT`."""
+    in_full: np.ndarray
+    """For each of the log's items, whether it is described in full."""
+    stale: bool = field(default=False, kw_only=True)
+    """Whether the tables describe the rows as they were in another dataset."""
 
-    def recording(self, analysis: Analysis, project: Path) -> "Ledger":
-        """The ledger that holds this analysis, sharing every record that has not changed."""
-        dataset, old = analysis.dataset, self.tables
-        planned = analysis.plan.pairs if analysis.plan else ()
-        rows = {row for answer in analysis.answers for row in (answer.a, answer.b)}.union(*planned)
-        rows.update(row for row, _ in analysis.names)
-        item_at = {} if self.stale else {row: key for key, row in self.row_of.items()}
-        layouts, items = old.layouts, old.items
-        if new_rows := sorted(rows - item_at.keys()):
-            record = (json.dumps(identity.layout(dataset)),)
-            layout = next((k for k, v in layouts.items() if v == record), _next_key(layouts))
-            layouts, items = layouts | {layout: record}, dict(items)
-            described = identity.describe(dataset, new_rows, silent)
-            for key, item in enumerate(described, _next_key(items)):
-                items[key], item_at[item.position] = (layout, *item), key
+    @classmethod
+    def empty(cls, dataset: Dataset, stamp: tuple | None = None) -> "Ledger":
+        row_of = dict.fromkeys(OWNERS, np.empty(0, np.int32))
+        item_at, in_full = inverse(row_of["log"], dataset.n), np.empty(0, bool)
+        layouts = contents.layouts(dataset)
+        return cls(dataset, layouts, stamp, Tables(), Log(), {}, row_of, item_at, in_full)
 
-        answers = [(item_at[a], item_at[b], WORDS[s], by) for a, b, s, by in analysis.answers]
-        names = [(item_at[row], name) for row, name in analysis.names]
-        purpose = analysis.plan.purpose if analysis.plan else None
-        tables = Tables(
-            inputs=old.inputs | inputs_of(analysis, project),
+    def _shared(self, log: Log) -> int:
+        """How many of the log's first statements it holds, each in its act."""
+        acts = shared_start(self.log.steps, log.steps)
+        next_acts = (*self.log.steps[acts : acts + 1], *log.steps[acts : acts + 1])
+        return min([shared_start(self.log.statements, log.statements), *next_acts])
+
+    def _cut(self, length: int) -> "Ledger":
+        """Without the later statements, and the items that only they mention."""
+        if length == len(self.tables.statements):
+            return self
+        statements = self.tables.statements[:length]
+        count = statements[-1].items if statements else 0
+        blocks = keeping(self.tables.blocks["log"], np.arange(len(self.in_full)) < count)
+        rows = self.row_of["log"][:count]
+        return replace(
+            self,
+            tables=Tables(self.tables.inputs, statements, self.tables.blocks | {"log": blocks}),
+            row_of=self.row_of | {"log": rows},
+            item_at=inverse(rows, self.dataset.n),
+            in_full=self.in_full[:count],
+        )
+
+    def _describing(self, dataset: Dataset) -> "Ledger":
+        """With the dataset's rows described as they are now. Lost ones stay as they were."""
+        layouts = self.layouts if dataset is self.dataset else contents.layouts(dataset)
+        same_rows = dataset.reading is self.dataset.reading
+        if same_rows and layouts == self.layouts and not self.stale:
+            return replace(self, dataset=dataset)
+        rows = np.where(self.row_of["log"] < dataset.n, self.row_of["log"], ABSENT)
+        blocks = keeping(self.tables.blocks["log"], rows == ABSENT)
+        for layout, chosen in zip(layouts, (self.in_full, ~self.in_full), strict=True):
+            items = np.flatnonzero(chosen & (rows != ABSENT))
+            blocks += describe(dataset, layout, items, rows[items])
+        return replace(
+            self,
+            dataset=dataset,
             layouts=layouts,
-            items=items,
-            answers=_around(old.answers, self.unmatched_answers, answers),
-            names=_around(old.names, self.unmatched_names, names),
-            plan=dict(enumerate(((item_at[a], item_at[b], purpose) for a, b in planned), 1)),
+            stamp=self.stamp if same_rows else None,
+            tables=replace(self.tables, blocks=self.tables.blocks | {"log": blocks}),
+            passing={},
+            row_of=self.row_of | {"log": rows},
+            item_at=inverse(rows, dataset.n),
+            stale=False,
         )
-        if self.stale:  # Every row has a new item, so most old ones are spare.
-            tables = replace(tables, items={key: items[key] for key in _mentioned(tables)})
-        row_of = {key: row for row, key in item_at.items()}
-        return replace(self, tables=tables, row_of=row_of, stale=False)
 
-
-def matched(
-    before: Ledger, dataset: Dataset, progress: Progress
-) -> tuple[Ledger, Analysis, tuple[str, ...]]:
-    """Line saved tables up with the data as it is now, and say what no longer matches."""
-    tables, reading = before.tables, identity.reading(dataset)
-    known = before.row_of if reading and reading == before.reading else {}
-    row_of = known | _rows(tables, dataset, known, progress)
-    answers = {
-        key: Answer(row_of[a], row_of[b], VERDICTS[word], origin)
-        for key, (a, b, word, origin) in sorted(tables.answers.items())
-        if a in row_of and b in row_of and row_of[a] != row_of[b]
-    }
-    names = {
-        key: (row_of[item], name)
-        for key, (item, name) in sorted(tables.names.items())
-        if item in row_of
-    }
-    planned, plan = tables.ordered("plan"), None
-    # A check is a random sample, so a part of one is no use.
-    if planned and all(a in row_of and b in row_of for a, b, _ in planned):
-        plan = Plan(planned[0][2], tuple((row_of[a], row_of[b]) for a, b, _ in planned))
-    analysis = Analysis(
-        dataset, tables.settings, tuple(answers.values()), tuple(names.values()), plan
-    )
-    moved = any(tables.items[key][1] != row for key, row in row_of.items() if key not in known)
-    ledger = Ledger(
-        tables,
-        reading,
-        row_of,
-        moved or bool(known),
-        frozenset(tables.answers.keys() - answers),
-        frozenset(tables.names.keys() - names),
-    )
-    return ledger, analysis, _notes(ledger, row_of, dataset.name, moved)
-
-
-def _rows(
-    tables: Tables, dataset: Dataset, known: dict[int, int], progress: Progress
-) -> dict[int, int]:
-    """The row of each item that is mentioned, is not yet known and can be found."""
-    by_layout: defaultdict[int, list[int]] = defaultdict(list)
-    for key in _mentioned(tables):
-        if key not in known:
-            by_layout[tables.items[key][0]].append(key)
-    row_of: dict[int, int] = {}
-    for layout, keys in by_layout.items():
-        items = [identity.Item(*tables.items[key][1:]) for key in keys]
-        rows = identity.locate(items, tables.fields_of(layout), dataset, progress)
-        row_of.update((key, int(row)) for key, row in zip(keys, rows, strict=True) if row >= 0)
-    return row_of
-
-
-def _notes(ledger: Ledger, row_of: dict[int, int], name: str, moved: bool) -> tuple[str, ...]:
-    tables, notes = ledger.tables, []
-    if moved:
-        notes.append(f"Rows of {name} have moved, and the answers have followed them.")
-    if ledger.unmatched_answers:
-        items = {item for key in ledger.unmatched_answers for item in tables.answers[key][:2]}
-        lost = sorted(
-            {(tables.items[i][1], tables.items[i][2] or "") for i in items - row_of.keys() or items}
+    def _extended(self, log: Log) -> "Ledger":
+        start, count = len(self.tables.statements), len(self.in_full)
+        if start == len(log.statements):
+            return replace(self, log=log)
+        numbering = Numbering(self.item_at, count)
+        added = tuple(
+            Stored.of(statement, log.steps[bisect_right(log.steps, position) - 1], numbering)
+            for position, statement in enumerate(log.statements[start:], start)
         )
-        labels = [f"“{id_}”" if id_ else f"row {at + 1}" for at, id_ in lost]
-        notes.append(
-            f"{len(ledger.unmatched_answers):,} of {len(tables.answers):,} answers no longer "
-            f"match {name}, because these rows were changed or removed: "
-            f"{first_few(labels, ROWS_LISTED)}. Those answers stay in the project, and "
-            "count again if the rows come back."
+        rows = np.concatenate([self.row_of["log"], numbering.new_rows])
+        in_full = np.concatenate([self.in_full, np.zeros(len(rows) - count, bool)])
+        singly = numbering.singled_out
+        singly = singly[~in_full[singly]]
+        in_full[singly] = True
+        in_bulk = count + np.flatnonzero(~in_full[count:])
+        blocks = self.tables.blocks["log"]
+        for layout, items in zip(self.layouts, (singly, in_bulk), strict=True):
+            blocks += describe(self.dataset, layout, items, rows[items])
+        statements = self.tables.statements + added
+        return replace(
+            self,
+            tables=Tables(self.tables.inputs, statements, self.tables.blocks | {"log": blocks}),
+            log=log,
+            row_of=self.row_of | {"log": rows},
+            item_at=numbering.item_at,
+            in_full=in_full,
         )
-    for key in sorted(ledger.unmatched_names):
-        notes.append(f"The name “{tables.names[key][1]}” is set aside: its row no longer matches.")
-    return tuple(notes)
+
+    def _holding(self, owner: str, value: Any) -> "Ledger":
+        if owner in self.passing and self.passing[owner] == value:
+            return self
+        numbering = Numbering.afresh(self.dataset.n)
+        text = dumps(form(PASSING[owner]).write(value, numbering))
+        rows, tables = numbering.new_rows, self.tables
+        blocks = tables.blocks[owner]
+        if owner not in self.passing or not np.array_equal(rows, self.row_of[owner]):
+            full, brief = self.layouts
+            layout = brief if owner == "roster" else full  # It changes after most answers.
+            blocks = describe(self.dataset, layout, np.arange(len(rows)), rows)
+        inputs = tables.inputs | {owner: text}
+        return replace(
+            self,
+            tables=Tables(inputs, tables.statements, tables.blocks | {owner: blocks}),
+            passing=self.passing | {owner: value},
+            row_of=self.row_of | {owner: rows},
+        )
 
 
-def _mentioned(tables: Tables) -> list[int]:
-    pairs = (*tables.answers.values(), *tables.plan.values())
-    named = {item for item, _ in tables.names.values()}
-    return sorted(named.union(*(record[:2] for record in pairs)))
+def recorded(analysis: Analysis, project: Path, *earlier: Ledger | None) -> Ledger:
+    """The ledger that holds this analysis, made from whichever holds most of it already.
+
+    Only the ledger that the analysis was read from has the rows that the data lacks, so that is
+    where Redo finds them again.
+    """
+    dataset, log = analysis.dataset, analysis.log
+    bases = [x for x in earlier if x and x.dataset.reading is dataset.reading]
+    if isinstance(analysis.saved, Ledger):
+        bases.append(analysis.saved)
+    ledger, shared = bases[0] if bases else Ledger.empty(dataset), -1
+    for base in bases:
+        if len(base.log.statements) > shared and (length := base._shared(log)) > shared:
+            ledger, shared = base, length
+    ledger = ledger._cut(max(shared, 0))._describing(dataset)._extended(log)
+    for owner in PASSING:
+        ledger = ledger._holding(owner, getattr(analysis, owner))
+    inputs = ledger.tables.inputs | inputs_of(analysis, project)
+    return replace(ledger, tables=replace(ledger.tables, inputs=inputs))
 
 
-def _around(old: Table, fixed: frozenset[int], records: list[tuple]) -> Table:
-    """Number the records in order, stepping over the keys that must stay as they are."""
-    free = (key for key in itertools.count(1) if key not in fixed)
-    return {key: old[key] for key in fixed} | dict(zip(free, records, strict=False))
-
-
-def _next_key(table: Table) -> int:
-    return max(table, default=0) + 1
+def inverse(row_of: np.ndarray, rows: int) -> np.ndarray:
+    """An item for each row that has one."""
+    item_at = np.full(rows, ABSENT, np.int32)
+    found = np.flatnonzero(row_of != ABSENT)
+    item_at[row_of[found]] = found
+    return item_at

@@ -129,7 +129,7 @@ def forget(database: Database) -> None:
 def copy(source: Database, target: Database) -> None:
     """As much as can be read and has room: the old file may be gone, or the new disk small."""
     with suppress(InputError), target.transaction() as connection:
-        for record in source.query("SELECT * FROM results"):
+        for record in source.query("SELECT * FROM results WHERE inputs LIKE ?", _stamped("%")):
             for digest in str(record[-1]).split():
                 piece = source.query("SELECT * FROM pieces WHERE digest = ?", digest)
                 connection.executemany("INSERT OR IGNORE INTO pieces VALUES (?, ?)", piece)

@@ -3,23 +3,28 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
-from weakref import WeakKeyDictionary
 
+from tpc_gui.analysis.document.statements import ABSENT
 from tpc_gui.analysis.pipeline import Model, Pipeline, spectrum_key
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
-from tpc_gui.storage.database import Database
+from tpc_gui.data.wording import quote
+from tpc_gui.storage.database import Database, damaged, newer
 from tpc_gui.storage.files import real, same_file
-from tpc_gui.storage.project import results, tables
-from tpc_gui.storage.project.ledger import Ledger, matched
+from tpc_gui.storage.project import format_1, results, tables
+from tpc_gui.storage.project.forms import MALFORMED, Unknown
+from tpc_gui.storage.project.inputs import paths_of, with_paths
+from tpc_gui.storage.project.ledger import Ledger
+from tpc_gui.storage.project.matching import matched
 from tpc_gui.storage.project.tables import Tables
 
 
@@ -31,22 +36,19 @@ class DataMoved(InputError):
 class Restored:
     analysis: Analysis
     notes: tuple[str, ...]
-    """What has changed in the data, and which answers no longer match."""
+    """What has changed in the data, and which statements no longer match."""
 
 
 class SavedProject:
     def __init__(self, path: Path | str) -> None:
-        self.path = require_file(path)
-        self._database = Database.open(self.path)
-        with self._database.closed_on_failure():
-            self._database.verify()
-            self._ledger = Ledger(tables.read(self._database))
-        # Undo can bring back an earlier reading of the data, with other answers unmatched.
-        self._ledger_of: WeakKeyDictionary[Dataset, Ledger] = WeakKeyDictionary()
+        self._database = Database(require_file(path))
+        self.tables = _read(self._database)
+        self._ledger: Ledger | None = None
+        """How the tables line up with the data, once a change has been made."""
 
     @property
-    def tables(self) -> Tables:
-        return self._ledger.tables
+    def path(self) -> Path:
+        return self._database.path
 
     @property
     def source(self) -> Source:
@@ -54,12 +56,9 @@ class SavedProject:
 
     def locate(self, source: Source | None = None, *, must_exist: bool = True) -> Source:
         """The source, by default the saved one, with each of its files where it is now."""
-        relative = dict(
-            zip(tables.paths_of(self.source), self.tables.input("relative_paths"), strict=True)
-        )
-        source = source or self.source
+        relative, source = self.tables.relative_paths, source or self.source
         found: list[str] = []
-        for path in tables.paths_of(source):
+        for path in paths_of(source):
             # The relative path comes first, so that a copied folder uses its own copy of the data.
             places = [self.path.parent / relative[path]] if path in relative else []
             places.append(Path(path))
@@ -71,15 +70,15 @@ class SavedProject:
                     "open the project in the window and say where the data is now."
                 )
             found.append(place or path)
-        return tables.with_paths(source, found)
+        return with_paths(source, found)
 
     def restore(
         self, pipeline: Pipeline, progress: Progress = silent, source: Source | None = None
     ) -> Restored:
-        """Read the data, as saved or as `source` says, and match the answers to its rows."""
+        """Read the data, as saved or as `source` says, and match the statements to its rows."""
         restored = self.match(load(self.locate(source), progress), progress)
         elsewhere = source is not None and source.path != self.source.path
-        if elsewhere and self.tables.answers and not restored.analysis.answers:
+        if elsewhere and _is_other_data(restored.analysis):
             raise DataMoved(
                 f"{restored.analysis.dataset.name} has none of the rows that were answered, so it "
                 f"does not seem to be the data of {self.path.name}. Choose another file."
@@ -88,8 +87,10 @@ class SavedProject:
         return restored
 
     def match(self, dataset: Dataset, progress: Progress = silent) -> Restored:
-        self._ledger_of[dataset], analysis, notes = matched(self._ledger, dataset, progress)
-        return Restored(analysis, notes)
+        before = self._ledger
+        ledger, notes = matched(before.tables if before else self.tables, before, dataset, progress)
+        analysis = Analysis(dataset, self.tables.settings, ledger.log, **ledger.passing)
+        return Restored(replace(analysis, saved=ledger), notes)
 
     def prime(self, pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) -> None:
         """Hand the pipeline the saved spectrum, if it is that of this data and these settings."""
@@ -110,7 +111,9 @@ class SavedProject:
         """The saved model and its clusters' names, unless the project has changed since."""
         inputs = self.tables.digest()
         model = results.load(self._database, "model", inputs, progress)
-        names = results.load(self._database, "names", self.tables.digest(with_names=True), progress)
+        names = results.load(
+            self._database, "names", self.tables.digest(with_roster=True), progress
+        )
         return (model, names) if isinstance(model, Model) and names else None
 
     def close(self) -> None:
@@ -136,6 +139,30 @@ def spectrum_inputs(analysis: Analysis) -> str:
     key = spectrum_key(analysis)
     settings = key.kernel, key.eigenpairs, key.seed
     return json.dumps(settings, default=lambda number: number.item())
+
+
+def _read(database: Database) -> Tables:
+    with database.opening() as connection:
+        if connection.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+            raise damaged(database.path)
+        try:
+            saved = (format_1 if database.format == 1 else tables).read(connection)
+            saved.check()
+        except Unknown as error:
+            sign = f"this one does not know {quote(str(error))}"
+            raise newer(database.path, sign) from error
+        except MALFORMED as error:
+            raise damaged(database.path) from error
+    return saved
+
+
+def _is_other_data(analysis: Analysis) -> bool:
+    """A row or two may match by chance, so where there are answers a whole one must."""
+    assert isinstance(analysis.saved, Ledger)
+    found = analysis.saved.row_of["log"] != ABSENT
+    if answers := [x for x in analysis.log.statements if isinstance(x, Answer)]:
+        return all(ABSENT in answer.pair for answer in answers) and found.mean() < 0.5
+    return bool(len(found)) and not found.any()
 
 
 def _first_present(paths: list[Path]) -> str | None:

@@ -1,191 +1,174 @@
-"""The project's inputs as they stand in its file, and the writing of what changed."""
+"""The document as it stands in the project's file, and the writing of what changed."""
 
 import hashlib
 import json
-import os
-from dataclasses import asdict, dataclass, field, fields, replace
-from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+import sqlite3
+import zlib
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
-from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import Origin
+import numpy as np
+import pyarrow as pa
+
+from tpc_gui.analysis.document.roster import Roster
+from tpc_gui.analysis.document.statements import Retract
+from tpc_gui.analysis.state import Plan
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.source import Source
-from tpc_gui.storage.database import Database, damaged
+from tpc_gui.storage.project.contents import TOKEN, Layout
+from tpc_gui.storage.project.forms import Numbers, dumps, form
+from tpc_gui.storage.project.identity import Block, count_items
+from tpc_gui.storage.project.inputs import paths_of, read_input
+from tpc_gui.storage.project.statements import Stored
 
-T = TypeVar("T", Source, Settings)
-Table = dict[Any, tuple]
-
-WORDS = {True: "same", False: "different", None: "unsure"}
-VERDICTS = {word: same for same, word in WORDS.items()}
-SPELLING = ("header", "decimal", "day_first")
-COLUMN_TYPES: dict[str, tuple[Any, ...]] = {
-    "inputs": (str,),
-    "layouts": (str,),
-    "items": (int, int, str | None, bytes),
-    "answers": (int, int, str, str),
-    "names": (int, str),
-    "plan": (int, int, str),
-}
+NUMBER = np.dtype("<i4")
+PASSING: dict[str, Any] = {"roster": Roster, "plan": Plan | None}
+"""The inputs that mention rows. Each has items of its own, which go when it is replaced."""
+OWNERS = ("log", *PASSING)
 
 
 @dataclass(frozen=True)
 class Tables:
-    """Each table maps a key to the rest of its record. A copy is made for every change."""
+    """Every change makes a copy, which shares all that did not change."""
 
-    inputs: Table = field(default_factory=dict)
-    layouts: Table = field(default_factory=dict)
-    items: Table = field(default_factory=dict)
-    answers: Table = field(default_factory=dict)
-    names: Table = field(default_factory=dict)
-    plan: Table = field(default_factory=dict)
+    inputs: dict[str, str] = field(default_factory=lambda: {"roster": "{}", "plan": "null"})
+    statements: tuple[Stored, ...] = ()
+    blocks: dict[str, tuple[Block, ...]] = field(default_factory=lambda: dict.fromkeys(OWNERS, ()))
 
     @property
     def source(self) -> Source:
-        return _from_json(Source, self.input("source"))
+        return read_input(Source, self.inputs["source"])
 
     @property
     def understood(self) -> Source:
         """With the guesses that settle how new rows are read, such as what 01/02/2024 means."""
-        return _from_json(Source, self.input("source") | self.input("understood"))
+        return read_input(Source, self.inputs["source"], self.inputs["understood"])
 
     @property
     def settings(self) -> Settings:
-        return _from_json(Settings, self.input("settings"))
+        return read_input(Settings, self.inputs["settings"])
 
-    def input(self, key: str) -> Any:
-        return json.loads(self.inputs[key][0])
+    @property
+    def relative_paths(self) -> dict[str, str]:
+        relative = form(tuple[str, ...]).read(json.loads(self.inputs["relative_paths"]), None)
+        return dict(zip(paths_of(self.source), relative, strict=True))
 
-    def fields_of(self, layout: int) -> list[tuple[str, str]]:
-        return [(name, kind) for name, kind in json.loads(self.layouts[layout][0])]
+    @property
+    def answers(self) -> list[Stored]:
+        return [stored for stored in self.statements if stored.kind == "pair"]
 
-    def digest(self, *, with_names: bool = False) -> str:
+    def passing(self, owner: str, row_of: Numbers) -> Any:
+        return form(PASSING[owner]).read(json.loads(self.inputs[owner]), row_of)
+
+    def digest(self, *, with_roster: bool = False) -> str:
         """Changes with anything that the clusters depend on, but for the data itself."""
         source = replace(self.source, path=None, attachments=("",) * len(self.source.attachments))
-        answers = [
-            (self.items[a][1], self.items[b][1], word) for a, b, word, _ in self.ordered("answers")
-        ]
-        names = [(self.items[item][1], name) for item, name in self.ordered("names")]
-        plain = [asdict(source), asdict(self.settings), answers, names if with_names else None]
-        return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
+        roster = self.inputs["roster"] if with_roster else None
+        plain = [asdict(source), asdict(self.settings), self.statements, roster]
+        digest = hashlib.sha256(json.dumps(plain, sort_keys=True).encode())
+        for owner in ("log", "roster") if with_roster else ("log",):
+            positions = np.zeros(count_items(self.blocks[owner]), NUMBER)
+            for block in self.blocks[owner]:
+                positions[block.items] = block.positions
+            digest.update(positions.tobytes())
+        return digest.hexdigest()
 
-    def work(self) -> set[tuple]:
-        """What a person put in: the names, and every answer that was not simulated."""
-        rows = {key: (id_, content) for key, (_, _, id_, content) in self.items.items()}
-        return {(rows[item], name) for item, name in self.names.values()} | {
-            (rows[a], rows[b], word)
-            for a, b, word, origin in self.answers.values()
-            if origin != "simulated"
-        }
+    def check(self) -> None:
+        """Raise unless the values make sense: SQLite checks only its own structure."""
+        source, _, _, _ = self.source, self.understood, self.settings, self.relative_paths
+        _require(isinstance(json.loads(self.inputs["name"]), str))
+        _require(isinstance(source.path or source.sample, str))
+        items = {}
+        for owner, blocks in self.blocks.items():
+            items[owner] = np.unique(np.concatenate([np.empty(0, int), *(b.items for b in blocks)]))
+            _require((items[owner] == np.arange(len(items[owner]))).all())
+        for owner in PASSING:
+            self.passing(owner, items[owner])
+        act = mentioned = 0
+        for position, stored in enumerate(self.statements):
+            _require(type(stored.act) is int and stored.act in (act, position))
+            _require(isinstance(stored.kind, str) and isinstance(stored.origin, str))
+            _require(stored.items >= mentioned)
+            act, mentioned = stored.act, stored.items
+            statement = stored.read(items["log"][:mentioned])
+            if isinstance(statement, Retract):
+                _require(all(0 <= earlier < position for earlier in statement.positions))
+        _require(mentioned == len(items["log"]))
 
-    def ordered(self, name: str) -> list[tuple]:
-        return [record for _, record in sorted(getattr(self, name).items())]
 
-
-def inputs_of(analysis: Analysis, project: Path) -> Table:
-    source = analysis.dataset.source
-    paths = [os.path.abspath(path) for path in paths_of(source)]  # noqa: PTH100
-    source = with_paths(source, paths)
-    values = {
-        "name": analysis.dataset.name,
-        "source": asdict(source),
-        "understood": {name: getattr(analysis.dataset.understood, name) for name in SPELLING},
-        "relative_paths": [_relative(path, project.parent) for path in paths],
-        "settings": asdict(analysis.settings),
+def read(connection: sqlite3.Connection) -> Tables:
+    inputs = dict(connection.execute("SELECT key, json FROM inputs WHERE key != 'revision'"))
+    layouts = {
+        key: form(Layout).read(json.loads(text), None)
+        for key, text in connection.execute("SELECT key, json FROM layouts")
     }
-    # `item` turns NumPy's numbers, which widgets and suggestions hand out, into Python's.
-    return {k: (json.dumps(v, default=lambda number: number.item()),) for k, v in values.items()}
+    _require(all(layout.key == key for key, layout in layouts.items()))
+    statements: list[Stored] = []
+    for position, *record in connection.execute("SELECT * FROM statements ORDER BY position"):
+        _require(position == len(statements))
+        statements.append(Stored(*record))
+    blocks: dict[str, list[Block]] = {owner: [] for owner in OWNERS}
+    for owner, key, layout, *record in connection.execute("SELECT * FROM blocks ORDER BY 1, 2"):
+        _require(key == len(blocks[owner]))
+        blocks[owner].append(_block(layouts[layout], *record))
+    return Tables(inputs, tuple(statements), {owner: tuple(x) for owner, x in blocks.items()})
 
 
-def paths_of(source: Source) -> list[str]:
-    return [path for path in (source.path, *source.attachments) if path]
+def write(connection: sqlite3.Connection, old: Tables | None, new: Tables) -> None:
+    """Only what differs. With no `old`, the file is empty."""
+    old = old or Tables(inputs={})
+    changed = [entry for entry in new.inputs.items() if entry not in old.inputs.items()]
+    connection.executemany("INSERT OR REPLACE INTO inputs VALUES (?, ?)", changed)
 
-
-def with_paths(source: Source, paths: list[str]) -> Source:
-    if source.path is None:
-        return replace(source, attachments=tuple(paths))
-    return replace(source, path=paths[0], attachments=tuple(paths[1:]))
-
-
-def read(database: Database) -> Tables:
-    with database.transaction() as connection:
-        tables = Tables(
-            **{
-                name: {row[0]: row[1:] for row in connection.execute(f"SELECT * FROM {name}")}
-                for name in COLUMN_TYPES
-            }
-        )
-    try:
-        sound = _is_sound(tables)
-    except (AttributeError, LookupError, TypeError, ValueError):
-        sound = False
-    if not sound:
-        raise damaged(database.path)
-    return tables
-
-
-def write(database: Database, old: Tables, new: Tables) -> None:
-    """One transaction, so that the file holds either all of the change or none of it."""
-    with database.transaction() as connection:
-        for name, types in COLUMN_TYPES.items():
-            before, after = getattr(old, name), getattr(new, name)
-            connection.executemany(
-                f"DELETE FROM {name} WHERE key = ?", [(key,) for key in before.keys() - after]
-            )
-            connection.executemany(
-                f"INSERT OR REPLACE INTO {name} VALUES (?{', ?' * len(types)})",
-                [(key, *record) for key, record in after.items() if before.get(key) != record],
-            )
-
-
-def _is_sound(tables: Tables) -> bool:
-    """SQLite checks its own structure, but not that the values make sense."""
-    for name, types in COLUMN_TYPES.items():
-        for record in getattr(tables, name).values():
-            if not all(isinstance(*pair) for pair in zip(record, types, strict=True)):
-                return False
-    source, items = tables.source, tables.items
-    widths = {key: 8 * len(tables.fields_of(key)) for key in tables.layouts}
-    return (
-        isinstance(tables.input("name"), str)
-        and isinstance(source.path or source.sample, str)
-        and len(tables.input("relative_paths")) == len(paths_of(source))
-        and _fits(source, Source)
-        and _fits(tables.understood, Source)
-        and _fits(tables.settings, Settings)
-        and all(len(content) == widths[layout] for layout, _, _, content in items.values())
-        and all(
-            a in items and b in items and word in VERDICTS and origin in get_args(Origin)
-            for a, b, word, origin in tables.answers.values()
-        )
-        and all(item in items for item, _ in tables.names.values())
-        and all(a in items and b in items for a, b, _ in tables.plan.values())
+    # A stored statement is made for one place after particular others, and is never moved.
+    both = range(min(len(old.statements), len(new.statements)))
+    kept = bisect_left(both, True, key=lambda at: old.statements[at] is not new.statements[at])
+    connection.execute("DELETE FROM statements WHERE position >= ?", [kept])
+    connection.executemany(
+        "INSERT INTO statements VALUES (?, ?, ?, ?, ?, ?, ?)",
+        ((position, *stored) for position, stored in enumerate(new.statements[kept:], kept)),
     )
 
-
-def _fits(value: Any, hint: Any) -> bool:
-    form, parts = get_origin(hint), get_args(hint)
-    if hint in (Source, Settings):
-        return all(_fits(getattr(value, k), v) for k, v in get_type_hints(hint).items())
-    if form is Literal:
-        return value in parts
-    if form is dict:
-        return all(_fits(part, parts[1]) for part in value.values())
-    if form is tuple:
-        return all(_fits(part, parts[0]) for part in value)
-    if parts:
-        return any(_fits(value, part) for part in parts)
-    return isinstance(value, int | float if hint is float else hint)
+    layouts: dict[str, str] = {}
+    for owner, blocks in new.blocks.items():
+        kept = shared_start(old.blocks[owner], blocks)
+        connection.execute("DELETE FROM blocks WHERE owner = ? AND key >= ?", [owner, kept])
+        for key, block in enumerate(blocks[kept:], kept):
+            record = (owner, key, block.layout.key, *_record(block))
+            connection.execute("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?)", record)
+            layouts[block.layout.key] = block.layout.json
+    added = connection.executemany("INSERT OR IGNORE INTO layouts VALUES (?, ?)", layouts.items())
+    if added.rowcount > 0:
+        connection.execute("DELETE FROM layouts WHERE key NOT IN (SELECT layout FROM blocks)")
 
 
-def _from_json(kind: type[T], values: dict[str, Any]) -> T:
-    """Keys that this release does not know are passed over, and missing ones take the default."""
-    known = {each.name: values[each.name] for each in fields(kind) if each.name in values}
-    return kind(**{k: tuple(v) if isinstance(v, list) else v for k, v in known.items()})  # type: ignore[arg-type]
+def shared_start(first: Sequence, second: Sequence) -> int:
+    """How long a start they have in common."""
+    length = min(len(first), len(second))
+    if first[:length] == second[:length]:  # The usual case, and quick: they hold the same objects.
+        return length
+    return next(at for at in range(length) if first[at] != second[at])
 
 
-def _relative(path: str, folder: Path) -> str:
+def _record(block: Block) -> tuple[bytes, bytes, bytes | None, bytes]:
+    ids = None if block.ids is None else zlib.compress(dumps(block.ids.to_pylist()).encode(), 1)
+    items, positions = (array.astype(NUMBER).tobytes() for array in (block.items, block.positions))
+    return items, positions, ids, block.content.astype(TOKEN).tobytes()
+
+
+def _block(layout: Layout, items: bytes, places: bytes, ids: bytes | None, content: bytes) -> Block:
+    numbers, positions = np.frombuffer(items, NUMBER), np.frombuffer(places, NUMBER)
     try:
-        return Path(os.path.relpath(os.path.realpath(path), folder)).as_posix()
-    except ValueError:  # On another drive.
-        return path
+        labels = None if ids is None else pa.array(json.loads(zlib.decompress(ids)), pa.string())
+    except zlib.error as error:
+        raise ValueError("The ids cannot be read.") from error
+    _require(0 < len(numbers) == len(positions) == len(numbers if labels is None else labels))
+    tokens = np.frombuffer(content, TOKEN).reshape(len(numbers), len(layout.bands))
+    return Block(layout, numbers, positions, labels, tokens)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError("The tables do not agree.")

@@ -1,0 +1,54 @@
+"""How to read the data, and the settings, as the project keeps them."""
+
+import json
+import os
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.settings import Settings
+from tpc_gui.data.source import Source
+from tpc_gui.storage.project.forms import dumps, form
+
+T = TypeVar("T", Source, Settings)
+SPELLING = ("header", "decimal", "day_first")
+
+
+def inputs_of(analysis: Analysis, project: Path) -> dict[str, str]:
+    source = analysis.dataset.source
+    paths = [os.path.abspath(path) for path in paths_of(source)]  # noqa: PTH100
+    values = {
+        "name": analysis.dataset.name,
+        "source": asdict(with_paths(source, paths)),
+        "understood": {name: getattr(analysis.dataset.understood, name) for name in SPELLING},
+        "relative_paths": [_relative(path, project.parent) for path in paths],
+        "settings": asdict(analysis.settings),
+    }
+    return {key: dumps(value) for key, value in values.items()}
+
+
+def read_input(kind: type[T], *texts: str) -> T:
+    """Keys that this release does not know are passed over, and missing ones take the default."""
+    plain: dict[str, Any] = {}
+    for text in texts:
+        plain |= json.loads(text).items()
+    known = {each.name: plain[each.name] for each in fields(kind) if each.name in plain}
+    return form(kind).read(known, None)
+
+
+def paths_of(source: Source) -> list[str]:
+    return [path for path in (source.path, *source.attachments) if path]
+
+
+def with_paths(source: Source, paths: list[str]) -> Source:
+    if source.path is None:
+        return replace(source, attachments=tuple(paths))
+    return replace(source, path=paths[0], attachments=tuple(paths[1:]))
+
+
+def _relative(path: str, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(os.path.realpath(path), folder)).as_posix()
+    except ValueError:  # On another drive.
+        return path
