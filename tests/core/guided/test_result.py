@@ -39,7 +39,11 @@ def test_the_number_of_clusters_can_be_fixed(lab, budget):
         result = guided.cluster(state, count)
         assert set(result.labels) == set(range(count)) == set(range(result.count))
         labels = result.labels
-        against = [k for k, x in enumerate(state.answers) if (labels[x.a] == labels[x.b]) != x.same]
+        against = [
+            k
+            for k, x in enumerate(state.evidence.answers)
+            if (labels[x.a] == labels[x.b]) != x.same
+        ]
         assert list(result.overruled) == against
     assert adjusted_rand_score(classes, guided.cluster(state, 4).labels) == 1
 

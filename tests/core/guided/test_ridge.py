@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics.pairwise import euclidean_distances
 
-from tpc_gui.core.guided.kernel import CONSTANT, Basis, Blend, Rows, Term
+from tpc_gui.core.guided.kernel import Basis, Blend, Inputs, Term
 from tpc_gui.core.guided.ridge import Ridge
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import explained, plain_view
 
 
@@ -25,7 +26,7 @@ def test_updates_equal_the_direct_formula(seed, cuts):
     np.testing.assert_allclose(ridge.covariance, c, atol=1e-9)
     np.testing.assert_allclose(ridge.leverage, np.diag(sample @ c @ sample.T) / noise, atol=1e-9)
     worth = [row @ c @ g @ c @ row / (row @ c @ row + 0.1) for row in pool]
-    np.testing.assert_allclose(ridge.worth, worth, atol=1e-9)
+    np.testing.assert_allclose(ridge.variance_reduction, worth, atol=1e-9)
 
 
 def test_left_out_scores_equal_refitting():
@@ -39,9 +40,9 @@ def test_left_out_scores_equal_refitting():
         np.testing.assert_allclose(scores[member], expected, atol=1e-9)
 
 
-def test_features_at_the_anchors_give_the_centred_sum_of_kernels():
+def test_features_at_the_inducing_points_give_the_centred_sum_of_kernels():
     rng = np.random.default_rng(0)
-    rows = Rows(*rng.normal(size=(2, 30, 4)).astype(np.float32))
+    rows = Inputs(*rng.normal(size=(2, 30, 4)).astype(np.float32))
     view, gains = plain_view(rows.points), np.float32([0.5, 0.4, 0.3, 0])
     terms = (Term(view, "gaussian", 0.5), Term(view, "laplace", 0.3), Term(view, "linear", 0.2))
     basis = Basis.of(Blend(gains, terms, 0.1, {}), rows.points, rows)
@@ -51,7 +52,7 @@ def test_features_at_the_anchors_give_the_centred_sum_of_kernels():
     distances = euclidean_distances(seen)
     kernel = 0.5 * np.exp(-(distances**2)) + 0.3 * np.exp(-distances) + 0.2 * seen @ seen.T
     centring = np.eye(30) - 1 / 30
-    expected = centring @ (kernel + scaled @ scaled.T) @ centring + CONSTANT**2
+    expected = centring @ (kernel + scaled @ scaled.T) @ centring + TUNING.intercept**2
     np.testing.assert_allclose(phi @ phi.T, expected, atol=0.02)
 
     coefficients = rng.normal(size=(phi.shape[1], 2)).astype(np.float32)

@@ -54,8 +54,8 @@ def test_any_consistent_answers_are_honoured(overlapping, pairs, wishes):
 def test_many_rows_moved_against_the_data_are_honoured(lab):
     points, classes = lab.blobs(900, 3)
     state = lab.ask(lab.start(points), classes, 20)
-    host = next(row for row in state.fit.sample.rows if classes[row] == 0)
-    moved = np.setdiff1d(np.flatnonzero(classes == 1), state.fit.sample.rows)[:250]
+    host = next(row for row in state.fit.constraints.rows if classes[row] == 0)
+    moved = np.setdiff1d(np.flatnonzero(classes == 1), state.fit.constraints.rows)[:250]
     result = guided.cluster(guided.fold(state, [Answer(row, host, True) for row in moved]), None)
     assert (result.labels[moved] == result.labels[host]).all()
     assert not result.overruled
@@ -65,7 +65,7 @@ def test_many_rows_moved_against_the_data_are_honoured(lab):
 def test_a_same_answer_inside_a_cluster_founds_no_new_one(lab, before):
     points, classes = lab.blobs(400, 3)
     state = lab.ask(lab.start(points), classes, before)
-    rows = np.setdiff1d(np.flatnonzero(classes == 0), state.fit.sample.rows).tolist()
+    rows = np.setdiff1d(np.flatnonzero(classes == 0), state.fit.constraints.rows).tolist()
     for a, b in zip(rows[:5], rows[5:], strict=False):
         state = guided.fold(state, [Answer(a, b, True)])
     assert adjusted_rand_score(classes, guided.cluster(state, None).labels) == 1

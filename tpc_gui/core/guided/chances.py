@@ -6,13 +6,12 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from tpc_gui.core.clustering import MOST_CONFIDENT
-
-FLOOR = 0.05
+from tpc_gui.core.guided.tuning import TUNING
 
 
 def sharpness(groups: int) -> float:
     """Log-odds per unit of score. With many groups, the right one's score has more to beat."""
-    return max(6.7, 4.4 * float(np.log(groups)))
+    return max(TUNING.least_sharpness, TUNING.sharpness_growth * float(np.log(groups)))
 
 
 def shares(scores: np.ndarray) -> np.ndarray:
@@ -24,8 +23,8 @@ def chances(scores: np.ndarray) -> np.ndarray:
     possible = np.isfinite(scores)
     best = scores.max(axis=-1, keepdims=True, initial=-9)
     odds = np.exp((scores - best) * sharpness(scores.shape[-1]))
-    odds *= (1 - FLOOR) / np.maximum(odds.sum(axis=-1, keepdims=True), 1e-30)
-    floor = FLOOR / np.maximum(possible.sum(axis=-1, keepdims=True), 1)
+    odds *= (1 - TUNING.chance_floor) / np.maximum(odds.sum(axis=-1, keepdims=True), 1e-30)
+    floor = TUNING.chance_floor / np.maximum(possible.sum(axis=-1, keepdims=True), 1)
     return odds + possible * floor.astype(odds.dtype)
 
 
@@ -49,10 +48,12 @@ class Calibration:
         agreement = logit((hits + 1) / (len(shared) + 2))
         count = pool.shape[1]
         # One cluster is clear only for want of a rival, and one with no member is only a guess.
-        clarity = shares(pool).max(axis=1).mean() if count > 1 else 0.3
+        clarity = shares(pool).max(axis=1).mean() if count > 1 else TUNING.single_clarity
         guessed = 1 - left_out.shape[1] / count
-        return cls(float(0.5 * agreement + 4.2 * clarity - 0.4 * np.log(count) - guessed - 4.05))
+        support = TUNING.agreement_weight * agreement + TUNING.clarity_weight * clarity
+        rivals = TUNING.count_weight * np.log(count)
+        return cls(float(support - rivals - guessed - TUNING.confidence_offset))
 
     def confidence(self, top_shares: np.ndarray) -> np.ndarray:
-        chance = expit(0.4 * logit(np.minimum(top_shares, 0.999)) + self.offset)
+        chance = expit(TUNING.share_weight * logit(np.minimum(top_shares, 0.999)) + self.offset)
         return np.minimum(chance, MOST_CONFIDENT)

@@ -11,11 +11,11 @@ from tpc_gui.core.guided.views import indicators
 def merged(grouping: Grouping, count: int) -> np.ndarray:
     """For each group, one that it joins. Ward's rule, first among pairs that no answer parts."""
     groups, sizes = grouping.groups, grouping.sizes.astype(float)
-    means = indicators(groups).T @ grouping.ridge.sample / sizes[:, None]
+    means = indicators(groups).T @ grouping.ridge.members / sizes[:, None]
     lengths = squared_lengths(means)
     costs = (lengths[:, None] + lengths - 2 * means @ means.T) / (1 / sizes[:, None] + 1 / sizes)
     np.fill_diagonal(costs, np.inf)
-    parted = grouping.sample.net(groups, groups) < 0
+    parted = grouping.constraints.net(groups, groups) < 0
     into, kept = np.arange(len(sizes)), grouping.ids != NO_GROUP
     for _ in range(len(sizes) - max(count, kept.sum())):
         possible = np.where(np.outer(kept, kept), np.inf, costs)
@@ -37,9 +37,9 @@ def split(grouping: Grouping, twins: np.ndarray, count: int) -> np.ndarray:
     """The members' groups after cutting the widest in two, again and again, to reach `count`."""
     groups = grouping.groups.copy()
     _, firsts, copies = np.unique(
-        twins[grouping.sample.rows], return_index=True, return_inverse=True
+        twins[grouping.constraints.rows], return_index=True, return_inverse=True
     )
-    points = grouping.ridge.sample[firsts[copies]].astype(float)
+    points = grouping.ridge.members[firsts[copies]].astype(float)
     for new in range(len(grouping.sizes), count):
         member = indicators(groups)
         offsets = points - (member.T @ points / member.sum(axis=0)[:, None])[groups]

@@ -8,24 +8,14 @@ from scipy.special import softmax
 
 from tpc_gui.core.evidence import NO_GROUP, held, ids_of
 from tpc_gui.core.guided.chances import chances
+from tpc_gui.core.guided.constraints import Constraints
 from tpc_gui.core.guided.ridge import Ridge
-from tpc_gui.core.guided.sample import Sample
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.paper.completion import renumbered
 
 NOVELTIES = np.geomspace(0.01, 0.6, 12)
 """The values of ν that are weighed against each other."""
-MEMORY = 8
-"""How many of the latest members speak for ν, at least."""
-MOST_NEW = 7
-"""ν is at most that of a Chinese restaurant process with this concentration."""
-PATIENCE = 60
-"""With this many later members, the odds that a row is alone fall by a factor of e."""
-RESEMBLANCE = 4.0
-"""Log-odds against being alone, per unit of a row's best score."""
-MANY_GROUPS = 35
-REMOTE = 15
-"""As a multiple of the median variance of the left-out scores."""
 CERTAIN = 1e4
 """Log-odds that no number of answers outweighs."""
 
@@ -34,12 +24,12 @@ CERTAIN = 1e4
 class Grouping:
     """A partition of the sample, and how far each member's place in it can be believed."""
 
-    sample: Sample
+    constraints: Constraints
     ridge: Ridge
     groups: np.ndarray
     """Numbered by first mention."""
     error_rate: float
-    reluctance: float = 1.0
+    joining_prior: float = 1.0
     """A factor on the odds against a member's being alone."""
 
     @cached_property
@@ -49,12 +39,12 @@ class Grouping:
     @cached_property
     def ids(self) -> np.ndarray:
         """For each group, the id of the kept group that it is, or `NO_GROUP`."""
-        return ids_of(self.groups, self.sample.homes, len(self.sizes))
+        return ids_of(self.groups, self.constraints.homes, len(self.sizes))
 
     @cached_property
     def forbidden(self) -> np.ndarray:
         """For each member and group, whether a correction rules it out."""
-        return self.sample.placements.forbidden(self.sample.rows, self.ids)
+        return self.constraints.placements.forbidden(self.constraints.rows, self.ids)
 
     @cached_property
     def unmergeable(self) -> np.ndarray:
@@ -72,7 +62,7 @@ class Grouping:
     def remote(self) -> np.ndarray:
         """Members so far from all the others that their scores are mere extrapolation."""
         variances = self.ridge.noise / (1 - self.ridge.leverage)
-        return variances > REMOTE * np.median(variances)
+        return variances > TUNING.remote_variance * np.median(variances)
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -90,7 +80,7 @@ class Grouping:
     @cached_property
     def net(self) -> np.ndarray:
         """For each member and group, the "same" answers less the "different" ones."""
-        return self.sample.net(np.arange(self.sample.m), self.groups).astype(np.float32)
+        return self.constraints.net(np.arange(self.constraints.m), self.groups).astype(np.float32)
 
     @cached_property
     def novelty(self) -> float:
@@ -99,18 +89,17 @@ class Grouping:
         firsts = np.unique(self.groups, return_index=True)[1]
         earlier = self.chances * (firsts < np.arange(m)[:, None])
         # How much likelier each member's answers are if it is of an earlier group than if not.
-        ratios = (earlier * np.exp(self.trust * np.clip(self.net, -3, 3))).sum(axis=1)[1:]
+        ratios = (earlier * np.exp(self.answer_weight * np.clip(self.net, -3, 3))).sum(axis=1)[1:]
         ratios /= earlier.sum(axis=1)[1:]
-        recency = (1 - 1 / max(MEMORY, r)) ** np.arange(m - 1)[::-1]
+        recency = (1 - 1 / max(TUNING.novelty_memory, r)) ** np.arange(m - 1)[::-1]
         fit = recency @ np.log(ratios[:, None] * (1 - NOVELTIES) + NOVELTIES)
         belief = softmax(fit + np.log1p(-NOVELTIES))
         # Where the features say little, every refusal looks like a new group, without end.
-        return min(
-            float(belief @ NOVELTIES), MOST_NEW * self._breadth / (MOST_NEW * self._breadth + m)
-        )
+        concentration = TUNING.concentration * self._breadth
+        return min(float(belief @ NOVELTIES), concentration / (concentration + m))
 
     @property
-    def trust(self) -> float:
+    def answer_weight(self) -> float:
         """The log-odds that one answer is worth."""
         return float(np.log(1 / self.error_rate - 1))
 
@@ -118,14 +107,16 @@ class Grouping:
     def prior(self) -> np.ndarray:
         """Log-odds of each group against being alone, before the member's own answers."""
         # A row that resembles no group is likelier to be new; one that long stayed alone, less so.
-        resemblance = np.clip(self.scores.max(axis=1), 0.1, 0.6) - 0.3
-        age = np.minimum(np.arange(self.sample.m)[::-1] / (PATIENCE * self._breadth), 3)
-        if self.sample.redundant:  # Then the answers can say by themselves.
+        best = np.clip(self.scores.max(axis=1), TUNING.least_resemblance, TUNING.most_resemblance)
+        resemblance = TUNING.resemblance_weight * (best - TUNING.neutral_resemblance)
+        later = np.arange(self.constraints.m)[::-1]
+        age = np.minimum(later / (TUNING.age_scale * self._breadth), TUNING.most_age)
+        if self.constraints.redundant:  # Then the answers can say by themselves.
             age[:] = 0
-        joining = np.exp(RESEMBLANCE * resemblance + ~self.remote * (age + np.log(self.reluctance)))
+        joining = np.exp(resemblance + ~self.remote * (age + np.log(self.joining_prior)))
         odds = self.chances * (joining * (1 / self.novelty - 1)).astype(np.float32)[:, None]
         odds[self.lone, self.groups[self.lone]] = 1
-        prior, homed = np.log(odds), self.sample.homes != NO_GROUP
+        prior, homed = np.log(odds), self.constraints.homes != NO_GROUP
         prior[self.forbidden] = -CERTAIN
         prior[homed, self.groups[homed]] = CERTAIN
         return prior
@@ -133,7 +124,7 @@ class Grouping:
     @cached_property
     def odds(self) -> np.ndarray:
         """The same, after its answers."""
-        return self.prior + self.trust * self.net
+        return self.prior + self.answer_weight * self.net
 
     @cached_property
     def beliefs(self) -> np.ndarray:
@@ -145,22 +136,24 @@ class Grouping:
     @property
     def _breadth(self) -> float:
         """Above 1 where there are so many groups that finding them all takes a long sample."""
-        return max(1.0, len(self.sizes) / MANY_GROUPS) ** 3
+        return max(1.0, len(self.sizes) / TUNING.many_groups) ** 3
 
     def regrouped(self, groups: np.ndarray) -> "Grouping":
-        return replace(self, groups=renumbered(held(groups, self.sample.homes)))
+        return replace(self, groups=renumbered(held(groups, self.constraints.homes)))
 
 
-def assumed_error_rate(sample: Sample, groups: np.ndarray) -> float:
+def assumed_error_rate(constraints: Constraints, groups: np.ndarray) -> float:
     """e, for weighing the answers: never 0, so that a first mistake can still come to light."""
-    # About half of the wrong answers go unnoticed.
-    violated = 0 if sample.consistent else np.count_nonzero(sample.violated(groups))
-    return min(0.1, (0.3 + 2 * violated) / (10 + sample.links.shape[1]))
+    violated = 0 if constraints.consistent else np.count_nonzero(constraints.violated(groups))
+    errors = TUNING.prior_errors + TUNING.errors_per_violation * violated
+    return min(TUNING.most_error_rate, errors / (TUNING.prior_answers + constraints.links.shape[1]))
 
 
-def wrong_share(sample: Sample, groups: np.ndarray) -> float:
+def wrong_share(constraints: Constraints, groups: np.ndarray) -> float:
     """The estimate to report. The fewer answers a row has, the more mistakes stay hidden."""
-    if sample.consistent or not sample.links.size:
+    if constraints.consistent or not constraints.links.size:
         return 0.0
-    count = sample.links.shape[1]
-    return min(0.5, float(sample.violated(groups).mean()) * (1 + min(sample.m / count, 1)))
+    count = constraints.links.shape[1]
+    return min(
+        0.5, float(constraints.violated(groups).mean()) * (1 + min(constraints.m / count, 1))
+    )

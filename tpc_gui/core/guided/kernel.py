@@ -4,20 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import View
-
-CONSTANT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Inputs:
     """What the kernels read of some rows."""
 
     vectors: np.ndarray
     points: np.ndarray
 
-    def __getitem__(self, which: np.ndarray | slice) -> "Rows":
-        return Rows(self.vectors[which], self.points[which])
+    def __getitem__(self, which: np.ndarray | slice) -> "Inputs":
+        return Inputs(self.vectors[which], self.points[which])
 
     def __len__(self) -> int:
         return len(self.points)
@@ -32,14 +31,14 @@ class Term:
     """"gaussian", "laplace" or "linear"."""
     weight: float = 1.0
 
-    def between(self, points: np.ndarray, anchors: np.ndarray) -> np.ndarray:
-        """The kernel between some points and anchors, the latter already in the view's terms."""
+    def between(self, points: np.ndarray, inducing: np.ndarray) -> np.ndarray:
+        """The kernel between some points and the inducing ones, which are in the view's terms."""
         seen = self.view(points)
         if self.shape == "linear":
-            return seen @ (self.weight * anchors.T)
-        values = seen @ (-2 * anchors.T)
+            return seen @ (self.weight * inducing.T)
+        values = seen @ (-2 * inducing.T)
         values += squared_lengths(seen)[:, None]
-        values += squared_lengths(anchors)
+        values += squared_lengths(inducing)
         # The upper end keeps far rows from giving denormal numbers, which are very slow.
         np.clip(values, 0, 400 if self.shape == "laplace" else 20, out=values)
         if self.shape == "laplace":
@@ -64,12 +63,12 @@ class Blend:
 
 
 @dataclass(frozen=True, eq=False)
-class Anchors:
+class InducingPoints:
     """The rows through which the kernels on the columns are evaluated."""
 
     terms: tuple[Term, ...]
     seen: tuple[np.ndarray, ...]
-    """The anchors in each term's view."""
+    """The points in each term's view."""
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         parts = (term.between(points, at) for term, at in zip(self.terms, self.seen, strict=True))
@@ -84,13 +83,13 @@ class Scorer:
     """ΦÂ as a function of the rows, without forming Φ."""
 
     on_vectors: np.ndarray
-    anchors: Anchors
-    on_anchors: np.ndarray
+    inducing: InducingPoints
+    on_inducing: np.ndarray
     offset: np.ndarray
 
     def from_points(self, points: np.ndarray) -> np.ndarray:
         """All of the scores but the eigenvectors' part."""
-        return self.anchors(points) @ self.on_anchors + self.offset
+        return self.inducing(points) @ self.on_inducing + self.offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,32 +97,32 @@ class Basis:
     """Φ: the weighted eigenvectors, Nyström features of the other kernels, and a constant."""
 
     blend: Blend
-    anchors: Anchors
+    inducing: InducingPoints
     whitener: np.ndarray
     centre: np.ndarray
 
     @classmethod
-    def of(cls, blend: Blend, points: np.ndarray, reference: Rows) -> "Basis":
-        """Anchored at `points`, and centred on `reference`."""
-        anchors = Anchors(blend.terms, tuple(term.view(points) for term in blend.terms))
-        gram = anchors(points if blend.terms else points[:0]).astype(float)
-        # The jitter outweighs single precision's rounding, even between identical anchors.
+    def of(cls, blend: Blend, points: np.ndarray, reference: Inputs) -> "Basis":
+        """With inducing points at `points`, and centred on `reference`."""
+        inducing = InducingPoints(blend.terms, tuple(term.view(points) for term in blend.terms))
+        gram = inducing(points if blend.terms else points[:0]).astype(float)
+        # The jitter outweighs single precision's rounding, even between identical points.
         gram[np.diag_indices_from(gram)] += 0.01 * gram.diagonal() + 1e-6
         whitener = np.linalg.inv(np.linalg.cholesky(gram)).T.astype(np.float32)
         centre = np.concatenate(
             [
                 reference.vectors.mean(axis=0) * blend.gains,
-                anchors(reference.points).mean(axis=0) @ whitener,
-                [-CONSTANT],
+                inducing(reference.points).mean(axis=0) @ whitener,
+                [-TUNING.intercept],
             ],
             dtype=np.float32,
         )
-        return cls(blend, anchors, whitener, centre)
+        return cls(blend, inducing, whitener, centre)
 
-    def __call__(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-        """The rows' features, and their noise: σ² plus the variance that the anchors miss."""
+    def __call__(self, rows: Inputs) -> tuple[np.ndarray, np.ndarray]:
+        """The rows' features, and their noise: σ² plus the variance that Nyström misses."""
         blend = self.blend
-        nystrom = self.anchors(rows.points) @ self.whitener
+        nystrom = self.inducing(rows.points) @ self.whitener
         whole = sum(term.diagonal(rows.points) for term in blend.terms)
         missed = np.maximum(whole - squared_lengths(nystrom), 0)
         parts = [rows.vectors * blend.gains, nystrom, np.zeros((len(rows), 1), np.float32)]
@@ -133,7 +132,7 @@ class Basis:
         s = len(self.blend.gains)
         return Scorer(
             self.blend.gains[:, None] * coefficients[:s],
-            self.anchors,
+            self.inducing,
             self.whitener @ coefficients[s:-1],
             -self.centre @ coefficients,
         )

@@ -8,8 +8,9 @@ from scipy.linalg import lapack
 from scipy.special import softmax
 
 from tpc_gui.core.guided.chances import chances
-from tpc_gui.core.guided.kernel import CONSTANT, Blend, Rows, Term
+from tpc_gui.core.guided.kernel import Blend, Inputs, Term
 from tpc_gui.core.guided.space import Space
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import View, indicators, telling
 from tpc_gui.core.progress import Progress
 
@@ -28,11 +29,6 @@ CANDIDATES: list[tuple[Part, ...]] = [
     (("telling", "gaussian"),),
 ]
 """Each is an even mixture. The first is where the method starts."""
-NOISES = (0.1, 0.03, 0.4)
-HEAD_START = 0.7
-TEMPER = 3.0
-"""Divides the log-likelihoods: a sample of hard rows overstates the case for any one kernel."""
-LEAST_SHARE = 0.06
 FOLDS = 5
 MOST_ROWS = 300
 CENTRING_ROWS = 100
@@ -40,35 +36,41 @@ CENTRING_ROWS = 100
 
 def first_blend(space: Space) -> Blend:
     parts = CANDIDATES[0] if space.views else (SMOOTH,)
-    return _blend(space, space.views, dict.fromkeys(parts, 1.0), NOISES[0])
+    return _blend(space, space.views, dict.fromkeys(parts, 1.0), TUNING.first_ridge)
 
 
-def learn_blend(space: Space, rows: Rows, groups: np.ndarray, progress: Progress) -> Blend:
+def learn_blend(space: Space, rows: Inputs, groups: np.ndarray, progress: Progress) -> Blend:
     """The average of the candidates, each weighted by its tempered likelihood."""
     if np.count_nonzero(np.bincount(groups) > 1) < 2:
         return first_blend(space)
     kept = np.random.default_rng(space.seed).permutation(len(groups))[:MOST_ROWS]
     trial = _Trial(space, rows, groups, kept)
     candidates = [c for c in CANDIDATES if space.views or c in ((SMOOTH,), (ROUGH,))]
-    table = np.empty((len(candidates), len(NOISES)))
+    table = np.empty((len(candidates), len(_ridges())))
     for position, parts in enumerate(candidates):
         progress("Learning the kernel", position / len(candidates))
-        table[position] = trial.log_likelihoods(parts) / TEMPER
-    table[0] += HEAD_START
+        table[position] = trial.log_likelihoods(parts) / TUNING.temperature
+    table[0] += TUNING.first_kernel_prior
     belief = softmax(table)
     weights: defaultdict[Part, float] = defaultdict(float)
     for parts, share in zip(candidates, belief.sum(axis=1), strict=True):
         for part in parts:
             weights[part] += float(share) / len(parts)
     views = space.views and space.views | {"telling": _telling_view(space, rows.points, groups)}
-    kept_weights = {part: weight for part, weight in weights.items() if weight >= LEAST_SHARE}
-    return _blend(space, views, kept_weights, float(np.exp(belief.sum(axis=0) @ np.log(NOISES))))
+    kept_weights = {
+        part: weight for part, weight in weights.items() if weight >= TUNING.least_kernel_share
+    }
+    return _blend(space, views, kept_weights, float(np.exp(belief.sum(axis=0) @ np.log(_ridges()))))
+
+
+def _ridges() -> tuple[float, ...]:
+    return TUNING.first_ridge, TUNING.low_ridge, TUNING.high_ridge
 
 
 def _telling_view(space: Space, points: np.ndarray, groups: np.ndarray) -> View:
     tamed = space.views["tamed"]
     ratios = telling(tamed(points), groups)
-    weights = ratios + 0.02 * ratios.mean() + 1e-9
+    weights = ratios + TUNING.telling_floor * ratios.mean() + 1e-9
     return tamed.weighted(weights, space.reference.points[:CENTRING_ROWS])
 
 
@@ -104,7 +106,7 @@ class _Trial:
     """Leave-one-out fits to the `kept` members of the sample."""
 
     space: Space
-    rows: Rows
+    rows: Inputs
     groups: np.ndarray
     kept: np.ndarray
 
@@ -113,7 +115,7 @@ class _Trial:
         if all(name != "telling" for name, _ in parts):
             return self._fit(parts, self.space.views, np.arange(len(self.kept)))
         # Weights fitted to a row would flatter it, so each fold gets weights from the others.
-        total = np.zeros(len(NOISES))
+        total = np.zeros(len(_ridges()))
         for fold in range(FOLDS):
             out = np.arange(fold, len(self.kept), FOLDS)
             others = np.delete(np.arange(len(self.groups)), self.kept[out])
@@ -122,12 +124,12 @@ class _Trial:
         return total
 
     def _fit(self, parts: tuple[Part, ...], views: dict[str, View], out: np.ndarray) -> np.ndarray:
-        gram = np.mean([self._gram(part, views) for part in parts], axis=0) + CONSTANT**2
+        gram = np.mean([self._gram(part, views) for part in parts], axis=0) + TUNING.intercept**2
         _, groups, sizes = np.unique(
             self.groups[self.kept], return_inverse=True, return_counts=True
         )
         targets, out = indicators(groups), out[sizes[groups[out]] > 1]
-        inverses = np.array([_inverse(gram, noise) for noise in NOISES])
+        inverses = np.array([_inverse(gram, noise) for noise in _ridges()])
         scores = targets[out] - inverses[:, out] @ targets / inverses[:, out, out, None]
         return np.log(chances(scores)[:, np.arange(len(out)), groups[out]]).sum(axis=1)
 

@@ -17,7 +17,7 @@ ROUNDING = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class KnownRows:
     """Rows whose cluster does not come from the scores, and what to know them by."""
 
     signatures: np.ndarray
@@ -30,15 +30,15 @@ class GuidedPredictor:
     spectrum: Spectrum
     scorer: Scorer
     calibration: Calibration
-    placed: Placed
+    known_rows: KnownRows
     context: np.ndarray | None
     """For a network with columns: what each fitted row passes on to its neighbours."""
 
     def predict(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         vectors = self.spectrum.embed(features)
         points = with_neighbours(features, self.context)
-        on_vectors, placed = self.scorer.on_vectors, self.placed
-        known = KDTree(placed.signatures)
+        on_vectors, known_rows = self.scorer.on_vectors, self.known_rows
+        tree = KDTree(known_rows.signatures)
         labels, confidence = np.empty(features.n, np.intp), np.empty(features.n, np.float32)
 
         def assign(rows: slice) -> None:
@@ -47,10 +47,10 @@ class GuidedPredictor:
             labels[rows] = chances.argmax(axis=1)
             confidence[rows] = self.calibration.confidence(chances.max(axis=1))
             seen = signatures(self.spectrum, features, rows, vectors[rows])
-            distances, matches = known.query(seen, p=np.inf, distance_upper_bound=ROUNDING)
+            distances, matches = tree.query(seen, p=np.inf, distance_upper_bound=ROUNDING)
             found = np.isfinite(distances)
-            labels[rows][found] = placed.labels[matches[found]]
-            confidence[rows][found] = placed.confidence[matches[found]]
+            labels[rows][found] = known_rows.labels[matches[found]]
+            confidence[rows][found] = known_rows.confidence[matches[found]]
 
         run_all(assign, slices(features.n, CHUNK))
         return labels, confidence

@@ -4,13 +4,10 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from tpc_gui.core.guided.ridge import Ridge
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.progress import Progress
 
-COVERED = 0.22
-"""A row with a score this high resembles a group."""
-UNCOVERED_SHARE = 0.1
-LEAST_SHARE = 0.02
 LEAST_ROWS = 5
 MOST_MISSES = 5
 """How many seeds may take in too few rows before the search ends."""
@@ -22,22 +19,22 @@ def seed_groups(
 ) -> list[int]:
     """Rows of the pool that found new groups: `count`, or while each takes in enough new rows."""
     eligible, seeds = eligible.copy(), list[int]()
-    enough = max(LEAST_ROWS, LEAST_SHARE * len(eligible))
+    enough = max(LEAST_ROWS, TUNING.least_guess_share * len(eligible))
     cover = (ridge.pool @ ridge.coefficients(targets)).max(axis=1, initial=0)
     misses = 0
     while eligible.any() and len(seeds) != count and misses < MOST_MISSES:
         progress("Guessing the groups", 0.0)
-        uncovered = cover < COVERED
+        uncovered = cover < TUNING.covered_score
         optional = count is None and targets.shape[1] > 0
-        if optional and uncovered.mean() <= UNCOVERED_SHARE:
+        if optional and uncovered.mean() <= TUNING.uncovered_share:
             break
         need = uncovered if (uncovered & eligible).any() else np.maximum(1 - cover, 0.01)
-        seed = int(np.where(eligible, ridge.worth * need, -1).argmax())
+        seed = int(np.where(eligible, ridge.variance_reduction * need, -1).argmax())
         eligible[seed] = False
         grown = ridge.extended(ridge.pool[[seed]], ridge.pool_noise[[seed]])
         more = block_diag(targets, np.ones((1, 1), np.float32))
         scores = grown.pool @ grown.coefficients(more)
-        taken = uncovered & (scores[:, -1] >= COVERED)
+        taken = uncovered & (scores[:, -1] >= TUNING.covered_score)
         if optional and taken.sum() < enough:
             eligible &= ~taken
             misses += 1
@@ -55,7 +52,7 @@ def gather(ridge: Ridge, targets: np.ndarray, seeds: list[int]) -> np.ndarray:
     targets[m:, r:] = np.eye(len(seeds))
     ridge = ridge.extended(ridge.pool[seeds], ridge.pool_noise[seeds])
     groups = (ridge.pool @ ridge.coefficients(targets)).argmax(axis=1)
-    fixed = (targets.T @ ridge.sample).astype(np.float32)
+    fixed = (targets.T @ ridge.members).astype(np.float32)
     for _ in range(ROUNDS):
         sums = fixed + indicators(groups, count).T @ ridge.pool
         groups = (ridge.pool @ sums.T / np.linalg.norm(sums, axis=1)).argmax(axis=1)

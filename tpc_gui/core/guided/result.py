@@ -9,7 +9,7 @@ from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
 from tpc_gui.core.guided.extension import Extension, extend, extend_only
 from tpc_gui.core.guided.grouping import wrong_share
-from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, Placed, signatures
+from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, KnownRows, signatures
 from tpc_gui.core.guided.search import conclude, unite_twins
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.state import State
@@ -22,18 +22,20 @@ from tpc_gui.core.progress import Progress, silent
 @one_blas_thread
 def cluster(state: State, clusters: int | None, progress: Progress = silent) -> Clustering:
     """F holds each row's chance of each cluster, so Z′ is the chance that two rows share one."""
-    space, sample = state.space, state.fit.sample
+    space, constraints = state.space, state.fit.constraints
     groups, certainty = _answered_clusters(state, clusters, progress)
     extension = extend(state, groups, clusters, progress)
     answered, guesses = int(groups.max(initial=-1)) + 1, len(extension.seeds)
     factor, labels, confidence = _score_rows(space, extension, progress)
 
     # That a row stood for its group makes it no surer.
-    anchors = [row for group in sample.placements.groups for row in group.anchors]
-    unvouched = np.isin(sample.rows, anchors) & ~np.isin(np.arange(sample.m), sample.links[:2])
-    certainty = np.where(unvouched, confidence[sample.rows], certainty)
-    rows = np.concatenate([sample.rows, extension.seeds])
-    placed = Placed(
+    anchors = [row for group in constraints.placements.groups for row in group.anchors]
+    unvouched = np.isin(constraints.rows, anchors) & ~np.isin(
+        np.arange(constraints.m), constraints.links[:2]
+    )
+    certainty = np.where(unvouched, confidence[constraints.rows], certainty)
+    rows = np.concatenate([constraints.rows, extension.seeds])
+    placed = KnownRows(
         signatures(space.spectrum, space.features, rows, space.vectors(rows)),
         np.concatenate([groups, answered + np.arange(guesses)]),
         np.concatenate([certainty, confidence[extension.seeds]]).astype(np.float32),
@@ -42,21 +44,21 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
     labels[rows], confidence[rows] = placed.labels, placed.confidence
     _copy_to_twins(space.features.twins, rows, factor, labels, confidence)
 
-    ids = ids_of(groups, sample.homes, answered + guesses)
+    ids = ids_of(groups, constraints.homes, answered + guesses)
     overruled, open_pairs = against(state.evidence.answers, labels, ids)
     weights = wording.column_weights(state, groups)
     return Clustering(
         labels=labels,
         confidence=confidence,
         factor=factor,
-        sample=sample.rows,
+        sample=constraints.rows,
         s=space.s,
         predictor=_predictor(space, extension, placed),
         ids=ids,
         completion=wording.describe_completion(state, len(overruled)),
         kernel=wording.describe_kernel(state, weights),
         overruled=overruled,
-        error_rate=wrong_share(sample, state.fit.groups),
+        error_rate=wrong_share(constraints, state.fit.groups),
         open_pairs=open_pairs,
         provisional=extension.provisional,
         column_weights=weights,
@@ -70,11 +72,11 @@ def extend_labels(
     space, extension = state.space, extend_only(state, rows, labels)
     factor, _, confidence = _score_rows(space, extension, progress)
     known_by = signatures(space.spectrum, space.features, rows, space.vectors(rows))
-    placed = Placed(known_by, labels, confidence[rows])
+    placed = KnownRows(known_by, labels, confidence[rows])
     return Extended(confidence, factor, _predictor(space, extension, placed))
 
 
-def _predictor(space: Space, extension: Extension, placed: Placed) -> GuidedPredictor:
+def _predictor(space: Space, extension: Extension, placed: KnownRows) -> GuidedPredictor:
     scorer, calibration = extension.scorer, extension.calibration
     return GuidedPredictor(space.spectrum, scorer, calibration, placed, space.context)
 
@@ -83,20 +85,20 @@ def _answered_clusters(
     state: State, clusters: int | None, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each member's cluster, and the chance that it belongs there."""
-    sample, twins = state.fit.sample, state.space.features.twins
-    if not sample.m:
+    constraints, twins = state.fit.constraints, state.space.features.twins
+    if not constraints.m:
         return state.fit.groups, np.empty(0)
     grouping = unite_twins(conclude(state.fit.grouping, progress), twins)
     groups, r = grouping.groups, len(grouping.sizes)
-    certainty = grouping.beliefs[np.arange(sample.m), groups]
+    certainty = grouping.beliefs[np.arange(constraints.m), groups]
     if clusters is not None and clusters < r:
         into = renumbered(merged(grouping, clusters))
         groups = into[groups]
         certainty = (grouping.beliefs * (into == groups[:, None])).sum(axis=1)
     elif clusters is not None and clusters > r:
         # Rows that no answer mentions found the extra clusters, as far as there are any.
-        spare = len(state.space.distinct_rows(sample.rows))
-        groups = renumbered(held(split(grouping, twins, clusters - spare), sample.homes))
+        spare = len(state.space.distinct_rows(constraints.rows))
+        groups = renumbered(held(split(grouping, twins, clusters - spare), constraints.homes))
     return groups, np.clip(certainty, 0.01, 1)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 class Ridge:
     """Read as a Gaussian process, it also says which row of a pool would teach it most."""
 
-    sample: np.ndarray
+    members: np.ndarray
     """Φ̂: the features of the sample."""
     noise: np.ndarray
     """σ² for each member."""
@@ -26,14 +26,14 @@ class Ridge:
 
     @classmethod
     def fit(
-        cls, sample: np.ndarray, noise: np.ndarray, pool: np.ndarray, pool_noise: np.ndarray
+        cls, members: np.ndarray, noise: np.ndarray, pool: np.ndarray, pool_noise: np.ndarray
     ) -> "Ridge":
-        scaled = sample / np.sqrt(noise, dtype=float)[:, None]
-        covariance = np.linalg.inv(np.eye(sample.shape[1]) + scaled.T @ scaled)
+        scaled = members / np.sqrt(noise, dtype=float)[:, None]
+        covariance = np.linalg.inv(np.eye(members.shape[1]) + scaled.T @ scaled)
         spread = pool @ covariance.astype(pool.dtype)
         moment = pool.T @ pool / max(len(pool), 1)
         return cls(
-            sample,
+            members,
             noise,
             covariance,
             _dots(scaled @ covariance, scaled),
@@ -50,14 +50,14 @@ class Ridge:
         whiten = np.linalg.inv(np.linalg.cholesky(inner))
         lost = spread @ whiten.T
         single = lost.astype(self.pool.dtype)
-        on_sample, on_pool = self.sample @ single, self.pool @ single
+        on_members, on_pool = self.members @ single, self.pool @ single
         moment = self.pool.T @ on_pool / max(len(self.pool), 1)
         cross = self.pool @ (self.covariance @ moment).astype(self.pool.dtype)
         covariance = np.dot(lost, -lost.T)
         covariance += self.covariance
-        leverage = self.leverage - _dots(on_sample, on_sample) / self.noise
+        leverage = self.leverage - _dots(on_members, on_members) / self.noise
         return Ridge(
-            np.vstack([self.sample, rows]),
+            np.vstack([self.members, rows]),
             np.concatenate([self.noise, noise]),
             covariance,
             np.concatenate([leverage, 1 - noise * _dots(whiten.T, whiten.T)]),
@@ -69,12 +69,12 @@ class Ridge:
 
     def coefficients(self, targets: np.ndarray) -> np.ndarray:
         """Â, with F = ΦÂ."""
-        weighted = (targets / self.noise[:, None]).astype(self.sample.dtype, copy=False)
-        return (self.covariance @ (self.sample.T @ weighted)).astype(self.sample.dtype)
+        weighted = (targets / self.noise[:, None]).astype(self.members.dtype, copy=False)
+        return (self.covariance @ (self.members.T @ weighted)).astype(self.members.dtype)
 
     def with_pool(self, targets: np.ndarray, guesses: np.ndarray, noise: float) -> np.ndarray:
         """Â when the pool has targets too, each with its σ² raised by `noise`."""
-        rows = np.vstack([self.sample, self.pool])
+        rows = np.vstack([self.members, self.pool])
         weighted = (rows.T / np.concatenate([self.noise, self.pool_noise + noise])).astype(float)
         precision = np.eye(rows.shape[1]) + weighted @ rows
         moments = weighted @ np.vstack([targets, guesses])
@@ -82,11 +82,11 @@ class Ridge:
 
     def left_out(self, targets: np.ndarray) -> np.ndarray:
         """Each member's scores from a fit to all the others."""
-        leverage = np.minimum(self.leverage, 1 - 1e-6)[:, None].astype(self.sample.dtype)
-        return (self.sample @ self.coefficients(targets) - leverage * targets) / (1 - leverage)
+        leverage = np.minimum(self.leverage, 1 - 1e-6)[:, None].astype(self.members.dtype)
+        return (self.members @ self.coefficients(targets) - leverage * targets) / (1 - leverage)
 
     @property
-    def worth(self) -> np.ndarray:
+    def variance_reduction(self) -> np.ndarray:
         """v: the variance that placing each row of the pool would remove from the pool."""
         return np.maximum(self.pool_influence, 0) / self.pool_variance
 

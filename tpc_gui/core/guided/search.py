@@ -6,19 +6,18 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 
 from tpc_gui.core.guided.grouping import Grouping
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.paper.completion import complete
 from tpc_gui.core.progress import Progress
 
 ROUNDS = 8
 MOST_LINKED = 1_000
 """Ward's linkage is quadratic in the members, and cannot be cancelled."""
-MERGE_EVIDENCE = 4.0
-"""In log-odds: one "same" from a person who has hardly erred, else two."""
 
 
 def settle(grouping: Grouping) -> Grouping:
     """Search from the given groups for the likeliest ones."""
-    moved = np.zeros(grouping.sample.m, bool)
+    moved = np.zeros(grouping.constraints.m, bool)
     for _ in range(ROUNDS):
         groups = _move_members(grouping, moved)
         if groups is None:
@@ -26,8 +25,8 @@ def settle(grouping: Grouping) -> Grouping:
         if groups is None:
             break
         grouping = grouping.regrouped(groups)
-    if grouping.sample.consistent and grouping.sample.violated(grouping.groups).any():
-        grouping = grouping.regrouped(honour(grouping, grouping.sample.chains))
+    if grouping.constraints.consistent and grouping.constraints.violated(grouping.groups).any():
+        grouping = grouping.regrouped(honour(grouping, grouping.constraints.chains))
     return grouping
 
 
@@ -37,14 +36,16 @@ def restart(grouping: Grouping, progress: Progress) -> Grouping:
     Moving one member at a time cannot split a group. Many redundant answers show where to,
     through the paper's convex completion, and so do the features, cut a little too finely.
     """
-    sample = grouping.sample
-    first, second, sign = sample.links
-    completed = complete(sample.m, first, second, sign > 0, progress).groups
-    best = min(grouping, _search(grouping.regrouped(completed), progress), key=_surprise)
-    if sample.m > MOST_LINKED:
+    constraints = grouping.constraints
+    first, second, sign = constraints.links
+    completed = complete(constraints.m, first, second, sign > 0, progress).groups
+    best = min(
+        grouping, _search(grouping.regrouped(completed), progress), key=_negative_log_likelihood
+    )
+    if constraints.m > MOST_LINKED:
         return best
-    pieces = fcluster(ward(grouping.ridge.sample), 3 * len(best.sizes) // 2, "maxclust")
-    return min(best, _search(grouping.regrouped(pieces), progress), key=_surprise)
+    pieces = fcluster(ward(grouping.ridge.members), 3 * len(best.sizes) // 2, "maxclust")
+    return min(best, _search(grouping.regrouped(pieces), progress), key=_negative_log_likelihood)
 
 
 def _search(grouping: Grouping, progress: Progress) -> Grouping:
@@ -55,11 +56,13 @@ def _search(grouping: Grouping, progress: Progress) -> Grouping:
     return grouping
 
 
-def _surprise(grouping: Grouping) -> float:
-    """The negative log-likelihood of the groups, given both the answers and the features."""
-    own = grouping.chances[np.arange(grouping.sample.m), grouping.groups]
+def _negative_log_likelihood(grouping: Grouping) -> float:
+    """Of the groups, given both the answers and the features."""
+    own = grouping.chances[np.arange(grouping.constraints.m), grouping.groups]
     by_features = -np.log(np.where(grouping.lone, 1 / len(grouping.sizes), own)).sum()
-    return float(grouping.trust * grouping.sample.violated(grouping.groups).sum() + by_features)
+    return float(
+        grouping.answer_weight * grouping.constraints.violated(grouping.groups).sum() + by_features
+    )
 
 
 def conclude(grouping: Grouping, progress: Progress) -> Grouping:
@@ -67,11 +70,13 @@ def conclude(grouping: Grouping, progress: Progress) -> Grouping:
 
     Once the groups are established, it joins one unless "new" beats all of them together.
     """
-    if grouping.sample.redundant and not grouping.sample.consistent:
+    if grouping.constraints.redundant and not grouping.constraints.consistent:
         grouping = restart(grouping, progress)
     established = np.count_nonzero(grouping.sizes > 1)
-    if grouping.lone.any() and grouping.sample.answered >= 3 * len(grouping.sizes):
-        return settle(replace(grouping, reluctance=max(established / 2, 1)))
+    if grouping.lone.any() and grouping.constraints.answered >= TUNING.established_size * len(
+        grouping.sizes
+    ):
+        return settle(replace(grouping, joining_prior=max(established / 2, 1)))
     return grouping
 
 
@@ -83,8 +88,8 @@ def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
     np.add.at(support, chains, grouping.beliefs)
     members, groups = np.nonzero(grouping.forbidden)
     support[chains[members], groups] = -1
-    homed = np.bincount(chains, grouping.sample.homes) > 0
-    member, other, sign = grouping.sample.both_ways
+    homed = np.bincount(chains, grouping.constraints.homes) > 0
+    member, other, sign = grouping.constraints.both_ways
     here, there = chains[member[sign < 0]], chains[other[sign < 0]]
     places = np.full(len(sizes), -1)
     # Only chains with a "different" answer can get in each other's way.
@@ -102,26 +107,26 @@ def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
 
 def unite_twins(grouping: Grouping, twins: np.ndarray) -> Grouping:
     """Bring identical members together, unless answers keep them apart."""
-    sample, groups = grouping.sample, grouping.groups.copy()
-    _, firsts, families = np.unique(twins[sample.rows], return_index=True, return_inverse=True)
+    constraints, groups = grouping.constraints, grouping.groups.copy()
+    _, firsts, families = np.unique(twins[constraints.rows], return_index=True, return_inverse=True)
     leaders = firsts[families]
     if (groups == groups[leaders]).all():
         return grouping
     # Conflicting answers leave chains that mean little, so there each member counts by itself.
-    chains = sample.chains.copy() if sample.consistent else np.arange(sample.m)
-    first, second = sample.both_ways[:2, sample.both_ways[2] < 0]
-    for member in np.flatnonzero(leaders != np.arange(sample.m)):
+    chains = constraints.chains.copy() if constraints.consistent else np.arange(constraints.m)
+    first, second = constraints.both_ways[:2, constraints.both_ways[2] < 0]
+    for member in np.flatnonzero(leaders != np.arange(constraints.m)):
         leader = leaders[member]
-        if not sample.consistent:
+        if not constraints.consistent:
             trial = np.where(chains == member, groups[leader], groups)
-            if sample.violated(trial).sum() <= sample.violated(groups).sum():
+            if constraints.violated(trial).sum() <= constraints.violated(groups).sum():
                 groups = trial
         elif not (
             ((chains[first] == chains[member]) & (chains[second] == chains[leader])).any()
             or grouping.unmergeable[groups[member], groups[leader]]
         ):
             chains[chains == chains[member]] = chains[leader]
-    return grouping.regrouped(honour(grouping, chains) if sample.consistent else groups)
+    return grouping.regrouped(honour(grouping, chains) if constraints.consistent else groups)
 
 
 def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
@@ -132,12 +137,14 @@ def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
     if not len(movers):
         return None
     sizes = np.concatenate([grouping.sizes, np.zeros(len(movers), int)])
-    member, other, sign = grouping.sample.both_ways
+    member, other, sign = grouping.constraints.both_ways
     for spare, mover in enumerate(movers[np.argsort(-gains[movers], kind="stable")], start=r):
         own, mine = groups[mover], member == mover
         net = np.bincount(groups[other[mine]], sign[mine], r)[:r]
         sizes[own] -= 1
-        options = np.where(sizes[:r] > 0, grouping.prior[mover] + grouping.trust * net, -np.inf)
+        options = np.where(
+            sizes[:r] > 0, grouping.prior[mover] + grouping.answer_weight * net, -np.inf
+        )
         alone = spare if sizes[own] else own
         groups[mover] = options.argmax() if options.max() > 0 else alone
         sizes[groups[mover]] += 1
@@ -147,8 +154,8 @@ def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
 
 def _merge_groups(grouping: Grouping) -> np.ndarray | None:
     groups = grouping.groups
-    net = np.triu(grouping.sample.net(groups, groups) * ~grouping.unmergeable, 1)
+    net = np.triu(grouping.constraints.net(groups, groups) * ~grouping.unmergeable, 1)
     a, b = np.unravel_index(net.argmax(), net.shape)
-    if net[a, b] * grouping.trust < MERGE_EVIDENCE:
+    if net[a, b] * grouping.answer_weight < TUNING.merge_log_odds:
         return None
     return np.where(groups == b, a, groups)

@@ -7,16 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from tpc_gui.core.features import Features
-from tpc_gui.core.guided.kernel import Basis, Blend, Rows
+from tpc_gui.core.guided.kernel import Basis, Blend, Inputs
 from tpc_gui.core.guided.ridge import Ridge
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import View, explained, plain_view, tamed_view
 from tpc_gui.core.spectrum.compute import Spectrum
 
 POOL = 1500
 REFERENCE = 1000
-SPARE_ANCHORS = 100
-OWN = 0.25
-"""In a network, the weight of a row's own columns against those of the rows around it."""
+SPARE_INDUCING = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +39,8 @@ class Space:
             vectors[others] = self.spectrum.at(self.features, rows[others])
         return vectors.astype(np.float32, copy=False)
 
-    def at(self, rows: np.ndarray) -> Rows:
-        return Rows(self.vectors(rows)[:, : self.s], self.points(rows))
+    def at(self, rows: np.ndarray) -> Inputs:
+        return Inputs(self.vectors(rows)[:, : self.s], self.points(rows))
 
     def distinct_rows(self, besides: np.ndarray) -> np.ndarray:
         """One of each set of identical rows, but for the sets that hold a row of `besides`."""
@@ -56,14 +55,14 @@ class Space:
         return np.concatenate([rows, np.setdiff1d(self._peaks, rows)])
 
     def regression(
-        self, blend: Blend, sample: Rows, pool: np.ndarray, most_anchors: int
+        self, blend: Blend, members: Inputs, pool: np.ndarray, most_inducing: int
     ) -> tuple[Basis, Ridge]:
-        anchors = np.vstack([sample.points, self.reference.points[:SPARE_ANCHORS]])
-        basis = Basis.of(blend, anchors[:most_anchors], self.reference[:300])
-        return basis, Ridge.fit(*basis(sample), *basis(self.at(pool)))
+        inducing = np.vstack([members.points, self.reference.points[:SPARE_INDUCING]])
+        basis = Basis.of(blend, inducing[:most_inducing], self.reference[:300])
+        return basis, Ridge.fit(*basis(members), *basis(self.at(pool)))
 
     @cached_property
-    def reference(self) -> Rows:
+    def reference(self) -> Inputs:
         """Rows on which the kernels are centred and scaled."""
         return self.at(self._draw(REFERENCE, 0))
 
@@ -73,7 +72,9 @@ class Space:
             return {}
         points = self.reference.points
         tamed = tamed_view(points)
-        shared = tamed.weighted(explained(tamed(points), self.features.origins) + 0.05, points)
+        shared = tamed.weighted(
+            explained(tamed(points), self.features.origins) + TUNING.explained_floor, points
+        )
         return {"plain": plain_view(points), "tamed": tamed, "shared": shared}
 
     @cached_property
@@ -81,7 +82,7 @@ class Space:
         """Weights for the eigenvectors: a soft cut-off, and a softer one for finer detail."""
         values = self.spectrum.values[: self.s]
         if self.spectrum.normalised:
-            smooth = 1 / (1.01 - np.minimum(values, 1))
+            smooth = 1 / (1 + TUNING.spectral_shift - np.minimum(values, 1))
         else:
             smooth = np.sqrt(np.maximum(values, 0) / max(np.abs(values).max(), 1e-300))
         vectors = self.vectors(np.sort(self._draw(20_000, 0)))[:, : self.s]
@@ -128,7 +129,9 @@ def with_neighbours(features: Features, context: np.ndarray | None) -> np.ndarra
         return np.empty((features.n, 0), np.float32)
     if context is None:
         return points
-    return OWN * points + (1 - OWN) * _average(features.similarity, context, points)
+    return TUNING.own_columns * points + (1 - TUNING.own_columns) * _average(
+        features.similarity, context, points
+    )
 
 
 def _average(links: sparse.csr_array, values: np.ndarray, unlinked: np.ndarray) -> np.ndarray:

@@ -11,25 +11,22 @@ import numpy as np
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.evidence import NO_GROUP, Event, Evidence, Placements
 from tpc_gui.core.features import Features
+from tpc_gui.core.guided.constraints import Constraints
 from tpc_gui.core.guided.grouping import Grouping, assumed_error_rate
 from tpc_gui.core.guided.kernel import Basis
 from tpc_gui.core.guided.learning import first_blend, learn_blend
 from tpc_gui.core.guided.ridge import Ridge
-from tpc_gui.core.guided.sample import Sample
 from tpc_gui.core.guided.search import restart, settle
 from tpc_gui.core.guided.space import Space
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum.compute import Spectrum
 
-ANCHORS = 300
+INDUCING = 300
 SINGLE_STEPS = 200
-CLEAR_RESEMBLANCE = 0.35
-FIRST_LESSON = 13
-LESSON_GROWTH = 1.4
-"""Learning the kernel is the one slow step, so it comes ever more rarely."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,14 +36,14 @@ class Fit:
     basis: Basis
     pool: np.ndarray
     grouping: Grouping
-    next_lesson: int
+    next_refit: float
     """The number of answers at which the kernel is learned again."""
     taken: int = 0
     """The number of events that it has taken in."""
 
     @property
-    def sample(self) -> Sample:
-        return self.grouping.sample
+    def constraints(self) -> Constraints:
+        return self.grouping.constraints
 
     @property
     def ridge(self) -> Ridge:
@@ -96,9 +93,9 @@ def start(
     space = Space(features, spectrum, min(s or count, count), uses_points, seed)
     nobody = np.empty(0, np.intp)
     pool = space.pool(0)
-    basis, ridge = space.regression(first_blend(space), space.at(nobody), pool, ANCHORS)
-    grouping = Grouping(Sample(), ridge, nobody, 0.1)
-    return State(space, Evidence(), Fit(basis, pool, grouping, FIRST_LESSON))
+    basis, ridge = space.regression(first_blend(space), space.at(nobody), pool, INDUCING)
+    grouping = Grouping(Constraints(), ridge, nobody, TUNING.most_error_rate)
+    return State(space, Evidence(), Fit(basis, pool, grouping, TUNING.first_refit))
 
 
 @one_blas_thread
@@ -110,14 +107,14 @@ def fold(state: State, events: Sequence[Event], progress: Progress = silent) -> 
         if isinstance(event := every[fit.taken], Placements):
             fit = _place(space, fit, event)
             continue
-        size = _batch_size(fit.sample)
+        size = _batch_size(fit.constraints)
         batch = _answers(every[fit.taken : fit.taken + size])
         if len(batch) < size and fit.taken + len(batch) == len(every):
             break
         fit = _advance(space, fit, batch)
-        if fit.sample.count >= fit.next_lesson and fit.sample.m:
-            fit = _relearn(space, fit, progress)
-    return State(space, Evidence(every, fit.sample.placements), fit)
+        if fit.constraints.count >= fit.next_refit and fit.constraints.m:
+            fit = _refit(space, fit, progress)
+    return State(space, Evidence(every, fit.constraints.placements), fit)
 
 
 def _answers(events: Sequence[Event]) -> list[Answer]:
@@ -125,34 +122,34 @@ def _answers(events: Sequence[Event]) -> list[Answer]:
     return cast(list[Answer], list(takewhile(lambda event: isinstance(event, Answer), events)))
 
 
-def _batch_size(sample: Sample) -> int:
+def _batch_size(constraints: Constraints) -> int:
     """Batches stay small while the answers look like replies to questions, which must be quick."""
-    count = sample.count
+    count = constraints.count
     if count < SINGLE_STEPS:
         return 1
-    in_bulk = sample.redundant or sample.answered > count + 1
+    in_bulk = constraints.redundant or constraints.answered > count + 1
     return min(count // (6 if in_bulk else 100), 250)
 
 
 def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
-    sample, ridge = fit.sample.extended(answers), fit.ridge
+    constraints, ridge = fit.constraints.extended(answers), fit.ridge
     taken = fit.taken + len(answers)
-    if sample.links.size == fit.sample.links.size:
-        return replace(fit, grouping=replace(fit.grouping, sample=sample), taken=taken)
-    newcomers = sample.rows[fit.sample.m :]
+    if constraints.links.size == fit.constraints.links.size:
+        return replace(fit, grouping=replace(fit.grouping, constraints=constraints), taken=taken)
+    newcomers = constraints.rows[fit.constraints.m :]
     groups = fit.groups
     if len(newcomers):
         features, noise = fit.basis(space.at(newcomers))
-        groups = np.concatenate([groups, _first_places(fit, sample, features)])
+        groups = np.concatenate([groups, _first_places(fit, constraints, features)])
         ridge = ridge.extended(features, noise)
-    error_rate = assumed_error_rate(fit.sample, fit.groups)
-    grouping = Grouping(sample, ridge, groups, error_rate).regrouped(groups)
+    error_rate = assumed_error_rate(fit.constraints, fit.groups)
+    grouping = Grouping(constraints, ridge, groups, error_rate).regrouped(groups)
     return replace(fit, grouping=settle(grouping), taken=taken)
 
 
 def _place(space: Space, fit: Fit, placements: Placements) -> Fit:
     """Take in corrections. The members of a group go where its anchors are said to be."""
-    old, sample = fit.sample, fit.sample.placed(placements)
+    old, constraints = fit.constraints, fit.constraints.placed(placements)
     homes = placements.homes(old.rows)
     anchors = [row for group in placements.groups for row in group.anchors]
     leading = (homes != NO_GROUP) & ((homes == old.homes) | np.isin(old.rows, anchors))
@@ -160,39 +157,41 @@ def _place(space: Space, fit: Fit, placements: Placements) -> Fit:
     places = -1 - np.arange(len(fit.grouping.sizes))
     for group in np.unique(fit.groups[leading]):
         places[group] = np.bincount(homes[leading & (fit.groups == group)]).argmax()
-    groups = -1 - len(places) - np.arange(sample.m)
-    for member, row in enumerate(sample.members):
+    groups = -1 - len(places) - np.arange(constraints.m)
+    for member, row in enumerate(constraints.members):
         if row in old.members:
             groups[member] = places[fit.groups[old.members[row]]]
-    groups = renumbered(np.where(sample.homes != NO_GROUP, sample.homes, groups))
-    ridge = Ridge.fit(*fit.basis(space.at(sample.rows)), fit.ridge.pool, fit.ridge.pool_noise)
-    grouping = Grouping(sample, ridge, groups, fit.grouping.error_rate)
-    return replace(fit, grouping=settle(grouping) if sample.m else grouping, taken=fit.taken + 1)
+    groups = renumbered(np.where(constraints.homes != NO_GROUP, constraints.homes, groups))
+    ridge = Ridge.fit(*fit.basis(space.at(constraints.rows)), fit.ridge.pool, fit.ridge.pool_noise)
+    grouping = Grouping(constraints, ridge, groups, fit.grouping.error_rate)
+    return replace(
+        fit, grouping=settle(grouping) if constraints.m else grouping, taken=fit.taken + 1
+    )
 
 
-def _first_places(fit: Fit, sample: Sample, features: np.ndarray) -> np.ndarray:
+def _first_places(fit: Fit, constraints: Constraints, features: np.ndarray) -> np.ndarray:
     """Newcomers start alone, but for a chain of them that clearly resembles a group.
 
     The search moves one member at a time, so it would leave such a chain as a group of its own.
     """
-    r, chains = len(fit.grouping.sizes), sample.chains[fit.sample.m :]
+    r, chains = len(fit.grouping.sizes), constraints.chains[fit.constraints.m :]
     places = r + np.arange(len(chains))
-    firsts, sizes = np.unique(chains[chains >= fit.sample.m], return_counts=True)
+    firsts, sizes = np.unique(chains[chains >= fit.constraints.m], return_counts=True)
     if r and (sizes > 1).any():
         scores = features @ fit.ridge.coefficients(indicators(fit.groups))
         for first in firsts[sizes > 1]:
             mean = scores[chains == first].mean(axis=0)
-            if mean.max() > CLEAR_RESEMBLANCE:
+            if mean.max() > TUNING.clear_resemblance:
                 places[chains == first] = mean.argmax()
     return places
 
 
-def _relearn(space: Space, fit: Fit, progress: Progress) -> Fit:
-    count, rows = fit.sample.count, space.at(fit.sample.rows)
+def _refit(space: Space, fit: Fit, progress: Progress) -> Fit:
+    count, rows = fit.constraints.count, space.at(fit.constraints.rows)
     blend = learn_blend(space, rows, fit.groups, progress)
     pool = space.pool(count)
-    basis, ridge = space.regression(blend, rows, pool, ANCHORS)
+    basis, ridge = space.regression(blend, rows, pool, INDUCING)
     grouping = settle(replace(fit.grouping, ridge=ridge))
-    if fit.sample.redundant and not fit.sample.consistent:
+    if fit.constraints.redundant and not fit.constraints.consistent:
         grouping = restart(grouping, progress)
-    return Fit(basis, pool, grouping, int(count * LESSON_GROWTH), fit.taken)
+    return Fit(basis, pool, grouping, int(count * TUNING.refit_growth), fit.taken)

@@ -14,7 +14,7 @@ def column_weights(state: State, groups: np.ndarray) -> dict[str, float]:
     features = state.space.features
     if features.points is None or not any(features.origins):
         return {}
-    ratios = telling(features.points[state.fit.sample.rows], groups)
+    ratios = telling(features.points[state.fit.constraints.rows], groups)
     weights: dict[str, float] = {}
     for position in np.argsort(-ratios, kind="stable"):
         if features.origins[position] and ratios.max() > 0:
@@ -51,11 +51,11 @@ def describe_kernel(state: State, weights: dict[str, float]) -> str:
 
 
 def describe_completion(state: State, overruled: int) -> str:
-    if not state.fit.sample.m:
+    if not state.fit.constraints.m:
         return "There are no firm answers yet, so the clusters are a guess from the data alone."
     if not overruled:
         return "Ẑ follows every answer, and the kernel fills in what the answers leave open."
     count = f"{overruled:,} answer{'s' * (overruled > 1)}"
-    if state.fit.sample.consistent:
+    if state.fit.constraints.consistent:
         return f"Ẑ goes against {count} to keep to your groups, or to the number that you fixed."
     return f"The answers conflict, so Ẑ is the likeliest grouping, which goes against {count}."

@@ -14,13 +14,13 @@ from tpc_gui.core.evidence import NO_GROUP, Placements
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    """Its members are numbered from 0 in the order of first mention, after the mere examples."""
+class Constraints:
+    """The sample's members are numbered in the order of first mention, after the mere examples."""
 
     members: dict[int, int] = field(default_factory=dict)
     """From a row to its number in the sample."""
     links: np.ndarray = field(default_factory=lambda: np.empty((3, 0), np.intp))
-    """A column for each firm answer: two members, then +1 for "same" or −1 for "different"."""
+    """A column for each firm answer: two members, then +1 (must-link) or −1 (cannot-link)."""
     positions: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
     """Where each link stands among the answers."""
     placements: Placements = Placements()
@@ -33,7 +33,7 @@ class Sample:
     skipped: frozenset[int] = frozenset()
     """Rows that a "not sure" was about, which are left in peace."""
 
-    def extended(self, answers: Sequence[Answer]) -> "Sample":
+    def extended(self, answers: Sequence[Answer]) -> "Constraints":
         members = dict(self.members)
         links, positions = [], []
         for position, (a, b, same, *_) in enumerate(answers, self.count):
@@ -54,7 +54,7 @@ class Sample:
             skipped=self.skipped | _less_known(unsure, members, joined),
         )
 
-    def placed(self, placements: Placements) -> "Sample":
+    def placed(self, placements: Placements) -> "Constraints":
         """With their examples, and without the links that they supersede."""
         standing = ~np.isin(self.positions, list(placements.superseded))
         links = self.links[:, standing]
@@ -89,7 +89,7 @@ class Sample:
 
     @cached_property
     def chains(self) -> np.ndarray:
-        """For each member, the first of its chain: rows joined by "same" answers or by a home."""
+        """For each member, the first of its chain: rows joined by must-links or by a home."""
         homed = np.flatnonzero(self.homes != NO_GROUP)
         _, firsts, homes = np.unique(self.homes[homed], return_index=True, return_inverse=True)
         ends = np.hstack([self.links[:2, self.links[2] > 0], [homed, homed[firsts[homes]]]])
@@ -108,12 +108,12 @@ class Sample:
         return self.count > max(200, 5 * self.m)
 
     @property
-    def rested(self) -> np.ndarray:
+    def skipped_rows(self) -> np.ndarray:
         return np.fromiter(self.skipped, np.intp, len(self.skipped))
 
     @property
     def seen(self) -> np.ndarray:
-        return np.concatenate([self.rows, self.rested])
+        return np.concatenate([self.rows, self.skipped_rows])
 
     @cached_property
     def both_ways(self) -> np.ndarray:
@@ -127,7 +127,7 @@ class Sample:
         return apart and not self.violated(self.chains).any()
 
     @cached_property
-    def hesitations(self) -> Counter[int]:
+    def unsure_counts(self) -> Counter[int]:
         return Counter(row for pair in self.unsure for row in pair)
 
     def violated(self, groups: np.ndarray) -> np.ndarray:

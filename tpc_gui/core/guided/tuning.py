@@ -1,0 +1,127 @@
+"""The guided method's fitted numbers. `benchmarks/tune.py` searches for better ones."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Tuning:
+    """All are positive. Sizes, limits and guards against rounding stay beside their use."""
+
+    # From scores to chances.
+    least_sharpness: float = 6.7
+    """Log-odds per unit of score..."""
+    sharpness_growth: float = 4.4
+    """...or this many for each unit of log r, if that is more."""
+    chance_floor: float = 0.05
+    """The chance that the features say nothing of a row's group."""
+
+    # The kernel.
+    intercept: float = 0.3
+    """The constant feature of Φ."""
+    first_ridge: float = 0.1
+    low_ridge: float = 0.03
+    high_ridge: float = 0.4
+    """The three values of σ² that are weighed against each other."""
+    first_kernel_prior: float = 0.7
+    """Log-odds for the kernel that the method starts with."""
+    temperature: float = 3.0
+    """Divides the log-likelihoods: a sample of hard rows overstates the case for any one kernel."""
+    least_kernel_share: float = 0.06
+    spectral_shift: float = 0.01
+    """A graph's eigenvector has the gain 1/(1 + shift − λ)."""
+    explained_floor: float = 0.05
+    """The weight of a column that the others do not explain."""
+    telling_floor: float = 0.02
+    """The weight of a column that tells no groups apart, as a share of the mean weight."""
+    own_columns: float = 0.25
+    """In a network, the weight of a row's own columns against those of the rows around it."""
+    first_refit: float = 13
+    """The number of replies at which the kernel is first learned."""
+    refit_growth: float = 1.4
+    """Learning the kernel is the one slow step, so it comes ever more rarely."""
+
+    # The prior on a row's being in a group of its own.
+    novelty_memory: float = 8
+    """How many of the latest members speak for the rate ν of new groups, at least."""
+    concentration: float = 7
+    """ν is at most that of a Chinese restaurant process with this concentration."""
+    many_groups: float = 35
+    """Past this many groups, finding them all is expected to take longer."""
+    age_scale: float = 60
+    """With this many later members, the odds that a row is alone fall by a factor of e..."""
+    most_age: float = 3
+    """...so many times at most."""
+    resemblance_weight: float = 4.0
+    """Log-odds against being alone, per unit of a row's best score..."""
+    least_resemblance: float = 0.1
+    neutral_resemblance: float = 0.3
+    most_resemblance: float = 0.6
+    """...which is kept within these limits and measured from the middle one."""
+    remote_variance: float = 15
+    """A member is remote past this multiple of the median variance of the left-out scores."""
+
+    # The likelihood of the answers.
+    prior_errors: float = 0.3
+    prior_answers: float = 10
+    """The error rate starts as if so many of so many answers had been wrong."""
+    errors_per_violation: float = 2
+    """About half of the wrong answers go unnoticed."""
+    most_error_rate: float = 0.1
+    merge_log_odds: float = 4.0
+    """What a merge takes: one must-link from a person who has hardly erred, else two."""
+    clear_resemblance: float = 0.35
+    """New rows with a must-link between them start in a group for which they score this much."""
+    established_size: float = 3
+    """From this many members to a group, the result prefers a known group to a lone member."""
+
+    # The questions.
+    sure_chance: float = 0.7
+    """A member is asked about until one group is this likely..."""
+    least_chance: float = 0.2
+    """...or until none is even this likely: trying every group would take r²/2 answers."""
+    least_chance_alone: float = 0.04
+    """The limit falls to this for a lone member that takes many rows with it..."""
+    reach_scale: float = 0.1
+    """...in proportion to the pairs of groups for each answer, over the rows that it takes."""
+    least_chance_remote: float = 0.01
+    least_confusion: float = 0.4
+    """Two groups are compared when the log-odds that they are one pass this..."""
+    confusion_crowding: float = 3
+    """...times this for each pair of groups per answer."""
+    tally_weight: float = 0.7
+    most_tally_weight: float = 2.5
+    """An answer between two groups counts for this share of its log-odds there, up to a limit."""
+    neighbour_rate: float = 0.7
+    """Each group has met this × answers²/r³ of its nearest."""
+    margin_power: float = 6
+    """How strongly a fresh row is preferred for lying near a border."""
+
+    # The extension.
+    members_per_group: float = 2.5
+    """With fewer members to a group than this, more groups are probably still to be found."""
+    guesses_weight: float = 100
+    """All the pool's guessed groups together weigh as much as this many rows with σ² = 1."""
+    covered_score: float = 0.22
+    """A row with a score this high resembles a group."""
+    uncovered_share: float = 0.1
+    """Groups are guessed until no more than this share of the rows resembles none..."""
+    least_guess_share: float = 0.02
+    """...and each must take in this share."""
+    smoothing: float = 0.5
+    """How far a row leans towards the cluster of those that the spectrum joins it to."""
+    smoothing_ridge: float = 0.002
+    smoothing_sharpness: float = 10
+    balance: float = 0.05
+    """How far a row leans away from a large cluster, per unit of its log share."""
+
+    # Confidence: the coefficients of a logistic model of whether a row is rightly placed.
+    share_weight: float = 0.4
+    agreement_weight: float = 0.5
+    clarity_weight: float = 4.2
+    count_weight: float = 0.4
+    confidence_offset: float = 4.05
+    single_clarity: float = 0.3
+    """In place of the mean largest share, when there is one cluster."""
+
+
+TUNING = Tuning()
