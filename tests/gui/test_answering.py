@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from tpc_gui.gui.operations.answer_review import AnswerReview
 
 from tpc_gui.core.answers import Closure
-from tpc_gui.gui.operations.answer_review import AnswerReview
 
 Key = Qt.Key
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tpc_gui.analysis.acts.corrections import rename
 from tpc_gui.analysis.diagnostics.check import start_check
 from tpc_gui.analysis.diagnostics.quantities import diagnose
-from tpc_gui.analysis.document.corrections import rename
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis

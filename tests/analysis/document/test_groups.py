@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from tests.analysis.clusterings import analysis_of, clustering_of, shown
-from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.document.groups import identify
-from tpc_gui.analysis.document.history import History
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 

@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.storage.helpers import opened, write_csv
-from tpc_gui.analysis.document import corrections
-from tpc_gui.analysis.document.history import History
-from tpc_gui.analysis.document.narration import effect
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.history import History
+from tpc_gui.analysis.acts.narration import effect
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError

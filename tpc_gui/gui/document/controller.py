@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tpc_gui.analysis.document import corrections
-from tpc_gui.analysis.document.history import History
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
 from tpc_gui.analysis.state import Analysis

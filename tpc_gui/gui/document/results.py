@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.diagnostics.curves import Curve, error_curves
 from tpc_gui.analysis.diagnostics.quantities import Diagnostics, diagnose
-from tpc_gui.analysis.document.history import History
 from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
 from tpc_gui.analysis.presentation.descriptions import Description, describe
 from tpc_gui.analysis.presentation.embedding import fine_map, quick_map

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from tpc_gui.analysis.acts import corrections, plans
 from tpc_gui.analysis.diagnostics.check import start_check
-from tpc_gui.analysis.document import corrections, plans
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.operations.review import ReviewList

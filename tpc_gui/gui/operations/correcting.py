@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from tpc_gui.analysis.document import corrections
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.narration import Effect, effect
 from tpc_gui.analysis.document.groups import Group, Groups
 from tpc_gui.analysis.document.log import Log
-from tpc_gui.analysis.document.narration import Effect, effect
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.evidence import NO_GROUP

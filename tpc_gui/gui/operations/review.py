@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
 
-from tpc_gui.analysis.document import corrections
-from tpc_gui.analysis.document.narration import rows_of
-from tpc_gui.analysis.document.review import Review, review
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.narration import rows_of
+from tpc_gui.analysis.acts.review import Review, review
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from tpc_gui.analysis.document.narration import Effect
+from tpc_gui.analysis.acts.narration import Effect
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.gui.widgets.basics import as_tip, button, label, row, set_look
 

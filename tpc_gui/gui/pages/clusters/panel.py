@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QWidget
 
-from tpc_gui.analysis.document import plans
+from tpc_gui.analysis.acts import plans
 from tpc_gui.analysis.document.groups import Group
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.descriptions import Description

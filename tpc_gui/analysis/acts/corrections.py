@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from tpc_gui.analysis.acts.view import Chosen, View
 from tpc_gui.analysis.document import statements as said
 from tpc_gui.analysis.document.groups import Groups
-from tpc_gui.analysis.document.view import Chosen, View
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError

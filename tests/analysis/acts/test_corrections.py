@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.analysis.clusterings import analysis_of, blobs, clustering_of, shown
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.history import History
+from tpc_gui.analysis.acts.narration import effect
 from tpc_gui.analysis.diagnostics.quantities import diagnose
-from tpc_gui.analysis.document import corrections
-from tpc_gui.analysis.document.history import History
-from tpc_gui.analysis.document.narration import effect
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis

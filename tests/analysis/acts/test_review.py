@@ -1,6 +1,6 @@
 from tests.analysis.clusterings import analysis_of, clustering_of, shown
-from tpc_gui.analysis.document import corrections
-from tpc_gui.analysis.document.review import review
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.review import review
 
 
 def test_the_overruled_answer_leads_then_its_chain_then_the_latest():

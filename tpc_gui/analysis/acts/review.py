@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from tpc_gui.analysis.document.narration import narrated
+from tpc_gui.analysis.acts.narration import narrated
 from tpc_gui.analysis.document.statements import ABSENT, Retract
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, contradictions

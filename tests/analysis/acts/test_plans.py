@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.analysis.clusterings import analysis_of, clustering_of
-from tpc_gui.analysis.document import plans
+from tpc_gui.analysis.acts import plans
 from tpc_gui.core.errors import InputError
 
 
