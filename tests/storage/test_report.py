@@ -23,8 +23,9 @@ def test_the_report_is_complete_self_contained_and_keeps_text_as_text():
     table = pd.DataFrame({MARKUP: mass, "kind": np.where(classes, MARKUP, "b")})
     pipeline, oracle = Pipeline(), simulated_oracle(classes, 0, 0)
     analysis = pipeline.ask(Analysis(from_memory(table).with_role("kind", "truth")), oracle, 15)
-    clustering = pipeline.clustering(analysis)
-    analysis = start_check(rename(analysis, clustering, 0, MARKUP), clustering, 10)
+    groups = pipeline.groups(analysis)
+    clustering = groups.clustering
+    analysis = start_check(rename(analysis, groups, groups.clusters[0].id, MARKUP), clustering, 10)
     for a, b in dict.fromkeys(analysis.plan.pairs):
         analysis = analysis.answered(oracle(a, b)) if a != b else analysis
 

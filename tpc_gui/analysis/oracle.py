@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tpc_gui.core.answers import Answer, ordered
+from tpc_gui.core.picks import NONE_OF_THESE, Choices, Chooser, Pick
 
 
 def simulated_oracle(classes: np.ndarray, wrong: float, seed: int) -> Callable[[int, int], Answer]:
@@ -18,3 +19,24 @@ def simulated_oracle(classes: np.ndarray, wrong: float, seed: int) -> Callable[[
         return Answer(a, b, bool((classes[a] == classes[b]) != mistaken), "simulated")
 
     return answer
+
+
+def simulated_chooser(classes: np.ndarray, wrong: float, seed: int) -> Chooser:
+    """Picks the first group whose first example has the row's class, or else none of them.
+
+    With chance `wrong` it takes any of the other choices.
+    """
+
+    def pick(choices: Choices) -> Pick:
+        row, groups = choices.row, choices.groups
+        if classes[row] < 0:
+            return Pick(row, groups, None, "simulated")
+        fitting = (at for at, rows in enumerate(groups) if classes[rows[0]] == classes[row])
+        choice = next(fitting, NONE_OF_THESE)
+        random = np.random.default_rng([seed, row, *(rows[0] for rows in groups)])
+        others = [other for other in range(NONE_OF_THESE, len(groups)) if other != choice]
+        if others and random.random() < wrong:
+            choice = int(random.choice(others))
+        return Pick(row, groups, choice, "simulated")
+
+    return pick

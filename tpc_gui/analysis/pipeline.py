@@ -17,6 +17,7 @@ from tpc_gui.core.features import Features
 from tpc_gui.core.method import Method, Oracle
 from tpc_gui.core.paper.method import PaperMethod
 from tpc_gui.core.paper.sampling import Design
+from tpc_gui.core.picks import Choices, Chooser
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import Kernel, Spectrum, compute_spectrum, default_kernel
@@ -116,6 +117,10 @@ class Pipeline:
                     return pair
         return self.method(analysis, progress).question(evidence, progress)
 
+    def choices(self, analysis: Analysis, progress: Progress = silent) -> Choices | None:
+        """The pick to ask a person next, or None when nothing is left to ask."""
+        return self.method(analysis, progress).choices(analysis.log.evidence, progress)
+
     def design(self, analysis: Analysis, progress: Progress = silent) -> Design:
         """The sample and its pairs Σ, for a method that is uniform."""
         method = self.method(analysis, progress)
@@ -128,6 +133,13 @@ class Pipeline:
         """Put up to `budget` questions to an oracle; with no budget, all of the paper's Σ."""
         method = self.method(analysis, progress)
         return analysis.answered(*method.ask(analysis.log.evidence, oracle, budget, progress))
+
+    def pick(
+        self, analysis: Analysis, chooser: Chooser, budget: int, progress: Progress = silent
+    ) -> Analysis:
+        """Put up to `budget` picks to a chooser."""
+        method = self.method(analysis, progress)
+        return analysis.answered(*method.pick(analysis.log.evidence, chooser, budget, progress))
 
     def clustering(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
         """The method's clusters as of the last answer, then each correction since, in turn."""

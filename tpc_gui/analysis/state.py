@@ -10,6 +10,7 @@ from tpc_gui.analysis.document.statements import Rename, Seen, Statement
 from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.method import Method
 from tpc_gui.core.methods import METHODS
+from tpc_gui.core.picks import Reply, stated
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.dataset import Dataset
 
@@ -58,11 +59,16 @@ class Analysis:
         return METHODS[self.settings.method]
 
     @property
-    def answers(self) -> tuple[Answer, ...]:
-        return self.log.answers
+    def replies(self) -> tuple[Reply, ...]:
+        return self.log.replies
 
-    def answered(self, *answers: Answer) -> "Analysis":
-        return replace(self, log=self.log.added(*answers))
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        """The pairs that the replies state."""
+        return tuple(answer for reply in self.replies for answer in stated(reply))
+
+    def answered(self, *replies: Reply) -> "Analysis":
+        return replace(self, log=self.log.added(*replies))
 
     def saying(self, *statements: Statement) -> "Analysis":
         """After one more act."""

@@ -94,7 +94,7 @@ def _is_simulating(analysis: Analysis, options: Namespace) -> bool:
     """Beside answers that were given, true classes only score, unless there is a budget too."""
     if options.truth is None:
         return False
-    if options.budget is not None or not (options.answers or analysis.answers):
+    if options.budget is not None or not (options.answers or analysis.replies):
         return True
     if options.wrong:
         raise InputError(
@@ -129,7 +129,7 @@ def _protect(answers: Path, folder: Path, analysis: Analysis) -> None:
 
 def _closing_notes(analysis: Analysis, project: Path) -> list[str]:
     notes = []
-    if not (analysis.answers or analysis.log.corrections):
+    if not (analysis.replies or analysis.log.corrections):
         notes.append(
             "There are no answers, so these clusters are provisional: a guess from the data alone. "
             f"Give --answers or --truth, or answer some questions with “tpc-gui {project}”."

@@ -1,14 +1,13 @@
 """The result that both methods give."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
-from tpc_gui.core.answers import Answer, Pair
-from tpc_gui.core.evidence import NO_GROUP
+from tpc_gui.core.answers import Pair
+from tpc_gui.core.evidence import NO_GROUP, Evidence
 from tpc_gui.core.features import Features
 
 ASIDE = -1
@@ -63,7 +62,7 @@ class Clustering:
     kernel: str
     """The kernel used or learned, in plain words."""
     overruled: tuple[int, ...] = ()
-    """Positions of the answers that the clusters go against."""
+    """Positions of the replies that the clusters go against."""
     error_rate: float = 0.0
     """The estimated share of wrong answers."""
     open_pairs: tuple[Pair, ...] = ()
@@ -88,15 +87,16 @@ class Clustering:
 
 
 def against(
-    answers: Sequence[Answer], labels: np.ndarray, ids: np.ndarray
+    evidence: Evidence, labels: np.ndarray, ids: np.ndarray
 ) -> tuple[tuple[int, ...], tuple[Pair, ...]]:
     """A clustering's `overruled` and `open_pairs`."""
-    firm = ((at, x.a, x.b, x.same) for at, x in enumerate(answers) if x.same is not None)
+    answers = zip(evidence.sources, evidence.answers, strict=True)
+    firm = ((at, x.a, x.b, x.same) for at, x in answers if x.same is not None)
     table = np.fromiter(firm, dtype=(np.intp, 4))
     table = table[(labels[table[:, 1:3]] != ASIDE).all(axis=1)]
     first, second, same = labels[table[:, 1]], labels[table[:, 2]], table[:, 3] == 1
     parted = np.outer(ids != NO_GROUP, ids != NO_GROUP)
     parted[first[~same], second[~same]] = True
     still_open = np.argwhere(np.triu(~(parted | parted.T), 1)).tolist()
-    overruled = table[(first == second) != same, 0].tolist()
+    overruled = np.unique(table[(first == second) != same, 0]).tolist()
     return tuple(overruled), tuple((a, b) for a, b in still_open)

@@ -1,13 +1,14 @@
-"""What a method is told: answers on pairs, and what is known of single rows."""
+"""What a method is told: replies to its questions, and what is known of single rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from tpc_gui.core.answers import Answer
+from tpc_gui.core.answers import Answer, Closure
+from tpc_gui.core.picks import Pick, Reply, stated
 from tpc_gui.core.rowset import RowSet
 
 NO_GROUP = 0
@@ -50,7 +51,7 @@ class Placements:
     groups: tuple[KeptGroup, ...] = ()
     aside: RowSet = RowSet()
     superseded: frozenset[int] = frozenset()
-    """Positions of the answers that a later correction went against."""
+    """Positions of the replies that a later correction went against."""
 
     def homes(self, rows: np.ndarray) -> np.ndarray:
         """The id of the kept group that each row is certainly in, or `NO_GROUP`."""
@@ -107,7 +108,7 @@ class Placements:
             yield Answer(first.examples[0], second.examples[0], False)
 
 
-Event = Answer | Placements
+Event = Reply | Placements
 
 
 @dataclass(frozen=True)
@@ -120,8 +121,8 @@ class Evidence:
     def __hash__(self) -> int:
         return hash((len(self.events), self.events[-1:]))  # There may be a million.
 
-    def answered(self, *answers: Answer) -> "Evidence":
-        return Evidence(self.events + answers, self.placements)
+    def answered(self, *replies: Reply) -> "Evidence":
+        return Evidence(self.events + replies, self.placements)
 
     def placed(self, placements: Placements) -> "Evidence":
         if placements == self.placements:
@@ -129,17 +130,35 @@ class Evidence:
         return Evidence((*self.events, placements), placements)
 
     @cached_property
-    def answers(self) -> list[Answer]:
+    def replies(self) -> list[Reply]:
         """In their positions, but one that was superseded says nothing, like a "not sure"."""
-        answers = [event for event in self.events if isinstance(event, Answer)]
+        replies = [event for event in self.events if not isinstance(event, Placements)]
         for position in self.placements.superseded:
-            answers[position] = answers[position]._replace(same=None)
-        return answers
+            x = replies[position]
+            muted = x._replace(same=None) if isinstance(x, Answer) else replace(x, choice=None)
+            replies[position] = muted
+        return replies
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        """The pairs that the replies firmly state."""
+        return [answer for reply in self.replies for answer in stated(reply)]
+
+    @cached_property
+    def sources(self) -> list[int]:
+        """For each of the answers, the position of its reply."""
+        return [position for position, reply in enumerate(self.replies) for _ in stated(reply)]
 
     @cached_property
     def pairs(self) -> list[Answer]:
-        """The answers, then the pairs that the placements imply."""
-        return [*self.answers, *self.placements.as_pairs()]
+        """The answers, then what the placements imply, then what else the picks suggest."""
+        pairs = [*self.answers, *self.placements.as_pairs()]
+        if weak := [
+            x for pick in self.replies if isinstance(pick, Pick) for x in pick.passed_over()
+        ]:
+            closure = Closure(pairs)
+            pairs += [x for x in weak if not closure.implied(x.a, x.b)]
+        return pairs
 
 
 def held(groups: np.ndarray, homes: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.clustering import Clustering, Extended
 from tpc_gui.core.evidence import Evidence
 from tpc_gui.core.features import Features
+from tpc_gui.core.picks import Choices, Chooser, Pick
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import Spectrum
@@ -32,6 +33,22 @@ class Method(ABC):
     @abstractmethod
     def question(self, evidence: Evidence, progress: Progress) -> Pair | None:
         """The pair to ask a person next, or None when nothing is left to ask."""
+
+    def choices(self, evidence: Evidence, progress: Progress) -> Choices | None:
+        """The next question as a pick. A uniform design has only its pairs."""
+        pair = self.question(evidence, progress)
+        return pair and Choices(pair[0], ((pair[1],),))
+
+    def pick(
+        self, evidence: Evidence, chooser: Chooser, budget: int, progress: Progress
+    ) -> list[Pick]:
+        picks: list[Pick] = []
+        while len(picks) < budget:
+            progress("Answering", len(picks) / budget)
+            if (choices := self.choices(evidence.answered(*picks), progress)) is None:
+                break
+            picks.append(chooser(choices))
+        return picks
 
     @abstractmethod
     def ask(

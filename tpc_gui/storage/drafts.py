@@ -15,6 +15,8 @@ from tpc_gui.storage.database import Database
 from tpc_gui.storage.files import PROJECT_SUFFIX, same_file, unwritable
 from tpc_gui.storage.locks import ProjectLock
 
+REPLIES = ("pair", "pick")
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -87,8 +89,8 @@ def _count(connection: sqlite3.Connection) -> tuple[int, int] | None:
     retractions = connection.execute("SELECT json FROM statements WHERE kind = 'retract'")
     retracted = {at for (text,) in retractions for at in json.loads(text)["positions"]}
     standing = [(act, kind) for at, act, kind in said if at not in retracted]
-    answers = sum(kind == "pair" for _, kind in standing)
-    corrections = {act for act, kind in standing if kind not in ("pair", "retract")}
+    answers = sum(kind in REPLIES for _, kind in standing)
+    corrections = {act for act, kind in standing if kind not in (*REPLIES, "retract")}
     return (answers, len(corrections)) if said else None
 
 

@@ -14,14 +14,15 @@ from tpc_gui.analysis.document.groups import Groups
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.picks import Reply
 from tpc_gui.core.rowset import RowSet
 
 
 def record(analysis: Analysis, answer: Answer) -> Analysis:
     """Add an answer, and retract any earlier one on the same pair."""
     standing, pair = analysis.log.standing, answer.pair
-    earlier = zip(standing.positions, standing.answers, strict=True)
-    replaced = tuple(position for position, other in earlier if other.pair == pair)
+    earlier = zip(standing.positions, standing.replies, strict=True)
+    replaced = tuple(at for at, x in earlier if isinstance(x, Answer) and x.pair == pair)
     return analysis.saying(*([said.Retract(replaced)] if replaced else []), answer)
 
 
@@ -36,7 +37,7 @@ def flip(analysis: Analysis, positions: Iterable[int]) -> Analysis:
 def retract(analysis: Analysis, positions: Iterable[int]) -> Analysis:
     """A correction goes as a whole, though it took several statements."""
     log, chosen = analysis.log, set(positions)
-    corrections = (at for at in tuple(chosen) if not isinstance(log.statements[at], Answer))
+    corrections = (at for at in tuple(chosen) if not isinstance(log.statements[at], Reply))
     counting = tuple(sorted(chosen.union(*map(log.act, corrections)) - log.retracted))
     return analysis.saying(said.Retract(counting)) if counting else analysis
 

@@ -11,7 +11,7 @@ from tpc_gui.analysis.document import statements as said
 from tpc_gui.analysis.document.groups import Groups
 from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.statements import Seen, Statement
-from tpc_gui.core.answers import Answer
+from tpc_gui.core.picks import Reply
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.data.wording import count, first_few, quote
 
@@ -32,7 +32,7 @@ def narrated(log: Log) -> Iterator[tuple[int, str]]:
     names: dict[int, str] = {}
     for start, stop in zip(log.steps, (*log.steps[1:], len(log.statements)), strict=False):
         act = log.statements[start:stop]
-        if not isinstance(act[-1], Answer):
+        if not isinstance(act[-1], Reply):
             yield stop - 1, _in_words(act, names)
 
 
@@ -61,7 +61,7 @@ def effect(log: Log, before: Groups, after: Groups) -> Effect:
 
 
 def _groups(act: Sequence[Statement]) -> list[Seen]:
-    corrections = (x for x in act if not isinstance(x, Answer | said.Retract))
+    corrections = (x for x in act if not isinstance(x, Reply | said.Retract))
     return [seen for correction in corrections for seen in said.spoken_of(correction)]
 
 

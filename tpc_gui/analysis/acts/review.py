@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from tpc_gui.analysis.acts.narration import narrated
 from tpc_gui.analysis.document.statements import ABSENT, Retract
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import Answer, contradictions
+from tpc_gui.core.answers import contradictions
 from tpc_gui.core.clustering import ASIDE, Clustering
+from tpc_gui.core.picks import Reply, asked_about
 
 SURPRISING = 0.8
 """How far an answer (1 or 0) must be from its entry of Z′ to be pointed out."""
@@ -29,11 +30,11 @@ class Review:
 
 def review(analysis: Analysis, clustering: Clustering) -> Review:
     log = analysis.log
-    answers, positions = log.evidence.answers, log.standing.positions
+    answers, positions = log.evidence.answers, log.answer_positions
     labels, factor = clustering.labels, clustering.factor
     chains = contradictions(answers)
     involved = Counter(index for chain in chains for index in chain)
-    overruled = set(clustering.overruled)
+    overruled = {log.standing.positions[reply] for reply in clustering.overruled}
     notes: dict[int, str] = {}
     suspicion: dict[int, tuple[bool, int, float]] = {}
     for index, (position, (a, b, same, *_)) in enumerate(zip(positions, answers, strict=True)):
@@ -41,7 +42,7 @@ def review(analysis: Analysis, clustering: Clustering) -> Review:
             continue
         surprise = abs(same - min(max(float(factor[a] @ factor[b]), 0), 1))
         count = involved[index]
-        if index in overruled:
+        if position in overruled:
             notes[position] = f"Overruled: the groups {'part' if same else 'join'} these rows"
         elif count:
             notes[position] = (
@@ -51,7 +52,7 @@ def review(analysis: Analysis, clustering: Clustering) -> Review:
             notes[position] = f"Surprising: these rows look {'unlike' if same else 'alike'}"
         else:
             continue
-        suspicion[position] = (index in overruled, count, surprise)
+        suspicion[position] = (position in overruled, count, surprise)
     suspects = sorted(suspicion, key=suspicion.__getitem__, reverse=True)
 
     corrections = {at: x for at, x in narrated(log) if not isinstance(log.statements[at], Retract)}
@@ -59,11 +60,13 @@ def review(analysis: Analysis, clustering: Clustering) -> Review:
         if position not in log.retracted and (earlier := getattr(statement, "supersedes", ())):
             notes |= dict.fromkeys(earlier, f"Superseded by no. {log.act(position).stop:,}")
     notes |= dict.fromkeys(log.retracted, "Taken back")
-    counting = {*positions, *corrections} - log.retracted - suspicion.keys()
+    counting = {*log.standing.positions, *corrections} - log.retracted - suspicion.keys()
 
     def listable(position: int) -> bool:
         said = log.statements[position]
-        return ABSENT not in said.pair if isinstance(said, Answer) else position in corrections
+        return (
+            ABSENT not in asked_about(said) if isinstance(said, Reply) else position in corrections
+        )
 
     return Review(
         order=(*suspects, *sorted(counting, reverse=True)),

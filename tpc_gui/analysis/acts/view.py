@@ -94,7 +94,7 @@ class View:
         """The answers on these rows that the labels go against."""
         positions, a, b, same = self._firm()
         about = (np.logical_and if both else np.logical_or)(rows.holds(a), rows.holds(b))
-        return tuple(positions[about & ((labels[a] == labels[b]) != same)].tolist())
+        return tuple(np.unique(positions[about & ((labels[a] == labels[b]) != same)]).tolist())
 
     def tying(self, rows: RowSet, others: RowSet) -> tuple[int, ...]:
         """The "same" answers between two sets of rows."""
@@ -104,6 +104,6 @@ class View:
 
     def _firm(self) -> np.ndarray:
         log = self._analysis.log
-        answers = zip(log.standing.positions, log.evidence.answers, strict=True)
+        answers = zip(log.answer_positions, log.evidence.answers, strict=True)
         firm = ((at, x.a, x.b, x.same) for at, x in answers if x.same is not None)
         return np.fromiter(firm, (np.intp, 4)).T

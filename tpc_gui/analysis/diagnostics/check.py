@@ -49,7 +49,7 @@ def start_check(
     twins = np.arange(len(labels)) if twins is None else twins
     members, closure = Members(evidence.answers, clustering), Closure(evidence.pairs)
     by_size = np.argsort(-clustering.sizes, kind="stable").tolist()
-    random = np.random.default_rng([analysis.settings.seed, len(analysis.answers)])
+    random = np.random.default_rng([analysis.settings.seed, len(analysis.replies)])
     grouped = np.flatnonzero(labels != ASIDE)
     drawn = grouped[random.choice(len(grouped), min(size, len(grouped)), replace=False)]
     used = np.zeros(len(labels), bool)

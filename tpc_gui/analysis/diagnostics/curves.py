@@ -39,7 +39,7 @@ def error_curves(
     if classes is None or np.count_nonzero(classes >= 0) < 2:
         return ()
     clustering = pipeline.clustering(analysis, progress)
-    if not (len(clustering.sample) and analysis.answers):
+    if not (len(clustering.sample) and analysis.replies):
         return ()
     return (
         _against_s(pipeline, analysis, clustering, classes, progress),
@@ -86,7 +86,7 @@ def _against_answers(
     progress: Progress,
 ) -> Curve:
     """The result as it was, or would have been, after the first so many answers."""
-    total = len(analysis.answers)
+    total = len(analysis.replies)
     counts = _spread(max(1, total // 30), total, ANSWER_COUNTS)
     fork, scored = pipeline.fork(), []
     for done, count in enumerate(counts[:-1]):

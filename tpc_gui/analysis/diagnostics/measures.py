@@ -10,6 +10,7 @@ from tpc_gui.core import scores
 from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.paper import extension, theory
 from tpc_gui.core.paper.completion import indicator, renumbered
+from tpc_gui.core.picks import is_firm
 from tpc_gui.core.progress import Progress
 
 STEP = "Measuring the result"
@@ -96,7 +97,7 @@ def measure(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Measu
         analysis=analysis,
         clustering=clustering,
         names=named.names,
-        answers=sum(answer.same is not None for answer in analysis.answers),
+        answers=sum(map(is_firm, analysis.replies)),
         rows=len(rows),
         s=s,
         needs=theory.basis_needs(basis),

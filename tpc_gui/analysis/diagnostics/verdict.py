@@ -109,7 +109,7 @@ def _on_answers(measures: Measures) -> Iterator[Finding]:
             f"The clusters go against {overruled:,} of the {_answers(measures)}.",
             advice,
         )
-    unsure = len(measures.analysis.answers) - measures.answers
+    unsure = len(measures.analysis.replies) - measures.answers
     if unsure > max(10, measures.answers):
         yield Finding(
             "warning",
@@ -214,7 +214,7 @@ def _on_extension(measures: Measures) -> Iterator[Finding]:
 
 
 def _answers(measures: Measures) -> str:
-    unsure = len(measures.analysis.answers) > measures.answers
+    unsure = len(measures.analysis.replies) > measures.answers
     return count(measures.answers, "definite answer" if unsure else "answer")
 
 

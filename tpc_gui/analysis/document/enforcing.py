@@ -96,7 +96,7 @@ def finished(clustering: Clustering, before: Clustering, evidence: Evidence) -> 
     if not (placements.groups or placements.aside):
         return replace(clustering, confidence=confidence)
     sample = clustering.sample[labels[clustering.sample] != ASIDE]
-    overruled, open_pairs = against(evidence.answers, labels, clustering.ids)
+    overruled, open_pairs = against(evidence, labels, clustering.ids)
     return replace(
         clustering, confidence=confidence, sample=sample, overruled=overruled, open_pairs=open_pairs
     )

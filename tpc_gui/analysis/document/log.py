@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from tpc_gui.analysis.document.decisions import Decisions
 from tpc_gui.analysis.document.statements import ABSENT, Correction, Retract, Statement
-from tpc_gui.core.answers import Answer
 from tpc_gui.core.evidence import Event, Evidence
+from tpc_gui.core.picks import Reply, asked_about, stated
 
 
 class Applied(NamedTuple):
@@ -25,9 +25,9 @@ class Standing:
     its result exactly as they were said, so they are held apart.
     """
 
-    answers: tuple[Answer, ...] = ()
+    replies: tuple[Reply, ...] = ()
     positions: tuple[int, ...] = ()
-    """Where each answer stands in the log."""
+    """Where each reply stands in the log."""
     evidence: Evidence = field(default_factory=Evidence)
     decisions: Decisions = field(default_factory=Decisions)
     """This and the evidence are as of the last answer."""
@@ -36,25 +36,25 @@ class Standing:
     def decisions_after(self, corrections: int) -> Decisions:
         return self.since[corrections - 1].after if corrections else self.decisions
 
-    def extended(self, statements: Iterable[tuple[int, Answer | Correction]]) -> "Standing":
-        answers, positions, since = list(self.answers), list(self.positions), list(self.since)
+    def extended(self, statements: Iterable[tuple[int, Reply | Correction]]) -> "Standing":
+        replies, positions, since = list(self.replies), list(self.positions), list(self.since)
         events: list[Event] = []
         decisions, placements = self.decisions, self.evidence.placements
         for position, statement in statements:
             now = since[-1].after if since else decisions
-            if isinstance(statement, Answer):
-                decisions, since = now.answered(statement), []
+            if isinstance(statement, Reply):
+                decisions, since = reduce(Decisions.answered, stated(statement), now), []
                 if decisions.placements is not placements and decisions.placements != placements:
                     events.append(decisions.placements)
                 placements = decisions.placements
                 events.append(statement)
-                answers.append(statement)
+                replies.append(statement)
                 positions.append(position)
             else:
                 superseded = _indices(positions, getattr(statement, "supersedes", ()))
                 since.append(Applied(statement, now.corrected(statement, superseded)))
         evidence = Evidence(self.evidence.events + tuple(events), placements)
-        return Standing(tuple(answers), tuple(positions), evidence, decisions, tuple(since))
+        return Standing(tuple(replies), tuple(positions), evidence, decisions, tuple(since))
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,9 @@ class Log:
         return Standing().extended(x for x in self._counting(0) if x[0] not in self.retracted)
 
     @property
-    def answers(self) -> tuple[Answer, ...]:
+    def replies(self) -> tuple[Reply, ...]:
         """Those that were not retracted, and whose rows the data has."""
-        return self.standing.answers
+        return self.standing.replies
 
     @property
     def decisions(self) -> Decisions:
@@ -119,14 +119,19 @@ class Log:
         return self.standing.evidence.placed(self.decisions.placements)
 
     @cached_property
+    def answer_positions(self) -> list[int]:
+        """For each of the evidence's answers, where the reply that states it stands."""
+        return [self.standing.positions[source] for source in self.evidence.sources]
+
+    @cached_property
     def corrections(self) -> int:
         """How many acts that count were corrections."""
-        made = (at for at, x in self._counting(0) if not isinstance(x, Answer))
+        made = (at for at, x in self._counting(0) if not isinstance(x, Reply))
         return len({bisect_left(self.steps, at + 1) for at in made if at not in self.retracted})
 
-    def _counting(self, start: int) -> Iterable[tuple[int, Answer | Correction]]:
+    def _counting(self, start: int) -> Iterable[tuple[int, Reply | Correction]]:
         for position, statement in enumerate(self.statements[start:], start):
-            absent = isinstance(statement, Answer) and ABSENT in (statement.a, statement.b)
+            absent = isinstance(statement, Reply) and ABSENT in asked_about(statement)
             if not absent and not isinstance(statement, Retract):
                 yield position, statement
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tpc_gui.core.answers import Answer, Origin
+from tpc_gui.core.picks import Pick, Reply
 from tpc_gui.core.rowset import Row, RowSet
 
 ABSENT = -1
-"""In an `Answer`, a row that the data no longer has. Other statements just lack such rows."""
+"""In a reply, a row that the data no longer has. Other statements just lack such rows."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ class SetAside(Regrouping):
 
 
 Correction = Found | Rename | Recolour | Lock | Unlock | Merge | Place | Exclude | SetAside
-Statement = Answer | Correction | Retract
+Statement = Reply | Correction | Retract
 
 
 def spoken_of(correction: Correction) -> tuple[Seen, ...]:
@@ -132,6 +133,7 @@ ACTS: dict[type, str] = {
     Lock: "locking",
     Unlock: "unlocking",
     Answer: "answer",
+    Pick: "answer",
     Retract: "retraction",
 }
 """An act of several statements goes by the first of them in this list."""
@@ -140,4 +142,4 @@ ACTS: dict[type, str] = {
 def act_name(statements: Sequence[Statement]) -> str:
     kinds = set(map(type, statements))
     name = next(name for kind, name in ACTS.items() if kind in kinds)
-    return f"{len(statements):,} answers" if kinds == {Answer} and statements[1:] else name
+    return f"{len(statements):,} answers" if kinds <= {Answer, Pick} and statements[1:] else name

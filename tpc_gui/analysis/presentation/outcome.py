@@ -63,7 +63,7 @@ def follow(
     groups = pipeline.groups(analysis, progress)
     labels = groups.clustering.labels
     watched = labels[np.random.default_rng(0).permutation(len(labels))[:WATCHED_ROWS]]
-    answers = len(analysis.answers)
+    answers = len(analysis.replies)
     trail: tuple[Step, ...] = ()
     if previous and previous.analysis.settings == analysis.settings:
         trail = tuple(step for step in previous.trail if step.answers < answers)

@@ -45,7 +45,7 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
     _copy_to_twins(space.features.twins, rows, factor, labels, confidence)
 
     ids = ids_of(groups, constraints.homes, answered + guesses)
-    overruled, open_pairs = against(state.evidence.answers, labels, ids)
+    overruled, open_pairs = against(state.evidence, labels, ids)
     weights = wording.column_weights(state, groups)
     return Clustering(
         labels=labels,

@@ -112,7 +112,7 @@ def cluster(
     _impose(all_labels, labels, rows, features.twins)
     _impose(confidence, sure, rows, features.twins)
     ids = ids_of(labels, homes, factor.shape[1])
-    overruled, open_pairs = against(evidence.answers, all_labels, ids)
+    overruled, open_pairs = against(evidence, all_labels, ids)
     return Clustering(
         labels=all_labels,
         confidence=confidence,

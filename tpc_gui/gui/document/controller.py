@@ -126,7 +126,7 @@ class Controller(QObject):
 
         def done(answered: Analysis) -> None:
             self.edit("simulation", lambda now: replace(now, log=answered.log))
-            added = len(answered.answers) - len(analysis.answers)
+            added = len(answered.replies) - len(analysis.replies)
             self.told.emit("good", f"Added {added:,} simulated answers.")
 
         self.run(Editing("Simulating answers"), work, done)

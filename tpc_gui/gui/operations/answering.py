@@ -28,7 +28,7 @@ class Answering:
 
     @property
     def simulated(self) -> int:
-        return sum(answer.origin == "simulated" for answer in self._controller.analysis.answers)
+        return sum(answer.origin == "simulated" for answer in self._controller.analysis.replies)
 
     def simulate(self) -> None:
         controller = self._controller

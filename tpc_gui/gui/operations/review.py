@@ -136,7 +136,7 @@ class ReviewList(QWidget):
         }[chosen]
         self.statements.show_statements(analysis, found, positions)
         self.table.selectRow(0)
-        said = count(len(analysis.answers), "answer"), count(analysis.log.corrections, "correction")
+        said = count(len(analysis.replies), "answer"), count(analysis.log.corrections, "correction")
         self._count.setText(f"{', '.join(said)}; {found.suspects:,} in doubt")
         if chosen >= 0:
             self.chain.say("warning", _chain_in_words(analysis, positions))

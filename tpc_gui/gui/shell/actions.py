@@ -57,7 +57,7 @@ def _has_statements(workspace: "Workspace") -> bool:
 
 
 def _has_answers(workspace: "Workspace") -> bool:
-    return bool(workspace.controller.analysis.answers)
+    return bool(workspace.controller.analysis.replies)
 
 
 def _page(index: int) -> Operation:

@@ -137,4 +137,4 @@ def _first_page(analysis: "Analysis") -> str:
     """Where the user left off."""
     if analysis.log.standing.since:
         return "Clusters"
-    return "Questions" if analysis.answers else "Data"
+    return "Questions" if analysis.replies else "Data"

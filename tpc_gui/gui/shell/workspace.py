@@ -88,8 +88,8 @@ class Workspace(QWidget):
     def summary(self) -> str:
         controller = self.controller
         dataset = controller.analysis.dataset
-        answers = wording.count(len(controller.analysis.answers), "answer")
-        origins = Counter(answer.origin for answer in controller.analysis.answers)
+        answers = wording.count(len(controller.analysis.replies), "answer")
+        origins = Counter(answer.origin for answer in controller.analysis.replies)
         if marked := [f"{origins[key]:,} {word}" for key, word in MARKED.items() if origins[key]]:
             answers += f" ({', '.join(marked)})"
         if corrections := controller.analysis.log.corrections:

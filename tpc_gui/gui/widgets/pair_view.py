@@ -144,7 +144,7 @@ class PairView(QWidget):
     def _rank_columns(self) -> None:
         """Ever more rarely: the eye has to find the lines again each time that they move."""
         outcome = self._controller.results.last_outcome
-        answers = len(outcome.analysis.answers) if outcome else 0
+        answers = len(outcome.analysis.replies) if outcome else 0
         if outcome and not self._ranked_at / 2 <= answers < 2 * self._ranked_at + 8:
             self._weights, self._ranked_at = outcome.clustering.column_weights, answers
 

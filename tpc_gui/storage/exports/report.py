@@ -75,7 +75,7 @@ def render_report(
     return environment.get_template("report.html").render(
         version=__version__,
         dataset=dataset,
-        answers=len(analysis.answers),
+        answers=len(analysis.replies),
         corrections=analysis.log.corrections,
         aside=groups.aside,
         confidence=clustering.mean_confidence,
@@ -123,7 +123,7 @@ def _figures(
 def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
     settings, dataset = analysis.settings, analysis.dataset
     verdicts = Counter(answer.same for answer in analysis.answers)
-    origins = Counter(answer.origin for answer in analysis.answers)
+    origins = Counter(answer.origin for answer in analysis.replies)
     used = [column.name for column in dataset.features]
     truth = dataset.holder("truth")
     uniform = analysis.method.uniform

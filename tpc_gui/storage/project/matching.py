@@ -8,6 +8,7 @@ import numpy as np
 from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.statements import ABSENT, Found, Rename, Retract, Statement
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.picks import Reply, asked_about
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import count, first_few
@@ -91,8 +92,8 @@ def _work(tables: Tables, row_of: np.ndarray, n: int, labels: dict[tuple, int]) 
 def _losses(ledger: Ledger) -> Iterator[str]:
     log, rows, name = ledger.log, ledger.row_of["log"], ledger.dataset.name
     standing = [(at, x) for at, x in enumerate(log.statements) if at not in log.retracted]
-    answers = {at: x for at, x in standing if isinstance(x, Answer)}
-    if unmatched := [at for at, x in answers.items() if ABSENT in x.pair]:
+    answers = {at: x for at, x in standing if isinstance(x, Reply)}
+    if unmatched := [at for at, x in answers.items() if ABSENT in asked_about(x)]:
         spoken = _items(ledger, unmatched)
         lost = spoken & (rows == ABSENT)
         yield (

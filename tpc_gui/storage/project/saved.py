@@ -10,8 +10,8 @@ from typing import Self
 from tpc_gui.analysis.document.statements import ABSENT
 from tpc_gui.analysis.pipeline import Model, Pipeline, spectrum_key
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.picks import Reply, asked_about
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.data.dataset import Dataset
@@ -160,8 +160,8 @@ def _is_other_data(analysis: Analysis) -> bool:
     """A row or two may match by chance, so where there are answers a whole one must."""
     assert isinstance(analysis.saved, Ledger)
     found = analysis.saved.row_of["log"] != ABSENT
-    if answers := [x for x in analysis.log.statements if isinstance(x, Answer)]:
-        return all(ABSENT in answer.pair for answer in answers) and found.mean() < 0.5
+    if answers := [x for x in analysis.log.statements if isinstance(x, Reply)]:
+        return all(ABSENT in asked_about(answer) for answer in answers) and found.mean() < 0.5
     return bool(len(found)) and not found.any()
 
 

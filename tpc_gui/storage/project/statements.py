@@ -6,11 +6,13 @@ from typing import NamedTuple, get_args
 from tpc_gui.analysis.document import statements as said
 from tpc_gui.analysis.document.statements import ABSENT, Statement
 from tpc_gui.core.answers import Answer, Origin
+from tpc_gui.core.picks import Pick
 from tpc_gui.storage.project.forms import Numbers, Unknown, dumps, form
 
 # These names, and the names and defaults of the classes' fields, are the format: never change one.
 KINDS: dict[str, type[Statement]] = {
     "pair": Answer,
+    "pick": Pick,
     "retract": said.Retract,
     "found": said.Found,
     "rename": said.Rename,
@@ -53,4 +55,6 @@ class Stored(NamedTuple):
         statement = form(KINDS[self.kind]).read(plain, row_of)
         if isinstance(statement, Answer) and statement.a == statement.b:
             return statement._replace(b=ABSENT)
+        if isinstance(statement, Pick) and statement.choice not in (None, *statement.options):
+            raise ValueError("The choice is not among the groups shown.")
         return statement

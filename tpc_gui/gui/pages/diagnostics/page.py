@@ -96,10 +96,10 @@ class DiagnosticsPage(Page):
         context = self.context
         steps = [button("Answer more questions", "", lambda: context.go_to("Questions"))]
         steps[0].setEnabled(self.results.question() != (None,))
-        if outcome.clustering.open_pairs and outcome.analysis.answers:
+        if outcome.clustering.open_pairs and outcome.analysis.replies:
             tip = "Ask about the clusters that have never been compared"
             steps.append(button("Compare the clusters", tip, context.answering.compare_open))
-        if outcome.analysis.answers:
+        if outcome.analysis.replies:
             tip = "Measure the share of rows that is rightly placed"
             steps.append(button("Check the result", tip, context.answering.check))
             steps.append(

@@ -101,7 +101,7 @@ class QuestionsPage(Page):
         self.undo.setEnabled(controller.history.undo_label is not None)
         self.redo.setEnabled(controller.history.redo_label is not None)
         self.review.setEnabled(bool(analysis.log.statements))
-        self.check.setEnabled(bool(analysis.answers))
+        self.check.setEnabled(bool(analysis.replies))
         self.simulate.setEnabled(self.context.answering.can_simulate)
         self.clear.setVisible(bool(self.context.answering.simulated))
         # The clusters start only once the question is there, so as not to compete with it.
