@@ -261,7 +261,7 @@ class TestRefusals:
         ("statement", "message"),
         [
             ("PRAGMA user_version = 3", "newer release"),
-            ("UPDATE statements SET kind = 'pick' WHERE position = 3", "newer release.*pick"),
+            ("UPDATE statements SET kind = 'wish' WHERE position = 3", "newer release.*wish"),
             ("UPDATE statements SET origin = 'swept'", "newer release"),
             ("UPDATE statements SET json = json_set(json, '$.within', 2)", "newer release"),
             ("PRAGMA application_id = 7", "not a project"),
