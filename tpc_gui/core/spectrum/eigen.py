@@ -74,7 +74,9 @@ def of_graph(
         products += degree
         # An eigenvalue's error is about the square of its residual, over the gap to the rest.
         depth = max(1 - values[count - 1], 1e-4)
-        excess = residuals[:count].max() / (slack * min(0.1 * depth, 3e-3))
+        # Where eigenvalues crowd together, as on a long chain, their vectors part only later.
+        crowded = max(10 * (slack * depth) ** 2, 5e-5)
+        excess = residuals[:count].max() / (slack * min(0.1 * depth, 3e-3, crowded))
         if excess <= 1 or products >= MAX_PRODUCTS:
             return Eigenpairs(values[:count], block[:, :count], bool(excess <= 1))
         # The cut stays below the last value wanted, even if that is repeated past the block's end.
