@@ -33,9 +33,7 @@ def penguins(user: Driver) -> None:
         user.click_item(user.page.panel.groups, cluster)
         rows = user.controller.selection.nonzero()[0]
         species = user.analysis.dataset.column("species").cells(rows)
-        user.click("Rename")
-        user.type("Name", max(set(species), key=species.count))
-        user.accept()
+        user.rename(f"Group {cluster + 1}", max(set(species), key=species.count))
     save(user, "clusters")
     user.click("Clear")
     for name in ("matrix", "diagnostics"):

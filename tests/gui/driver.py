@@ -138,10 +138,10 @@ class Driver:
         if settle:
             self.settle()
 
-    def click_item(self, view, row, column=0):
+    def click_item(self, view, row, column=0, keys=Qt.KeyboardModifier.NoModifier):
         index = view.model().index(row, column)
         view.scrollTo(index)
-        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+        QTest.mouseClick(view.viewport(), LEFT, keys, view.visualRect(index).center())
         self.settle()
 
     def pick(self, row, column, entry):
@@ -196,6 +196,22 @@ class Driver:
         self.type("Answers", budget)
         self.type("Wrong answers", wrong)
         self.accept()
+
+    def choose_groups(self, *titles):
+        listing, keys = self.page.panel.groups, Qt.KeyboardModifier.NoModifier
+        for title in titles:
+            listed = [group.title for group in self.outcome().groups.listed]
+            self.click_item(listing, [*listed, "Set aside"].index(title), keys=keys)
+            keys = Qt.KeyboardModifier.ControlModifier
+
+    def rename(self, title, name):
+        self.choose_groups(title)
+        self.click("Rename")
+        self.type("Name", name)
+        self.accept()
+
+    def groups(self):
+        return {group.title: group for group in self.outcome().groups.listed}
 
     def outcome(self):
         self.until(self.controller.results.settled_outcome)

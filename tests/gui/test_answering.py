@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from tpc_gui.gui.operations.answer_review import AnswerReview
 
 from tpc_gui.core.answers import Closure
+from tpc_gui.gui.operations.review import ReviewList
 
 Key = Qt.Key
 
@@ -19,7 +19,7 @@ Key = Qt.Key
 def test_one_key_answers_the_pair_on_screen(asking, key, same):
     pair = asking.question()
     asking.press(key)
-    assert [answer[:] for answer in asking.analysis.answers] == [(*pair, same, "person")]
+    assert [answer[:] for answer in asking.analysis.answers] == [(*pair, same, "person", "")]
     assert set(asking.question()) != set(pair)
 
 
@@ -121,14 +121,14 @@ def test_a_contradiction_is_shown_as_its_chain_and_any_link_can_go(asking, choos
     asking.click("Review answers")
     asking.click("Show the first")
     assert "s000 = s003 = s006, yet s000 ≠ s006" in asking.text()
-    table = asking.dialog.findChild(AnswerReview).table
+    table = asking.dialog.findChild(ReviewList).table
     asking.click_item(table, 0)
-    asking.click("Remove")
+    asking.click("Take back")
     assert [answer.pair for answer in asking.analysis.answers] == [(3, 6), (0, 6)]
     asking.click_item(table, 0)
     asking.click("Flip")
     assert Closure(asking.analysis.answers).consistent
-    assert [answer.origin for answer in asking.analysis.answers].count("correction") == 1
+    assert [answer.origin for answer in asking.analysis.answers] == ["imported", "person"]
 
 
 def test_the_check_ends_with_a_share_and_its_interval(clustered):

@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
@@ -54,46 +53,6 @@ def test_the_table_sorts_searches_and_copies(clustered, shells):
     head, line = QApplication.clipboard().text().splitlines()
     assert head.split("\t")[:3] == ["Cluster", "Confidence", "id"]
     assert line.split("\t")[2] == source.id[source.length[40:50].idxmin()]
-
-
-def test_a_name_is_text_and_stays_with_its_rows_as_does_the_colour(clustered):
-    clustered.click_item(clustered.page.panel.groups, 1)
-    row = int(np.flatnonzero(clustered.controller.selection)[0])
-    colour = clustered.outcome().colours[1]
-    clustered.click("Rename")
-    clustered.type("Name", "<b>=big</b>")
-    clustered.accept()
-    assert clustered.page.panel.heading.text().startswith("<b>=big</b>: 30 rows")
-    assert clustered.page.panel.heading.textFormat() == Qt.TextFormat.PlainText
-    clustered.simulate(10)
-    outcome = clustered.outcome()
-    cluster = outcome.clustering.labels[row]
-    assert (clustered.controller.names(outcome)[cluster], outcome.colours[cluster]) == (
-        "<b>=big</b>",
-        colour,
-    )
-
-
-def test_merging_can_be_undone(clustered):
-    clustered.click_item(clustered.page.panel.groups, 0)
-    clustered.click("Merge")
-    clustered.accept()
-    assert sorted(clustered.outcome().sizes) == [30, 60]
-    clustered.menu("Undo")
-    assert sorted(clustered.outcome().sizes) == [30, 30, 30]
-
-
-@pytest.mark.parametrize("how", ["Move to", "Remove from"])
-def test_a_row_leaves_its_cluster(clustered, how):
-    table = clustered.page.rows.table
-    row, companion = table.rows.order[28], table.rows.order[0]
-    clustered.click_item(table, 28)
-    clustered.click(how)
-    if clustered.dialog:
-        clustered.choose("Move", "Group 3")
-        clustered.accept()
-    labels = clustered.outcome().clustering.labels
-    assert labels[row] != labels[companion]
 
 
 def test_asking_more_goes_to_questions_about_that_cluster(clustered):
@@ -161,16 +120,3 @@ def test_pictures_appear_on_the_cards_and_in_the_gallery_without_their_class(
     assert np.flatnonzero(user.controller.selection) == user.page.rows.table.rows.order[3]
     tile = gallery.model().index(3).data(Qt.ItemDataRole.DecorationRole).toImage()
     assert tile.pixelColor(tile.rect().center()).value() == 220
-
-
-def test_the_chosen_cluster_stays_chosen_when_a_merge_renumbers_it(clustered):
-    groups = clustered.page.panel.groups
-    clustered.click_item(groups, 0)
-    clustered.click("Merge")
-    clustered.accept()
-    clustered.click_item(groups, 1)
-    rows, colour = clustered.controller.selection, clustered.outcome().colours[1]
-    clustered.menu("Undo")
-    assert groups.chosen == [2]
-    assert np.array_equal(clustered.controller.selection, rows)
-    assert clustered.outcome().colours[2] == colour

@@ -5,6 +5,7 @@ import gc
 import os
 import random
 from collections import Counter
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QDesktopServices, QWheelEvent
@@ -22,10 +23,14 @@ from PySide6.QtWidgets import (
 )
 
 from tests.gui.driver import LEFT, pause
+from tpc_gui.analysis.acts.narration import rows_of
+from tpc_gui.analysis.document.statements import ABSENT
+from tpc_gui.core.picks import Reply, asked_about
 from tpc_gui.data.encoding import sentence_model
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui.widgets.raster import Raster
+from tpc_gui.storage.project.saved import SavedProject
 
 STEPS = int(os.environ.get("TPC_RANDOM_STEPS", 600))
 SEED = int(os.environ.get("TPC_RANDOM_SEED", 0))
@@ -98,13 +103,52 @@ class Monkey:
         if self.front is self.window:
             self.window.opener.read(Source(sample=self.chance.choice(list(SAMPLES))))
 
+    def resort(self):
+        """Somebody sorts the file in another way, and it is read again."""
+        workspace = self.window.workspace
+        if self.front is self.window and workspace:
+            source = workspace.controller.analysis.dataset.source
+            if source.path and source.path.endswith("shells.csv"):
+                head, *lines = Path(source.path).read_text().splitlines()
+                self.chance.shuffle(lines)
+                Path(source.path).write_text("\n".join([head, *lines, ""]))
+                workspace.controller.reread(source)
+
     def step(self):
-        moves = (self.click, self.key, self.drag, self.scroll, self.hover, self.menu, self.sample)
-        self.chance.choices(moves, (40, 30, 6, 6, 4, 10, 0.5))[0]()
+        odds = {self.click: 40, self.key: 30, self.drag: 6, self.scroll: 6, self.hover: 4}
+        odds |= {self.menu: 10, self.sample: 0.5, self.resort: 2}
+        self.chance.choices(list(odds), list(odds.values()))[0]()
         pause(self.chance.choice([0, 0, 2, 10, 40]))
 
 
-def test_random_use_raises_nothing_hangs_nowhere_and_leaks_no_widget(
+class Auditor:
+    """Checks that the statements stay on their rows, and are those in the project's file."""
+
+    def __init__(self, window):
+        self.window, self.controller, self.analysis, self.audits = window, None, None, 0
+
+    def audit(self):
+        controller = self.window.workspace and self.window.workspace.controller
+        if not controller or controller.analysis is self.analysis:
+            return
+        now, before = controller.analysis, self.analysis
+        if controller is self.controller and now.dataset.reading is not before.dataset.reading:
+            for old, new in zip(spelled(before), spelled(now), strict=False):
+                assert old is None or new is None or new <= old or old <= new
+        with SavedProject(controller.project.path) as saved:
+            assert saved.match(now.dataset).analysis.log == now.log
+        self.controller, self.analysis, self.audits = controller, now, self.audits + 1
+
+
+def spelled(analysis):
+    """For each statement, the ids of its rows. Without ids, a row has only its number to go by."""
+    for said in analysis.log.statements:
+        rows = asked_about(said) if isinstance(said, Reply) else rows_of([said]).array
+        found = [row for row in rows if row != ABSENT]
+        yield set(analysis.dataset.ids(found)) if analysis.dataset.holder("id") else None
+
+
+def test_random_use_raises_nothing_loses_nothing_and_leaks_no_widget(
     user, shells, agreed, tmp_path, monkeypatch
 ):
     chance = random.Random(SEED)
@@ -143,8 +187,15 @@ def test_random_use_raises_nothing_hangs_nowhere_and_leaks_no_widget(
     user.open(shells)
     before = widgets_at_rest()
     user.open(shells)
+    auditor = Auditor(user.window)
+    user.click("Questions")
+    user.simulate(14)
+    user.click("Clusters")
+    user.rename("Group 1", "First")
     for _ in range(STEPS):
+        auditor.audit()
         faulthandler.dump_traceback_later(120, exit=True, file=2)
         monkey.step()
     faulthandler.cancel_dump_traceback_later()
+    assert auditor.audits > STEPS / 100
     assert set(widgets_at_rest() - before) <= {"QLabel"}  # Qt keeps the last tooltip.

@@ -106,14 +106,14 @@ def test_a_name_goes_to_the_rows_that_were_chosen(clustered, end_reading):
     clustered.accept()
     assert reversed_now(clustered)
     (cones,) = cluster_of(clustered, "s000")
-    assert clustered.controller.names(clustered.outcome())[cones] == "Cones"
+    assert clustered.outcome().groups.names[cones] == "Cones"
 
 
 def test_a_merge_joins_the_clusters_that_were_chosen(clustered, end_reading):
     cones, razors = cluster_of(clustered, "s000", "s001")
     clustered.click_item(clustered.page.panel.groups, cones)
     clustered.click("Merge")
-    clustered.choose("Merge Group", clustered.controller.names(clustered.outcome())[razors])
+    clustered.click_item(clustered.find("Groups to merge"), razors)
     end_reading()
     clustered.accept()
     cones, razors, scallops = cluster_of(clustered, "s000", "s001", "s002")
@@ -126,7 +126,7 @@ def test_a_move_takes_the_row_that_was_selected(clustered, end_reading):
     moved, host = clustered.analysis.dataset.ids(table.rows.order[[28, 60]])
     clustered.click_item(table, 28)
     clustered.click("Move to")
-    clustered.choose("Move", "Group 3")
+    clustered.type("Name", "Group 3")
     end_reading()
     clustered.accept()
     assert reversed_now(clustered)

@@ -32,7 +32,7 @@ def test_ignoring_the_true_class_computes_nothing_again(clustered, monkeypatch):
     clustered.click("Clusters")
     after = clustered.outcome()
     assert after.analysis.dataset.classes is None
-    assert (after.clustering, after.colours) == (before.clustering, before.colours)
+    assert (after.clustering, after.groups.listed) == (before.clustering, before.groups.listed)
     assert clustered.page.map.points is points
 
 

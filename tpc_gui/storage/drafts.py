@@ -11,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.data.wording import count
 from tpc_gui.storage.database import Database
 from tpc_gui.storage.files import PROJECT_SUFFIX, same_file, unwritable
 from tpc_gui.storage.locks import ProjectLock
@@ -26,6 +27,11 @@ class Draft:
     answers: int
     corrections: int
     modified: datetime
+
+    @property
+    def work(self) -> str:
+        corrections = f" and {count(self.corrections, 'correction')}" if self.corrections else ""
+        return count(self.answers, "answer") + corrections
 
 
 def folder() -> Path:

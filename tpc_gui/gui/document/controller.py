@@ -166,11 +166,12 @@ class Controller(QObject):
     def drop_plan(self) -> None:
         self.edit("stop", lambda analysis: replace(analysis, plan=None))
 
-    def save_as(self, path: Path) -> None:
-        self.project.save_as(path, self.analysis)
-        self.unsaved = None
+    def save_as(self, path: Path) -> str | None:
+        """Returns a note if another program had replaced the file."""
+        note, self.unsaved = self.project.save_as(path, self.analysis), None
         self._quiet.start()
         self.changed.emit()
+        return note
 
     def close(self) -> None:
         self._quiet.stop()
@@ -203,10 +204,11 @@ class Controller(QObject):
 
     def _save(self) -> None:
         try:
-            self.project.commit(self.analysis)
-            self.unsaved = None
+            note, self.unsaved = self.project.commit(self.analysis), None
         except InputError as error:
-            self.unsaved = str(error)
+            note, self.unsaved = None, str(error)
+        if note:
+            self.told.emit("warning", note)
 
     def _keep_results(self) -> None:
         """In a pause, save what is slow to compute, so that reopening is quick."""

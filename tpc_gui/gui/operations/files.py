@@ -205,12 +205,13 @@ class Files:
 
     def _save_to(self, path: Path) -> None:
         try:
-            self._controller.save_as(path)
+            note = self._controller.save_as(path)
         except InputError as error:
             self._notice.say("problem", str(error))
             return
         remember(path)
-        self._notice.say("good", f"Saved as {path}. Every change is saved there as you make it.")
+        saved = f"Saved as {path}. Every change is saved there as you make it."
+        self._notice.say("warning" if note else "good", note or saved)
 
     def _target(self, title: str, what: str, kinds: dict[str, str]) -> Path | None:
         stem = Path(self._controller.analysis.dataset.name).stem

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from tpc_gui.bundled import RESOURCES
 from tpc_gui.core.errors import InputError
-from tpc_gui.data import wording
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui.recent import recent
@@ -88,13 +87,13 @@ class StartPage(QWidget):
         empty(self._drafts)
         empty(self._older_drafts)
         for place, draft in enumerate(drafts.drafts()):
-            answers = wording.count(draft.answers, "answer")
-            text = f"{draft.name}: {answers}, kept as a draft on {draft.modified:%d %B at %H:%M}."
+            when = f"{draft.modified:%d %B at %H:%M}"
+            text = f"{draft.name}: {draft.work}, kept as a draft on {when}."
             open_it, discard = partial(self._opener.open, draft.path), partial(self._discard, draft)
             line = row(
                 (label(text, wrap=True), 1),
                 button("Resume", "Carry on where you stopped", open_it),
-                button("Discard…", "Delete these answers", discard, "link"),
+                button("Discard…", "Delete this work", discard, "link"),
                 margin=8,
             )
             if place == 0:
@@ -116,7 +115,7 @@ class StartPage(QWidget):
         return framed(row(link, (folder, 1)))
 
     def _discard(self, draft: drafts.Draft) -> None:
-        text = f"Delete the {wording.count(draft.answers, 'answer')} about {draft.name} for good?"
+        text = f"Delete the {draft.work} about {draft.name} for good?"
         if dialogs.confirm(self, text, "Delete"):
             try:
                 drafts.discard(draft.path)

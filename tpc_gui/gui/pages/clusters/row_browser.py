@@ -90,6 +90,7 @@ class RowBrowser(QWidget):
             model.show_rows(dataset, np.empty(0, np.intp), outcome)
         found = len(model.order) if view[2] and controller.results.current(RowOrder) else 0
         self.select_found.setText(f"Select all {found:,}")
+        self.select_found.setAccessibleName(self.select_found.text())
         self.select_found.setVisible(found > 0)
         if model.dataset is dataset:
             self.table.show_selection(controller.selection)
