@@ -9,8 +9,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from tpc_gui.core.answers import Answer, Pair
+from tpc_gui.core.answers import Answer, Pair, ordered
 from tpc_gui.core.evidence import NO_GROUP, Placements
+from tpc_gui.core.guided.tuning import TUNING
+from tpc_gui.core.picks import Pick, Reply, is_firm, stated
+
+ANSWERED, PICKED, PASSED_OVER = 1, 2, 3
+"""How a pair came to be spoken of. The kind is negative if the rows are said to differ."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,60 +24,70 @@ class Constraints:
 
     members: dict[int, int] = field(default_factory=dict)
     """From a row to its number in the sample."""
-    links: np.ndarray = field(default_factory=lambda: np.empty((3, 0), np.intp))
-    """A column for each firm answer: two members, then +1 (must-link) or −1 (cannot-link)."""
-    positions: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
-    """Where each link stands among the answers."""
+    said: np.ndarray = field(default_factory=lambda: np.empty((4, 0), np.intp))
+    """A column for each pair that a reply speaks of: two members, a kind, the reply's position."""
     placements: Placements = Placements()
     examples: int = 0
     """The number of members that no answer had mentioned at the last placements."""
     count: int = 0
-    """The number of answers, "not sure" included."""
+    """The number of replies, "not sure" included."""
     asked: frozenset[Pair] = frozenset()
     unsure: tuple[Pair, ...] = ()
     skipped: frozenset[int] = frozenset()
     """Rows that a "not sure" was about, which are left in peace."""
 
-    def extended(self, answers: Sequence[Answer]) -> "Constraints":
-        members = dict(self.members)
-        links, positions = [], []
-        for position, (a, b, same, *_) in enumerate(answers, self.count):
-            if same is not None and a != b:
-                first = members.setdefault(a, len(members))
-                links.append((first, members.setdefault(b, len(members)), 1 if same else -1))
-                positions.append(position)
-        joined = np.hstack([self.links, np.array(links, np.intp).reshape(-1, 3).T])
-        unsure = [answer.pair for answer in answers if answer.same is None]
+    def extended(self, replies: Sequence[Reply]) -> "Constraints":
+        members, said = dict(self.members), list[tuple[int, ...]]()
+        for position, reply in enumerate(replies, self.count):
+            kind = PICKED if isinstance(reply, Pick) else ANSWERED
+            for a, b, same, *_ in stated(reply):
+                if same is not None and a != b:
+                    ends = [members.setdefault(row, len(members)) for row in (a, b)]
+                    said.append((*ends, kind if same else -kind, position))
+            for a, b, *_ in reply.passed_over() if isinstance(reply, Pick) else ():
+                if a != b and a in members and b in members:
+                    said.append((members[a], members[b], -PASSED_OVER, position))
+        joined = np.hstack([self.said, np.array(said, np.intp).reshape(-1, 4).T])
+        unsure = [reply for reply in replies if not is_firm(reply)]
+        skipped = _less_known([x.pair for x in unsure if isinstance(x, Answer)], members, joined)
         return replace(
             self,
             members=members,
-            links=joined,
-            positions=np.concatenate([self.positions, np.array(positions, np.intp)]),
-            count=self.count + len(answers),
-            asked=self.asked | {answer.pair for answer in answers},
-            unsure=self.unsure + tuple(unsure),
-            skipped=self.skipped | _less_known(unsure, members, joined),
+            said=joined,
+            count=self.count + len(replies),
+            asked=self.asked.union(*map(_shown, replies)),
+            unsure=self.unsure + tuple(pair for reply in unsure for pair in _shown(reply)[:1]),
+            skipped=self.skipped | skipped | {x.row for x in unsure if isinstance(x, Pick)},
         )
 
     def placed(self, placements: Placements) -> "Constraints":
         """With their examples, and without the links that they supersede."""
-        standing = ~np.isin(self.positions, list(placements.superseded))
-        links = self.links[:, standing]
-        linked = np.isin(np.arange(self.m), links[:2])
+        said = self.said[:, ~np.isin(self.said[3], list(placements.superseded))]
+        linked = np.isin(np.arange(self.m), said[:2])
         # A row whose partner was moved away still says something of where its own group lies.
         stay = linked | (np.arange(self.m) >= self.examples) & ~placements.aside.holds(self.rows)
         answered = dict.fromkeys(self.rows[stay].tolist())
         examples = [row for row in dict.fromkeys(placements.examples) if row not in answered]
         members = {row: member for member, row in enumerate([*examples, *answered])}
-        links[:2] = (len(examples) + np.cumsum(stay) - 1)[links[:2]]
+        said[:2] = (len(examples) + np.cumsum(stay) - 1)[said[:2]]
         return replace(
-            self,
-            members=members,
-            links=links,
-            positions=self.positions[standing],
-            placements=placements,
-            examples=len(examples),
+            self, members=members, said=said, placements=placements, examples=len(examples)
         )
+
+    @cached_property
+    def links(self) -> np.ndarray:
+        """A column for each firm pair: two members, then +1 (must-link) or −1 (cannot-link)."""
+        first, second, kind = self.said[:3, self.said[2] != -PASSED_OVER]
+        return np.array([first, second, np.sign(kind)])
+
+    @cached_property
+    def votes(self) -> sparse.csr_array:
+        """Between members, what speaks for one group less what speaks against it, in answers."""
+        first, second, kind, _ = self.said
+        worth = np.array([0, 1, TUNING.pick_weight, TUNING.passed_over_weight])
+        weights = np.tile(np.sign(kind) * worth[np.abs(kind)], 2)
+        ends = (np.concatenate([first, second]), np.concatenate([second, first]))
+        return sparse.csr_array((weights, ends), (self.m, self.m))
 
     @property
     def m(self) -> int:
@@ -137,10 +152,15 @@ class Constraints:
 
     def net(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The "same" answers less the "different" ones, between the parts of two groupings."""
-        first, second, sign = self.both_ways
-        height, width = left.max() + 1, right.max() + 1
-        cells = left[first] * width + right[second]
-        return np.bincount(cells, sign, height * width).reshape(height, width)
+        height, width, votes = left.max() + 1, right.max() + 1, self.votes
+        cells = np.repeat(left, np.diff(votes.indptr)) * width + right[votes.indices]
+        return np.bincount(cells, votes.data, height * width).reshape(height, width)
+
+
+def _shown(reply: Reply) -> list[Pair]:
+    if isinstance(reply, Answer):
+        return [reply.pair]
+    return [ordered(reply.row, rows[0]) for rows in reply.groups if rows]
 
 
 def _less_known(pairs: list[Pair], members: dict[int, int], links: np.ndarray) -> set[int]:

@@ -9,9 +9,11 @@ from tpc_gui.core.clustering import Clustering, Extended
 from tpc_gui.core.evidence import Evidence
 from tpc_gui.core.guided import result
 from tpc_gui.core.guided.checkpoints import Checkpoints
+from tpc_gui.core.guided.choices import next_choices
 from tpc_gui.core.guided.questions import next_question
 from tpc_gui.core.guided.state import State, start
 from tpc_gui.core.method import Method, Oracle
+from tpc_gui.core.picks import Choices
 from tpc_gui.core.progress import Progress
 
 
@@ -22,6 +24,9 @@ class GuidedMethod(Method):
 
     def question(self, evidence: Evidence, progress: Progress) -> Pair | None:
         return next_question(self._state(evidence, progress))
+
+    def choices(self, evidence: Evidence, progress: Progress) -> Choices | None:
+        return next_choices(self._state(evidence, progress))
 
     def ask(
         self, evidence: Evidence, oracle: Oracle, budget: int | None, progress: Progress

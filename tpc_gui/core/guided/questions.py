@@ -1,37 +1,31 @@
-"""Choosing the next question."""
+"""Choosing the next pair."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations
 
 import numpy as np
 
-from tpc_gui.core.answers import Closure, Pair, ordered
+from tpc_gui.core.answers import Pair, ordered
+from tpc_gui.core.guided import agenda
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.tuning import TUNING
-from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.parallel import one_blas_thread
-
-MOST_TALLY = 1_000
-"""What it counts for, in answers, that a person keeps two groups apart."""
 
 
 @one_blas_thread
 def next_question(state: State) -> Pair | None:
     """The most useful pair that has not been asked, or None if no pair would help."""
-    constraints, twins = state.fit.constraints, state.space.features.twins
-    stages = (
-        (_doubts, _confused, _neighbours, _fresh, _loose_ends) if constraints.m else (_openings,)
-    )
+    later = (agenda.doubts, agenda.confused, agenda.neighbours, _fresh, agenda.loose_ends)
+    stages = later if state.fit.constraints.m else (_openings,)
     pairs = (pair for stage in stages for pair in stage(state))
-    for a, b in pairs:
-        pair = ordered(int(a), int(b))
-        if (
-            twins[a] != twins[b]
-            and pair not in constraints.asked
-            and constraints.placements.worth_asking(a, b)
-        ):
-            return pair
-    return None
+    return next((ordered(int(a), int(b)) for a, b in pairs if agenda.askable(state, a, b)), None)
+
+
+def _fresh(state: State) -> Iterator[Pair]:
+    """Rows that no answer mentions, each against its best group."""
+    fit = state.fit
+    for place in agenda.fresh(state, TUNING.margin_power):
+        for group in np.argsort(-fit.pool_scores[place]):
+            yield from ((fit.pool[place], row) for row in agenda.typical(state, group))
 
 
 def _openings(state: State) -> Iterator[Pair]:
@@ -49,135 +43,3 @@ def _openings(state: State) -> Iterator[Pair]:
     yield from (
         (pool[0], row) for row in state.space.distinct_rows(state.fit.constraints.skipped_rows)
     )
-
-
-def _doubts(state: State, sure: float | None = None) -> Iterator[Pair]:
-    """Members whose group is in doubt, each against its likeliest group."""
-    fit, grouping, constraints = state.fit, state.fit.grouping, state.fit.constraints
-    lone, groups, r = grouping.lone, grouping.groups, len(grouping.sizes)
-    options, sure = grouping.beliefs.copy(), sure or TUNING.sure_chance
-    options[lone, groups[lone]] = 0
-    likeliest = options.max(axis=1)
-    # A long shot is worth it for a lone member that takes many rows with it, if groups are few.
-    reach = np.bincount(fit.pool_scores.argmax(axis=1), minlength=r) * r / len(fit.pool)
-    least_alone = np.clip(
-        TUNING.reach_scale * _crowding(state) / (reach[groups] + 1e-3),
-        TUNING.least_chance_alone,
-        TUNING.least_chance,
-    )
-    least = np.where(
-        lone,
-        least_alone,
-        np.where(grouping.remote, TUNING.least_chance_remote, TUNING.least_chance),
-    )
-    doubtful = np.flatnonzero((likeliest > least) & (likeliest < sure))
-    for member in doubtful[np.argsort(np.abs(likeliest[doubtful] - 0.5), kind="stable")]:
-        row, order = constraints.rows[member], np.argsort(-options[member], kind="stable")
-        if row not in constraints.skipped:
-            for group in order[options[member, order] > least[member]]:
-                yield from ((row, partner) for partner in _typical(state, group))
-
-
-def _confused(state: State) -> Iterator[Pair]:
-    """Groups that the features cannot tell apart and the answers have hardly separated."""
-    grouping = state.fit.grouping
-    groups, shared = grouping.groups, ~grouping.lone
-    chances = grouping.chances[shared]
-    own = chances[np.arange(len(chances)), groups[shared]]
-    pull = indicators(groups)[shared].T @ np.log1p(chances / own[:, None])
-    pull[:, grouping.sizes == 1] = 0
-    weight = min(TUNING.most_tally_weight, TUNING.tally_weight * grouping.answer_weight)
-    confusion = np.triu(pull + pull.T + weight * _tally(state), 1)
-    pairs = np.argwhere(
-        confusion > TUNING.least_confusion * max(1, TUNING.confusion_crowding * _crowding(state))
-    )
-    for a, b in pairs[np.argsort(-confusion[*pairs.T], kind="stable")]:
-        yield from _across(state, a, b)
-
-
-def _neighbours(state: State) -> Iterator[Pair]:
-    """Groups that lie apart may still be one. Each meets its nearest, more as the answers grow."""
-    grouping, constraints = state.fit.grouping, state.fit.constraints
-    groups, shared = grouping.groups, np.flatnonzero(grouping.sizes > 1)
-    # Every pair has met by the time that there are about r² answers.
-    count = min(
-        int(TUNING.neighbour_rate * constraints.count**2 / len(grouping.sizes) ** 3), len(shared)
-    )
-    if not count:
-        return
-    means = indicators(groups)[:, shared].T @ grouping.ridge.members
-    means /= np.linalg.norm(means, axis=1, keepdims=True)
-    # A group is its own nearest.
-    nearest = shared[np.argsort(-means @ means.T, axis=1, kind="stable")[:, 1 : count + 1]]
-    unsettled = _tally(state)[shared[:, None], nearest] == 0
-    for rank, position in np.argwhere(unsettled.T):
-        yield from _across(state, shared[position], nearest[position, rank])
-
-
-def _fresh(state: State) -> Iterator[Pair]:
-    """Rows that no answer mentions, each against its best group."""
-    fit, twins = state.fit, state.space.features.twins
-    scores = fit.pool_scores
-    margin = np.zeros(len(scores))
-    if scores.shape[1] > 1:
-        top = np.sort(scores, axis=1)
-        margin = np.clip(top[:, -1] - top[:, -2], 0, 0.99)
-    value = fit.ridge.variance_reduction * (1 - margin) ** TUNING.margin_power
-    seen, settled = twins[fit.constraints.seen], fit.constraints.placements.settled.holds(fit.pool)
-    unseen = np.flatnonzero(~np.isin(twins[fit.pool], seen) & ~settled)
-    for place in unseen[np.argsort(-value[unseen])]:
-        for group in np.argsort(-scores[place]):
-            yield from ((fit.pool[place], row) for row in _typical(state, group))
-
-
-def _loose_ends(state: State) -> Iterator[Pair]:
-    """With the pool used up: rows outside it, then whatever the answers still leave open."""
-    grouping, constraints = state.fit.grouping, state.fit.constraints
-    typical = [_typical(state, group) for group in range(len(grouping.sizes))]
-    rows = state.space.distinct_rows(
-        np.concatenate([constraints.seen, constraints.placements.settled.array])
-    )
-    partners = [typical[group][0] for group in np.argsort(-grouping.sizes, kind="stable")]
-    partners = [
-        row for row in partners if not constraints.placements.closed.holds(np.array([row]))[0]
-    ]
-    yield from ((row, partner) for row in rows for partner in partners[:1] or rows[:1])
-    if not constraints.consistent:
-        yield from _doubts(state, sure=0.99)
-    closure = Closure(state.evidence.pairs)
-    heads = [rows[0] for rows in typical]
-    within = ((row, rows[0]) for rows in typical for row in rows[1:])
-    for a, b in chain(within, combinations(heads, 2)):
-        if closure.implied(a, b) is None and constraints.skipped.isdisjoint((a, b)):
-            yield a, b
-
-
-def _tally(state: State) -> np.ndarray:
-    """Between groups, "same" answers less "different" ones. A "not sure" also puts a pair off."""
-    groups, constraints = state.fit.groups, state.fit.constraints
-    net = constraints.net(groups, groups)
-    for a, b in constraints.unsure:
-        if a in constraints.members and b in constraints.members:
-            ends = groups[[constraints.members[a], constraints.members[b]]]
-            net[ends, ends[::-1]] -= 1
-    return net - state.fit.grouping.unmergeable * MOST_TALLY
-
-
-def _crowding(state: State) -> float:
-    """The number of pairs of groups for each answer."""
-    return len(state.fit.grouping.sizes) ** 2 / (2 * max(state.fit.constraints.count, 1))
-
-
-def _across(state: State, a: int, b: int) -> Iterator[Pair]:
-    """Pairs of typical members. New faces on both sides first, in case one is misplaced."""
-    left, right = _typical(state, a)[:6], _typical(state, b)[:6]
-    yield from zip(left, right, strict=False)
-    yield from ((i, j) for i in left for j in right)
-
-
-def _typical(state: State, group: int) -> list[int]:
-    """A group's rows, those that stand for it best first."""
-    grouping, constraints = state.fit.grouping, state.fit.constraints
-    members = np.flatnonzero(grouping.groups == group)
-    rows = constraints.rows[members[np.argsort(-grouping.scores[members, group], kind="stable")]]
-    return sorted(rows.tolist(), key=constraints.unsure_counts.__getitem__)

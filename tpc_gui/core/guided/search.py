@@ -137,10 +137,10 @@ def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:
     if not len(movers):
         return None
     sizes = np.concatenate([grouping.sizes, np.zeros(len(movers), int)])
-    member, other, sign = grouping.constraints.both_ways
+    votes = grouping.constraints.votes
     for spare, mover in enumerate(movers[np.argsort(-gains[movers], kind="stable")], start=r):
-        own, mine = groups[mover], member == mover
-        net = np.bincount(groups[other[mine]], sign[mine], r)[:r]
+        own, mine = groups[mover], slice(*votes.indptr[mover : mover + 2])
+        net = np.bincount(groups[votes.indices[mine]], votes.data[mine], r)[:r]
         sizes[own] -= 1
         options = np.where(
             sizes[:r] > 0, grouping.prior[mover] + grouping.answer_weight * net, -np.inf

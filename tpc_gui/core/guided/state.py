@@ -8,7 +8,6 @@ from typing import cast
 
 import numpy as np
 
-from tpc_gui.core.answers import Answer
 from tpc_gui.core.evidence import NO_GROUP, Event, Evidence, Placements
 from tpc_gui.core.features import Features
 from tpc_gui.core.guided.constraints import Constraints
@@ -22,6 +21,7 @@ from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.parallel import one_blas_thread
+from tpc_gui.core.picks import Reply
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.spectrum.compute import Spectrum
 
@@ -117,9 +117,9 @@ def fold(state: State, events: Sequence[Event], progress: Progress = silent) -> 
     return State(space, Evidence(every, fit.constraints.placements), fit)
 
 
-def _answers(events: Sequence[Event]) -> list[Answer]:
+def _answers(events: Sequence[Event]) -> list[Reply]:
     """Those that come before any placements."""
-    return cast(list[Answer], list(takewhile(lambda event: isinstance(event, Answer), events)))
+    return cast(list[Reply], list(takewhile(lambda x: not isinstance(x, Placements), events)))
 
 
 def _batch_size(constraints: Constraints) -> int:
@@ -131,10 +131,10 @@ def _batch_size(constraints: Constraints) -> int:
     return min(count // (6 if in_bulk else 100), 250)
 
 
-def _advance(space: Space, fit: Fit, answers: Sequence[Answer]) -> Fit:
+def _advance(space: Space, fit: Fit, answers: Sequence[Reply]) -> Fit:
     constraints, ridge = fit.constraints.extended(answers), fit.ridge
     taken = fit.taken + len(answers)
-    if constraints.links.size == fit.constraints.links.size:
+    if constraints.said.size == fit.constraints.said.size:
         return replace(fit, grouping=replace(fit.grouping, constraints=constraints), taken=taken)
     newcomers = constraints.rows[fit.constraints.m :]
     groups = fit.groups

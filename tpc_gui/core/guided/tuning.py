@@ -67,6 +67,10 @@ class Tuning:
     errors_per_violation: float = 2
     """About half of the wrong answers go unnoticed."""
     most_error_rate: float = 0.1
+    pick_weight: float = 1.3
+    """What a pick is worth in answers: its mistakes are spread over several choices."""
+    passed_over_weight: float = 0.5
+    """The same for a group that stood before the one picked, and may have been overlooked."""
     merge_log_odds: float = 4.0
     """What a merge takes: one must-link from a person who has hardly erred, else two."""
     clear_resemblance: float = 0.35
@@ -95,6 +99,8 @@ class Tuning:
     """Each group has met this × answers²/r³ of its nearest."""
     margin_power: float = 6
     """How strongly a fresh row is preferred for lying near a border."""
+    pick_margin_power: float = 4
+    """The same for a pick."""
 
     # The extension.
     members_per_group: float = 2.5

@@ -1,0 +1,123 @@
+"""Choosing the next pick: a row, and the groups to show beside it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from tpc_gui.core.guided import agenda
+from tpc_gui.core.guided.provisional import gather, seed_groups
+from tpc_gui.core.guided.state import State
+from tpc_gui.core.guided.tuning import TUNING
+from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.parallel import one_blas_thread
+from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices, Examples
+from tpc_gui.core.progress import silent
+
+
+@one_blas_thread
+def next_choices(state: State) -> Choices | None:
+    """The most useful pick, or None if none would help."""
+    stages = (_checks, _comparisons, _fresh, _loose_ends) if state.fit.constraints.m else ()
+    picks = (choices for stage in (*stages, _openings) for choices in stage(state))
+    return next((choices for choices in picks if choices.groups), None)
+
+
+def _checks(state: State) -> Iterator[Choices]:
+    """Members whose group is in doubt."""
+    grouping, members = state.fit.grouping, state.fit.constraints.members
+    for row, partner in agenda.doubts(state):
+        if agenda.askable(state, row, partner):
+            yield _among(state, row, np.argsort(-grouping.odds[members[row]], kind="stable"))
+
+
+def _comparisons(state: State) -> Iterator[Choices]:
+    """Groups that may be one with another."""
+    for stage in (agenda.confused, agenda.neighbours):
+        for a, b in stage(state):
+            if agenda.askable(state, a, b):
+                yield _compared(state, a, b)
+
+
+def _fresh(state: State) -> Iterator[Choices]:
+    fit = state.fit
+    for place in agenda.fresh(state, TUNING.pick_margin_power):
+        yield _among(state, fit.pool[place], np.argsort(-fit.pool_scores[place], kind="stable"))
+
+
+def _loose_ends(state: State) -> Iterator[Choices]:
+    fit, members = state.fit, state.fit.constraints.members
+    for a, b in agenda.loose_ends(state):
+        if not agenda.askable(state, a, b):
+            continue
+        if a not in members:
+            features, _ = fit.basis(state.space.at(np.array([a])))
+            scores = features[0] @ fit.ridge.coefficients(fit.grouping.beliefs)
+            yield _among(state, a, np.argsort(-scores, kind="stable"))
+        elif fit.groups[members[a]] == fit.groups[members[b]]:
+            yield _among(state, a, np.argsort(-fit.grouping.odds[members[a]], kind="stable"))
+        else:
+            yield _compared(state, a, b)
+
+
+def _openings(state: State) -> Iterator[Choices]:
+    """While there is no group to show, those that the data suggests."""
+    fit, twins = state.fit, state.space.features.twins
+    constraints, pool = fit.constraints, fit.pool
+    if not constraints.placements.closed.holds(constraints.rows).all():
+        return
+    besides = np.concatenate([constraints.seen, constraints.placements.settled.array])
+    free = np.isin(pool, state.space.distinct_rows(besides))
+    targets = indicators(fit.groups)
+    seeds = seed_groups(fit.ridge, targets, free, None, silent)
+    if not seeds:
+        return
+    guesses = gather(fit.ridge, targets, seeds)
+    scores = fit.ridge.pool @ fit.ridge.pool.T[:, seeds]
+    for place in np.flatnonzero(free)[np.argsort(-fit.ridge.variance_reduction[free])]:
+        groups = []
+        for guess in np.argsort(-scores[place], kind="stable")[:MOST_CHOICES]:
+            inside = np.flatnonzero(free & (guesses == targets.shape[1] + guess))
+            rows = pool[inside[np.argsort(-scores[inside, guess], kind="stable")]]
+            groups.append(tuple(rows[twins[rows] != twins[pool[place]]][:MOST_EXAMPLES].tolist()))
+        yield Choices(int(pool[place]), tuple(filter(None, groups)))
+
+
+def _compared(state: State, a: int, b: int) -> Choices:
+    """The group of one row against that of the other, then against the next likeliest."""
+    grouping, constraints = state.fit.grouping, state.fit.constraints
+    if constraints.placements.settled.holds(np.array([a]))[0] or a in constraints.skipped:
+        a, b = b, a
+    if a in constraints.skipped:
+        return Choices(int(a), ())
+    own, other = grouping.groups[[constraints.members[a], constraints.members[b]]]
+    likeliest = np.argsort(-grouping.scores[grouping.groups == own].mean(axis=0), kind="stable")
+    rivals = [other, *(group for group in likeliest if group not in (own, other))]
+    peers = [row for row in _firmest(state, own) if row != a][: MOST_EXAMPLES - 1]
+    return Choices(int(a), _among(state, a, rivals).groups, tuple(peers))
+
+
+def _among(state: State, row: int, groups: Iterable[int]) -> Choices:
+    """The first of these groups that the row may enter, and that have something new to show."""
+    placements, ids = state.fit.constraints.placements, state.fit.grouping.ids
+    forbidden = placements.forbidden(np.array([row]), ids)[0]
+    shown = (_examples(state, group, row) for group in groups if not forbidden[group])
+    return Choices(int(row), tuple(islice(filter(None, shown), MOST_CHOICES)))
+
+
+def _examples(state: State, group: int, beside: int) -> Examples:
+    twins, examples = state.space.features.twins, dict[int, int]()
+    for row in _firmest(state, group):
+        if len(examples) < MOST_EXAMPLES and agenda.askable(state, beside, row):
+            examples.setdefault(twins[row], row)
+    return tuple(examples.values())
+
+
+def _firmest(state: State, group: int) -> list[int]:
+    """The members that answers or placements tie to the group, the most typical first."""
+    constraints = state.fit.constraints
+    rows = np.array(agenda.typical(state, group))
+    rows = rows[~constraints.placements.closed.holds(rows)]
+    chains = constraints.chains[[constraints.members[row] for row in rows]]
+    sizes = np.bincount(constraints.chains)[chains]
+    return list(rows[sizes >= min(sizes.max(initial=0), 2)].tolist())
