@@ -1,7 +1,8 @@
 """The method as a scikit-learn estimator, on the same pipeline as the window."""
 
-from collections.abc import Callable, Iterable
-from numbers import Integral, Real
+from collections.abc import Hashable, Iterable
+from functools import partial
+from numbers import Real
 from typing import Any, Self, cast
 
 import numpy as np
@@ -10,9 +11,9 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from tpc_gui.analysis.acts.given import tag
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.methods import METHODS
 from tpc_gui.core.parallel import one_blas_thread
@@ -20,12 +21,20 @@ from tpc_gui.core.settings import MethodName, Settings
 from tpc_gui.core.spectrum.compute import KERNELS
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import from_memory
-
-Oracle = Callable[[int, int], bool | None]
+from tpc_gui.estimator_input import (
+    Choose,
+    Oracle,
+    answered,
+    check_asking,
+    checked_answers,
+    checked_labels,
+    picked,
+    whole,
+)
 
 
 class PairwiseClustering(ClusterMixin, BaseEstimator):
-    """Cluster rows from answers to "are these two in the same group?".
+    """Cluster rows from answers to "are these two in the same group?" or "which group?".
 
     Parameters
     ----------
@@ -33,7 +42,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         "guided" chooses each question from the answers so far. "paper" asks about pairs drawn
         uniformly within a uniform sample of rows.
     budget : int
-        The most questions to put to the oracle. Unused by "paper" when `pair_fraction` is set.
+        The most questions to ask. Unused by "paper" when `pair_fraction` is set.
     m : int or None
         For "paper", the number of rows in the sample.
     pair_fraction : float in (0, 1] or None
@@ -52,6 +61,8 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         Each row's cluster, numbered from 0 with no gaps.
     confidence_ : array of shape (n,)
         Each row's chance of being rightly placed.
+    names_ : list
+        For each cluster, its value among the `labels` given to `fit`, or None.
     """
 
     def __init__(
@@ -81,26 +92,33 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         *,
         oracle: Oracle | None = None,
         answers: Iterable[tuple[int, int, bool | None]] | None = None,
+        choose: Choose | None = None,
+        labels: Iterable[Hashable] | None = None,
     ) -> Self:
-        """Take the `answers` as (i, j, same), then ask `oracle(i, j)` for more. `y` is ignored.
+        """Take the `labels` and the `answers`, then ask `oracle` or `choose`. `y` is ignored.
 
-        i and j are row positions, and an answer is True, False, or None for "not sure". With no
-        answers at all, the clusters are a guess from the data alone.
+        `labels` has each row's group, or None or NaN where it is not known. `answers` are
+        (i, j, same), and `oracle(i, j)` gives more: i and j are row positions, and an answer is
+        True, False, or None for "not sure". `choose(row, groups)` is shown up to six lists of
+        example rows, and gives the position of the row's group among them, -1 for none of them,
+        or None for "not sure". With none of these, the clusters are a guess from the data alone.
         """
         settings = self._settings()
-        if oracle is not None and not callable(oracle):
-            raise InputError(f"oracle must be a function of two row positions, not {oracle!r}.")
+        check_asking(oracle, choose, METHODS[settings.method].uniform)
         dataset = self._dataset(X, fitting=True)
-        given = () if answers is None else _checked_answers(answers, dataset.n)
-        pipeline, analysis = Pipeline(), Analysis(dataset, settings, answers=given)
+        tags, names = ({}, {}) if labels is None else checked_labels(labels, dataset.n)
+        given = () if answers is None else checked_answers(answers, dataset.n)
+        pipeline = Pipeline()
+        analysis = tag(Analysis(dataset, settings), tags, "labels").answered(*given)
+        if choose is not None:
+            analysis = pipeline.pick(analysis, partial(picked, choose), int(self.budget))
         if oracle is not None:
             whole_design = analysis.method.uniform and self.pair_fraction is not None
-            analysis = pipeline.ask(
-                analysis,
-                lambda a, b: Answer(a, b, _verdict(oracle(int(a), int(b)), f"oracle({a}, {b})")),
-                None if whole_design else int(self.budget),
-            )
-        clustering = pipeline.clustering(analysis)
+            budget = None if whole_design else int(self.budget)
+            analysis = pipeline.ask(analysis, partial(answered, oracle), budget)
+        groups = pipeline.groups(analysis)
+        clustering = groups.clustering
+        self.names_ = [names.get(group.name) for group in groups.clusters]
         self.labels_ = clustering.labels
         self.confidence_ = clustering.confidence
         self._factor = clustering.factor
@@ -154,7 +172,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         for name, choices in (("method", tuple(METHODS)), ("kernel", ("auto", *KERNELS))):
             if getattr(self, name) not in choices:
                 raise InputError(f"{name} must be one of {choices}, not {getattr(self, name)!r}.")
-        _whole("budget", self.budget, 0)
+        whole("budget", self.budget, 0)
         fraction = self.pair_fraction
         if fraction is not None and not (isinstance(fraction, Real) and 0 < float(fraction) <= 1):
             raise InputError(f"pair_fraction must be above 0 and at most 1, not {fraction!r}.")
@@ -164,44 +182,8 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         return Settings(
             method=cast(MethodName, self.method),
             kernel=None if self.kernel == "auto" else self.kernel,
-            s=None if self.s is None else _whole("s", self.s, 1),
-            m=None if self.m is None else _whole("m", self.m, 2),
+            s=None if self.s is None else whole("s", self.s, 1),
+            m=None if self.m is None else whole("m", self.m, 2),
             pair_fraction=None if fraction is None else float(fraction),
-            seed=_whole("random_state", seed, 0, 2**32 - 1),
+            seed=whole("random_state", seed, 0, 2**32 - 1),
         )
-
-
-def _whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
-        span = f"of at least {least}" if most == np.inf else f"from {least} to {most}"
-        raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
-    return int(value)
-
-
-def _checked_answers(answers: Any, n: int) -> tuple[Answer, ...]:
-    checked = []
-    rows = answers.itertuples(index=False) if isinstance(answers, pd.DataFrame) else answers
-    for position, answer in enumerate(rows if np.iterable(rows) else [rows]):
-        place = f"answers[{position}]"
-        try:
-            a, b, same = answer
-        except (TypeError, ValueError):
-            raise InputError(f"{place} must be (i, j, same), not {answer!r}.") from None
-        a, b = (_whole(f"Each row of {place}", row, 0, n - 1) for row in (a, b))
-        if a == b:
-            raise InputError(f"{place} pairs row {a} with itself. Give two different rows.")
-        checked.append(Answer(a, b, _verdict(same, place)))
-    return tuple(checked)
-
-
-def _verdict(value: Any, place: str) -> bool | None:
-    # Not `bool(value)`, which would read the word "different" as True.
-    if value is None:
-        return None
-    if isinstance(value, np.bool_ | Integral) and value in (0, 1):
-        return bool(value)
-    raise InputError(f"{place} gave {value!r}. An answer is True, False, or None for “not sure”.")

@@ -58,8 +58,14 @@ def _add_running(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("answers").add_argument
     add("--answers", type=_path, metavar="FILE", help="a table with the columns a, b and answer")
     add("--truth", metavar="COLUMN", help="true classes, to simulate answers and score the result")
+    add("--ask", choices=("pairs", "groups"), help="the questions to simulate (pairs)")
     add("--budget", type=_whole(0), metavar="N", help=f"answers to simulate ({DEFAULT_BUDGET})")
     add("--wrong", type=_CHANCE, metavar="P", help="the chance that each of them is wrong (0)")
+
+    add = parser.add_argument_group("what is known in advance").add_argument
+    add("--labels", metavar="FILE|COLUMN", help="the groups of some rows: id and name, or a column")
+    add("--groups", type=_path, metavar="FILE", help="the names of groups, one a line")
+    add("--clusters", type=_whole(1), metavar="N", help="fix the number of groups")
 
     add = parser.add_argument_group("method").add_argument
     add("--method", choices=("guided", "paper"), help="how the pairs are chosen (guided)")

@@ -6,22 +6,25 @@ from argparse import Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tpc_gui.analysis.oracle import simulated_oracle
+from tpc_gui.analysis.document.groups import Groups
+from tpc_gui.analysis.oracle import simulated_chooser, simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.cli.console import first_lines, progress_bar, tell
+from tpc_gui.cli.given import tag_column, take_given
 from tpc_gui.cli.options import DEFAULT_BUDGET
 from tpc_gui.cli.reading import is_project, read
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
+from tpc_gui.data.wording import listing
 from tpc_gui.storage.exports.answer_files import read_answers, write_answers
 from tpc_gui.storage.exports.bundle import PROJECT_FILE, RESULT_FILES, check_folder, export_all
 from tpc_gui.storage.files import refuse_inputs, same_file
 from tpc_gui.storage.project.saved import SavedProject
 
-SETTINGS = ("method", "m", "pair_fraction", "s", "kernel", "seed")
+SETTINGS = ("method", "m", "pair_fraction", "s", "kernel", "clusters", "seed")
 
 
 @one_blas_thread
@@ -30,6 +33,11 @@ def main(options: Namespace) -> None:
         raise InputError(
             "--budget and --wrong are for answers simulated from the true classes. Name their "
             "column with --truth."
+        )
+    if options.truth is None and options.ask:
+        raise InputError(
+            "--ask says which questions are simulated from the true classes. Name their column "
+            "with --truth."
         )
     pipeline, notes = Pipeline(), list[str]()
     with progress_bar() as progress:
@@ -43,7 +51,7 @@ def main(options: Namespace) -> None:
         if options.answers:
             _protect(options.answers, options.out, analysis)
         paths = export_all(pipeline, analysis, options.out, progress, read_from=options.data)
-    notes += _closing_notes(analysis, paths[-1])
+    notes += _closing_notes(analysis, pipeline.groups(analysis), paths[-1])
     tell([*pipeline.notes(analysis), *notes])
     print(_outcome(json.loads((options.out / "report.json").read_bytes())))
     print(f"Wrote {', '.join(path.name for path in paths)} in {options.out}")
@@ -53,18 +61,19 @@ def _open(pipeline: Pipeline, options: Namespace, notes: list[str], progress: Pr
     if is_project(options.data):
         with SavedProject(options.data) as project:
             restored = project.match(read(project.locate(), options, progress), progress)
-            analysis = _with_options(restored.analysis, options)
+            analysis = _with_options(restored.analysis, options, progress)
             project.prime(pipeline, analysis, progress)
         notes += restored.notes
         return analysis
     dataset = read(Source(str(options.data)), options, progress)
-    if options.truth is None and (guess := dataset.holder("truth")):
+    guess = dataset.holder("truth") if options.truth is None else None
+    if guess and guess.name != tag_column(dataset, options.labels):
         dataset = dataset.with_role(guess.name, "ignored")
         notes.append(f"“{guess.name}” was left out. To score against it, pass it to --truth.")
-    return _with_options(Analysis(dataset), options)
+    return _with_options(Analysis(dataset), options, progress)
 
 
-def _with_options(analysis: Analysis, options: Namespace) -> Analysis:
+def _with_options(analysis: Analysis, options: Namespace, progress: Progress) -> Analysis:
     given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
     if given.get("kernel") == "auto":
         given["kernel"] = None
@@ -73,13 +82,18 @@ def _with_options(analysis: Analysis, options: Namespace) -> Analysis:
         raise InputError(
             "--m and --pair-fraction belong to the paper's method. Add --method paper."
         )
+    if analysis.method.uniform and options.ask == "groups":
+        raise InputError(
+            "The paper's method asks only about pairs. Leave out --ask groups, or add --method "
+            "guided."
+        )
     dataset = analysis.dataset
-    for name in ("s", "m"):
+    for name in ("s", "m", "clusters"):
         if given.get(name, 0) > dataset.n:
             raise InputError(
                 f"--{name} is {given[name]:,}, but {dataset.name} has {dataset.n:,} rows. Lower it."
             )
-    return analysis
+    return take_given(analysis, options, progress)
 
 
 def _import(analysis: Analysis, path: Path, notes: list[str]) -> Analysis:
@@ -96,10 +110,11 @@ def _is_simulating(analysis: Analysis, options: Namespace) -> bool:
         return False
     if options.budget is not None or not (options.answers or analysis.replies):
         return True
-    if options.wrong:
+    if options.wrong or options.ask:
+        flag = "--wrong" if options.wrong else "--ask"
         raise InputError(
-            "--wrong is for simulated answers, and beside given answers none are simulated "
-            "unless you say how many. Add --budget, or leave --wrong out."
+            f"{flag} is for simulated answers, and beside given answers none are simulated "
+            f"unless you say how many. Add --budget, or leave {flag} out."
         )
     return False
 
@@ -112,8 +127,10 @@ def _simulate(
     whole_design = analysis.method.uniform and (settings.m or settings.pair_fraction)
     if budget is None and not whole_design:
         budget = DEFAULT_BUDGET
-    oracle = simulated_oracle(classes, options.wrong or 0.0, settings.seed)
-    return pipeline.ask(analysis, oracle, budget, progress)
+    person = classes, options.wrong or 0.0, settings.seed
+    if options.ask == "groups":
+        return pipeline.pick(analysis, simulated_chooser(*person), budget, progress)
+    return pipeline.ask(analysis, simulated_oracle(*person), budget, progress)
 
 
 def _protect(answers: Path, folder: Path, analysis: Analysis) -> None:
@@ -127,12 +144,17 @@ def _protect(answers: Path, folder: Path, analysis: Analysis) -> None:
         refuse_inputs(folder / name, answers)
 
 
-def _closing_notes(analysis: Analysis, project: Path) -> list[str]:
+def _closing_notes(analysis: Analysis, groups: Groups, project: Path) -> list[str]:
     notes = []
-    if not (analysis.replies or analysis.log.corrections):
+    if analysis.log.silent:
         notes.append(
             "There are no answers, so these clusters are provisional: a guess from the data alone. "
             f"Give --answers or --truth, or answer some questions with “tpc-gui {project}”."
+        )
+    if groups.empty:
+        notes.append(
+            f"No row is in {listing([group.name for group in groups.empty])} yet. Tag some with "
+            f"--labels, or put some there with “tpc-gui {project}”."
         )
     if project.name != PROJECT_FILE:
         notes.append(
@@ -143,7 +165,8 @@ def _closing_notes(analysis: Analysis, project: Path) -> list[str]:
 
 
 def _outcome(report: dict) -> str:
-    counts = ", ".join(f"{key}: {report[key]:,}" for key in ("n", "answers", "clusters"))
+    keys = ["n", *(["tags"] if report["tags"] else []), "answers", "clusters"]
+    counts = ", ".join(f"{key}: {report[key]:,}" for key in keys)
     score = "" if report.get("ari") is None else f", ARI: {report['ari']:.3f}"
     verdict = report["findings"][0]
     advice = "" if verdict["level"] == "good" else f" {verdict['advice']}"

@@ -84,8 +84,5 @@ class Page(QWidget):
 
     def flag_provisional(self) -> None:
         text = "These clusters are a first guess from the data alone. Your answers make them yours."
-        answered = bool(
-            self.controller.analysis.replies or self.controller.analysis.log.corrections
-        )
         action = ("Answer questions", lambda: self.context.go_to("Questions"))
-        self.notice.say("info", None if answered else text, action)
+        self.notice.say("info", text if self.controller.analysis.log.silent else None, action)

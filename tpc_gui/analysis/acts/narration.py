@@ -77,6 +77,12 @@ def _in_words(act: Sequence[Statement], names: dict[int, str]) -> str:
 
     first, rows = act[0], count(len(rows_of(act)), "row")
     groups = _groups(act)
+    if said.is_given(first):
+        names.update((x.group.id, x.name) for x in act if isinstance(x, said.Found))
+        if not isinstance(act[-1], said.Place):
+            return f"Added {count(len(act), 'group name')}: {titles(groups)}"
+        tags, tagged = count(len(rows_of(act)), "tag"), len({seen.id for seen in groups})
+        return f"Took {tags} for {count(tagged, 'group')} from {quote(act[-1].source)}"
     match first:
         case said.Found():
             names[first.group.id] = first.name

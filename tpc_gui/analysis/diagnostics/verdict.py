@@ -8,6 +8,7 @@ import numpy as np
 
 from tpc_gui.analysis.diagnostics.check import check_result
 from tpc_gui.analysis.diagnostics.measures import Measures
+from tpc_gui.analysis.document.log import Log
 from tpc_gui.data.wording import count, first_few
 
 Level = Literal["good", "warning", "problem"]
@@ -47,9 +48,7 @@ def _verdict(measures: Measures, faults: list[Finding]) -> Finding:
     if not measures.answers:
         return Finding(
             "warning",
-            "But for your corrections, these clusters are only a guess from the data."
-            if measures.analysis.log.corrections
-            else "These clusters are only a guess from the data.",
+            _unanswered(measures.analysis.log),
             "Answer some questions: each “same” or “different” shows what you mean by a group.",
         )
     if clustering.count == 1:
@@ -75,6 +74,15 @@ def _verdict(measures: Measures, faults: list[Finding]) -> Finding:
     advice = "Name the clusters and export them." if measured else CHECK
     advice += " First see the points below." if faults else ""
     return Finding("good", f"These {clusters} look sound: {statement}.", advice)
+
+
+def _unanswered(log: Log) -> str:
+    if log.tags:
+        return f"These clusters rest on {count(log.tags, 'tag')}, and no answer has tested them."
+    if log.silent:
+        return "These clusters are only a guess from the data."
+    said = "corrections" if log.corrections else "names"
+    return f"But for your {said}, these clusters are only a guess from the data."
 
 
 def _share_right(measures: Measures) -> tuple[float, str, bool]:

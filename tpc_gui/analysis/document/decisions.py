@@ -59,7 +59,9 @@ class Decisions:
         group = now.kept[now.heir(correction.group)]
         match correction:
             case said.Found(name=name):
-                return replace(now._called(group, name=name), growth=now.growth + 1)
+                # A group known in advance is one of those that a fixed number already counts.
+                growth = now.growth + (not said.is_given(correction))
+                return replace(now._called(group, name=name), growth=growth)
             case said.Rename(name=name):
                 return now._called(group, name=name)
             case said.Recolour(colour=colour):

@@ -4,12 +4,22 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from tpc_gui.analysis.document.decisions import Decisions
-from tpc_gui.analysis.document.statements import ABSENT, Correction, Retract, Statement
-from tpc_gui.core.evidence import Event, Evidence
+from tpc_gui.analysis.document.statements import (
+    ABSENT,
+    Correction,
+    Found,
+    Place,
+    Retract,
+    Statement,
+    is_given,
+)
+from tpc_gui.core.evidence import Evidence, Placements
 from tpc_gui.core.picks import Reply, asked_about, stated
+from tpc_gui.core.rowset import RowSet
 
 
 class Applied(NamedTuple):
@@ -21,8 +31,8 @@ class Applied(NamedTuple):
 class Standing:
     """What the statements that count come to.
 
-    An answer sets the method to work again. The corrections since the last one are applied to
-    its result exactly as they were said, so they are held apart.
+    An answer, a tag or a name known in advance sets the method to work again. The corrections
+    since the last of those are applied to its result exactly as said, so they are held apart.
     """
 
     replies: tuple[Reply, ...] = ()
@@ -30,7 +40,7 @@ class Standing:
     """Where each reply stands in the log."""
     evidence: Evidence = field(default_factory=Evidence)
     decisions: Decisions = field(default_factory=Decisions)
-    """This and the evidence are as of the last answer."""
+    """This and the evidence are as of the last answer, tag or name."""
     since: tuple[Applied, ...] = ()
 
     def decisions_after(self, corrections: int) -> Decisions:
@@ -38,7 +48,7 @@ class Standing:
 
     def extended(self, statements: Iterable[tuple[int, Reply | Correction]]) -> "Standing":
         replies, positions, since = list(self.replies), list(self.positions), list(self.since)
-        events: list[Event] = []
+        events = list(self.evidence.events)
         decisions, placements = self.decisions, self.evidence.placements
         for position, statement in statements:
             now = since[-1].after if since else decisions
@@ -50,10 +60,16 @@ class Standing:
                 events.append(statement)
                 replies.append(statement)
                 positions.append(position)
+            elif is_given(statement):
+                decisions, since = now.corrected(statement, frozenset()), []
+                placements = decisions.placements
+                if events and isinstance(events[-1], Placements):
+                    events.pop()  # So that any number of groups costs one fit.
+                events.append(placements)
             else:
                 superseded = _indices(positions, getattr(statement, "supersedes", ()))
                 since.append(Applied(statement, now.corrected(statement, superseded)))
-        evidence = Evidence(self.evidence.events + tuple(events), placements)
+        evidence = Evidence(tuple(events), placements)
         return Standing(tuple(replies), tuple(positions), evidence, decisions, tuple(since))
 
 
@@ -126,8 +142,27 @@ class Log:
     @cached_property
     def corrections(self) -> int:
         """How many acts that count were corrections."""
-        made = (at for at, x in self._counting(0) if not isinstance(x, Reply))
+        made = (at for at, x in self._counting(0) if not (isinstance(x, Reply) or is_given(x)))
         return len({bisect_left(self.steps, at + 1) for at in made if at not in self.retracted})
+
+    @cached_property
+    def tags(self) -> int:
+        """How many rows were tagged."""
+        return len(reduce(or_, (x.rows for x in self._given if isinstance(x, Place)), RowSet()))
+
+    @cached_property
+    def names(self) -> int:
+        """How many groups were known in advance, by tags or by their names alone."""
+        return len({x.group.id for x in self._given if isinstance(x, Found)})
+
+    @property
+    def silent(self) -> bool:
+        """Whether nothing that counts was said, so that the clusters come from the data alone."""
+        return not (self.replies or self.corrections or self.decisions.placements.settled)
+
+    @cached_property
+    def _given(self) -> list[Statement]:
+        return [x for at, x in self._counting(0) if is_given(x) and at not in self.retracted]
 
     def _counting(self, start: int) -> Iterable[tuple[int, Reply | Correction]]:
         for position, statement in enumerate(self.statements[start:], start):

@@ -94,6 +94,8 @@ class Place(Regrouping):
     rows: RowSet
     left: tuple[Seen, ...] = ()
     """The groups that the rows left, each known by rows that stayed."""
+    source: str = ""
+    """For tags, the name of the file or column that held them."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,11 @@ class SetAside(Regrouping):
 
 Correction = Found | Rename | Recolour | Lock | Unlock | Merge | Place | Exclude | SetAside
 Statement = Reply | Correction | Retract
+
+
+def is_given(statement: Statement) -> bool:
+    """Whether it is a tag or a name known in advance, and so corrects nothing that was shown."""
+    return isinstance(statement, Found | Place) and statement.origin == "imported"
 
 
 def spoken_of(correction: Correction) -> tuple[Seen, ...]:
@@ -141,5 +148,7 @@ ACTS: dict[type, str] = {
 
 def act_name(statements: Sequence[Statement]) -> str:
     kinds = set(map(type, statements))
+    if is_given(statements[0]):
+        return "tags" if Place in kinds else "group names"
     name = next(name for kind, name in ACTS.items() if kind in kinds)
     return f"{len(statements):,} answers" if kinds <= {Answer, Pick} and statements[1:] else name

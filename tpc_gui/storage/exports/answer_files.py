@@ -1,39 +1,24 @@
 """Answers as a table of `a,b,answer`: written out, and read back however people saved it."""
 
-import csv
-import io
-import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from lzma import LZMAError
 from pathlib import Path
 from unicodedata import normalize
 
-import numpy as np
 import pyarrow as pa
 
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.parallel import slices
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.readers.text import TextFile
-from tpc_gui.data.readers.workbook import cell_text
 from tpc_gui.data.wording import quote
 from tpc_gui.storage.exports import sheets
+from tpc_gui.storage.exports.lines import HEADER_LINES, Line, no_such_row, positions, readings
 from tpc_gui.storage.exports.questions import COLUMNS, WORDS
 from tpc_gui.storage.files import written_whole
 
-Line = tuple[int, list[str]]
-
-MAX_BYTES = 200 * 10**6
-HEADER_LINES = 50
-ID_CHUNK = 2**14
-WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-WHOLE_NUMBER = re.compile(r"0*([0-9]+?)(?:[.,]00?)?")
 YES = ("yes", "y", "true", "1", "1.0")
 SPELLINGS: dict[str, bool | None] = {
     **dict.fromkeys(("same", "s", *YES), True),
@@ -75,7 +60,7 @@ def read_answers(analysis: Analysis, path: Path | str) -> Imported:
     path = Path(path)
     records = [(number, cells) for number, cells in _records(path) if cells[2] or cells[4]]
     ids = [cell for _, cells in records for cell in cells[:2]]
-    rows = _positions(analysis.dataset, ids).reshape(-1, 2).tolist()
+    rows = positions(analysis.dataset, ids).reshape(-1, 2).tolist()
     closure = Closure(analysis.answers)
     known = Counter((answer.pair, answer.same) for answer in analysis.answers)
     answers, problems, errors = [], [], []
@@ -107,11 +92,7 @@ def _fault(dataset: Dataset, cells: list[str], a: int, b: int) -> str | None:
     if _word(cells[2]) not in SPELLINGS:
         return f"{quote(cells[2], 60)} is not an answer. Write same, different or unsure."
     if min(a, b) < 0:
-        column = dataset.holder("id")
-        hint = f"Rows are numbered from 1 to {dataset.n}."
-        if column is not None and column.keys is not None:
-            hint = f"Use the ids in its column “{column.name}”."
-        return f"{dataset.name} has no row {quote(cells[0 if a < 0 else 1], 60)}. {hint}"
+        return no_such_row(dataset, cells[0 if a < 0 else 1])
     return f"“{cells[0]}” is paired with itself. Give two rows." if a == b else None
 
 
@@ -119,31 +100,9 @@ def _word(cell: str) -> str:
     return " ".join(normalize("NFKC", cell).casefold().replace("’", "'").rstrip(".!").split())
 
 
-def _positions(dataset: Dataset, ids: list[str]) -> np.ndarray:
-    rows = dataset.positions([sheets.unescaped_id(cell) for cell in ids])
-    if (rows < 0).any():
-        rows = np.where(rows < 0, dataset.positions(ids), rows)
-    unknown = {at: _loosely(ids[at]) for at in np.flatnonzero(rows < 0)}
-    alike: dict[str, list[int]] = {key: [] for key in unknown.values()}
-    for part in slices(dataset.n if unknown else 0, ID_CHUNK):
-        for row, key in enumerate(map(_loosely, dataset.ids(part)), part.start):
-            if key in alike:
-                alike[key].append(row)
-    for at, key in unknown.items():
-        if len(alike[key]) == 1:
-            rows[at] = alike[key][0]
-    return rows
-
-
-def _loosely(id_: str) -> str:
-    """A spreadsheet saves 007 as 7, a data frame saves 7 as 7.0, and macOS splits off accents."""
-    whole = WHOLE_NUMBER.fullmatch(id_)
-    return whole[1] if whole else normalize("NFC", id_)
-
-
 def _records(path: Path) -> Iterator[Line]:
     """For each line under the header: a, b, answer, simulated, and what is wrong with its shape."""
-    for lines in _readings(path):
+    for lines in readings(path):
         for _, cells in islice(lines, HEADER_LINES):
             header = [cell.strip().casefold() for cell in cells]
             if set(COLUMNS) <= set(header):
@@ -165,59 +124,3 @@ def _under_header(lines: Iterator[Line], header: list[str], places: list[int]) -
         unsplit = bool(a) and len(cells) == 1 and not a.startswith("#")
         fault = "it has one cell. Give two ids and an answer, separated as in the header."
         yield number, [a, b, answer, "".join(simulated), fault if unsplit else ""]
-
-
-def _readings(path: Path) -> Iterator[Iterator[Line]]:
-    """The file's lines, once for each sheet or for each separator that it might use."""
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is a folder, a pipe or a device. Give a file of answers.")
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path.name} is over {MAX_BYTES // 10**6} MB. Import it in parts.")
-        data = path.read_bytes()
-        if data.startswith(WORKBOOK_MARKS):
-            yield from _sheets(path, data)
-            return
-        text = "".join(block.text for block in TextFile.open(path, None).whole())
-    except (OSError, EOFError, LZMAError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{path} could not be read: {cause}. Check the file.") from error
-    for separator in ",;\t| ":
-        yield _split(path, text, separator)
-
-
-def _split(path: Path, text: str, separator: str) -> Iterator[Line]:
-    ended = False
-
-    def lines() -> Iterator[str]:
-        nonlocal ended
-        yield from io.StringIO(text, newline="")
-        ended = True
-
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
-    number = 1
-    try:
-        for cells in reader:
-            if ended:  # The reader has swallowed the rest of the file in search of a quote.
-                raise csv.Error
-            yield number, cells
-            number = reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            f"{path.name}, line {number}: a quotation mark is never closed, or this is not a "
-            "table. Close it, or save the answers as CSV or XLSX."
-        ) from None
-
-
-def _sheets(path: Path, data: bytes) -> Iterator[Iterator[Line]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            yield enumerate((list(map(cell_text, row)) for row in rows), 1)
-    except CalamineError as error:
-        raise InputError(
-            f"{path.name} is not a workbook that can be read. Save it again, as XLSX or CSV."
-        ) from error

@@ -17,11 +17,13 @@ from tpc_gui.analysis.presentation.embedding import quick_map
 from tpc_gui.analysis.presentation.matrices import matrix_views
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.bundled import RESOURCES
+from tpc_gui.core.answers import Answer
 from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.picks import NONE_OF_THESE, Pick
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.core.scores import Scores
 from tpc_gui.core.spectrum.suggestion import suggest
-from tpc_gui.data.wording import first_few
+from tpc_gui.data.wording import count, first_few
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -76,6 +78,7 @@ def render_report(
         version=__version__,
         dataset=dataset,
         answers=len(analysis.replies),
+        tags=analysis.log.tags,
         corrections=analysis.log.corrections,
         aside=groups.aside,
         confidence=clustering.mean_confidence,
@@ -83,6 +86,7 @@ def render_report(
         diagnostics=diagnostics,
         check=check_result(analysis),
         clusters=clusters,
+        empty=[group.name for group in groups.empty],
         projected=points is None,
         figures=_figures(pipeline, analysis, groups, diagnostics.scores, points, progress),
         settings=_settings(analysis, clustering),
@@ -122,7 +126,6 @@ def _figures(
 
 def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
     settings, dataset = analysis.settings, analysis.dataset
-    verdicts = Counter(answer.same for answer in analysis.answers)
     origins = Counter(answer.origin for answer in analysis.replies)
     used = [column.name for column in dataset.features]
     truth = dataset.holder("truth")
@@ -140,15 +143,31 @@ def _settings(analysis: Analysis, clustering: Clustering) -> dict[str, str]:
         "Fraction of its pairs": uniform and settings.pair_fraction,
         "Number of clusters": f"fixed at {settings.clusters}" if settings.clusters else "not fixed",
         "Seed": str(settings.seed),
-        "Answers": f"{verdicts[True]:,} same, {verdicts[False]:,} different, "
-        f"{verdicts[None]:,} not sure",
+        **_answers(analysis),
         "Their source": ", ".join(f"{n:,} {ORIGINS[origin]}" for origin, n in origins.items()),
+        "Known in advance": analysis.log.names + analysis.log.tags
+        and f"{count(analysis.log.tags, 'tag')}, {count(analysis.log.names, 'group name')}",
         "Completion": clustering.completion,
         "Columns used": first_few(used, LISTED_COLUMNS),
         "Text model": dataset.source.text_model,
         "True class": truth and f"{truth.name} (never used as a feature)",
     }
     return {label: str(text) for label, text in lines.items() if text}
+
+
+def _answers(analysis: Analysis) -> dict[str, str]:
+    """What a person did, and not the pairs that it comes to."""
+    pairs = Counter(x.same for x in analysis.replies if isinstance(x, Answer))
+    picks = Counter(x.choice for x in analysis.replies if isinstance(x, Pick))
+    on_pairs = f"{pairs[True]:,} same, {pairs[False]:,} different, {pairs[None]:,} not sure"
+    if not picks:
+        return {"Answers": on_pairs}
+    none, unsure = picks[NONE_OF_THESE], picks[None]
+    chosen = picks.total() - none - unsure
+    return {
+        "Answers on pairs": on_pairs if pairs else "",
+        "Picks of a group": f"{chosen:,} chosen, {none:,} none of these, {unsure:,} not sure",
+    }
 
 
 def _percent(share: float) -> str:

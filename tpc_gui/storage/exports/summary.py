@@ -12,6 +12,7 @@ from tpc_gui import __version__
 from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.picks import Pick
 from tpc_gui.core.progress import Progress
 
 SCORES = ("ari", "nmi", "pair_error", "precision", "recall", "z_error")
@@ -30,6 +31,9 @@ def write_summary(pipeline: Pipeline, analysis: Analysis, path: Path, progress: 
         "s": clustering.s,
         "answers": len(analysis.replies),
         "simulated": sum(answer.origin == "simulated" for answer in analysis.replies),
+        "picks": sum(isinstance(reply, Pick) for reply in analysis.replies),
+        "tags": analysis.log.tags,
+        "names": analysis.log.names,
         "corrections": analysis.log.corrections,
         "overruled": len(clustering.overruled),
         "clusters": clustering.count,
@@ -38,6 +42,7 @@ def write_summary(pipeline: Pipeline, analysis: Analysis, path: Path, progress: 
         "cluster_names": [groups.export_names[cluster] for cluster in groups.order],
         "cluster_sizes": clustering.sizes[groups.order].tolist(),
         "cluster_colours": [groups.colours[cluster] for cluster in groups.order],
+        "empty_groups": [group.name for group in groups.empty],
         "set_aside": groups.aside,
         "kernel": clustering.kernel,
         "completion": clustering.completion,

@@ -1,0 +1,116 @@
+"""Tables that people fill in and bring back, line by line, and the rows that their ids name."""
+
+import csv
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from lzma import LZMAError
+from pathlib import Path
+from unicodedata import normalize
+
+import numpy as np
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import slices
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.readers.text import TextFile
+from tpc_gui.data.readers.workbook import cell_text
+from tpc_gui.data.wording import quote
+from tpc_gui.storage.exports import sheets
+
+Line = tuple[int, list[str]]
+
+MAX_BYTES = 200 * 10**6
+HEADER_LINES = 50
+ID_CHUNK = 2**14
+SEPARATORS = ",;\t| "
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WHOLE_NUMBER = re.compile(r"0*([0-9]+?)(?:[.,]00?)?")
+
+
+def positions(dataset: Dataset, ids: list[str]) -> np.ndarray:
+    """The row of each id, or −1."""
+    rows = dataset.positions([sheets.unescaped_id(cell) for cell in ids])
+    if (rows < 0).any():
+        rows = np.where(rows < 0, dataset.positions(ids), rows)
+    unknown = {at: _loosely(ids[at]) for at in np.flatnonzero(rows < 0)}
+    alike: dict[str, list[int]] = {key: [] for key in unknown.values()}
+    for part in slices(dataset.n if unknown else 0, ID_CHUNK):
+        for row, key in enumerate(map(_loosely, dataset.ids(part)), part.start):
+            if key in alike:
+                alike[key].append(row)
+    for at, key in unknown.items():
+        if len(alike[key]) == 1:
+            rows[at] = alike[key][0]
+    return rows
+
+
+def no_such_row(dataset: Dataset, id_: str) -> str:
+    column = dataset.holder("id")
+    hint = f"Rows are numbered from 1 to {dataset.n}."
+    if column is not None and column.keys is not None:
+        hint = f"Use the ids in its column “{column.name}”."
+    return f"{dataset.name} has no row {quote(id_, 60)}. {hint}"
+
+
+def _loosely(id_: str) -> str:
+    """A spreadsheet saves 007 as 7, a data frame saves 7 as 7.0, and macOS splits off accents."""
+    whole = WHOLE_NUMBER.fullmatch(id_)
+    return whole[1] if whole else normalize("NFC", id_)
+
+
+def readings(path: Path, separators: str = SEPARATORS) -> Iterator[Iterator[Line]]:
+    """The file's lines, once for each sheet or for each separator that it might use."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is a folder, a pipe or a device. Give a file.")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path.name} is over {MAX_BYTES // 10**6} MB. Import it in parts.")
+        data = path.read_bytes()
+        if data.startswith(WORKBOOK_MARKS):
+            yield from _sheets(path, data)
+            return
+        text = "".join(block.text for block in TextFile.open(path, None).whole())
+    except (OSError, EOFError, LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} could not be read: {cause}. Check the file.") from error
+    for separator in separators:
+        yield _split(path, text, separator)
+
+
+def _split(path: Path, text: str, separator: str) -> Iterator[Line]:
+    ended = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        yield from io.StringIO(text, newline="")
+        ended = True
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if ended:  # The reader has swallowed the rest of the file in search of a quote.
+                raise csv.Error
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{path.name}, line {number}: a quotation mark is never closed, or this is not a "
+            "table. Close it, or save it as CSV or XLSX."
+        ) from None
+
+
+def _sheets(path: Path, data: bytes) -> Iterator[Iterator[Line]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield enumerate((list(map(cell_text, row)) for row in rows), 1)
+    except CalamineError as error:
+        raise InputError(
+            f"{path.name} is not a workbook that can be read. Save it again, as XLSX or CSV."
+        ) from error
