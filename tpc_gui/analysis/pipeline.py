@@ -10,7 +10,7 @@ from tpc_gui.analysis.document.enforcing import enforced, finished
 from tpc_gui.analysis.document.groups import Groups, identify
 from tpc_gui.analysis.document.statements import Correction
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import Closure, Pair
+from tpc_gui.core.answers import Pair
 from tpc_gui.core.clustering import Clustering, Predictor
 from tpc_gui.core.evidence import Evidence, Placements
 from tpc_gui.core.features import Features
@@ -110,16 +110,12 @@ class Pipeline:
     def question(self, analysis: Analysis, progress: Progress = silent) -> Pair | None:
         """The pair to ask a person next, or None when nothing is left to ask."""
         evidence = analysis.log.evidence
-        if analysis.plan:
-            closure = Closure(evidence.pairs)
-            for pair in analysis.plan.pairs:
-                if pair not in closure.asked and closure.implied(*pair) is None:
-                    return pair
-        return self.method(analysis, progress).question(evidence, progress)
+        return analysis.planned or self.method(analysis, progress).question(evidence, progress)
 
-    def choices(self, analysis: Analysis, progress: Progress = silent) -> Choices | None:
-        """The pick to ask a person next, or None when nothing is left to ask."""
-        return self.method(analysis, progress).choices(analysis.log.evidence, progress)
+    def choices(self, analysis: Analysis, progress: Progress = silent) -> Choices | Pair | None:
+        """As `question`, but a pick, unless a pair is planned."""
+        evidence = analysis.log.evidence
+        return analysis.planned or self.method(analysis, progress).choices(evidence, progress)
 
     def design(self, analysis: Analysis, progress: Progress = silent) -> Design:
         """The sample and its pairs Σ, for a method that is uniform."""

@@ -7,7 +7,7 @@ from typing import Literal
 from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.roster import Roster
 from tpc_gui.analysis.document.statements import Rename, Seen, Statement
-from tpc_gui.core.answers import Answer, Pair
+from tpc_gui.core.answers import Answer, Closure, Pair
 from tpc_gui.core.method import Method
 from tpc_gui.core.methods import METHODS
 from tpc_gui.core.picks import Reply, stated
@@ -66,6 +66,15 @@ class Analysis:
     def answers(self) -> tuple[Answer, ...]:
         """The pairs that the replies state."""
         return tuple(answer for reply in self.replies for answer in stated(reply))
+
+    @property
+    def planned(self) -> Pair | None:
+        """The first pair of the plan that is still open."""
+        if self.plan is None:
+            return None
+        closure = Closure(self.log.evidence.pairs)
+        unasked = (pair for pair in self.plan.pairs if pair not in closure.asked)
+        return next((pair for pair in unasked if closure.implied(*pair) is None), None)
 
     def answered(self, *replies: Reply) -> "Analysis":
         return replace(self, log=self.log.added(*replies))

@@ -101,6 +101,17 @@ QPushButton[look="primary"]:hover { background: #2559c0; }
 QPushButton[look="primary"]:focus { border-color: $text; }
 QPushButton[look="primary"]:disabled { background: $raised; border-color: $line; color: $faint; }
 QPushButton[look="answer"] { font-size: 12pt; font-weight: 600; padding: 10px; }
+QPushButton[look="reply"] { font-weight: 600; padding: 8px 4px; }
+QPushButton[look="tile"] { border-radius: 8px; padding: 0; }
+QPushButton[look="tile"]:hover, QPushButton[look="tile"]:checked { border-color: $accent; }
+QPushButton[look="rejected"] { background: $problem_tint; border: 1px solid $problem;
+    border-radius: 8px; padding: 0; }
+QPushButton[look="tile"]:focus, QPushButton[look="rejected"]:focus { border: 2px solid $accent; }
+QPushButton[look="mode"]:checked { color: $link; border-color: $accent; }
+QLabel[look="key"] { background: $raised; border: 1px solid $line; border-radius: 5px;
+    font-weight: 600; qproperty-alignment: AlignCenter; }
+QLabel[look="crossed"] { color: $problem; font-weight: 600; }
+QFrame[look="example"] { border-top: 1px solid $raised; }
 QPushButton[look="link"] { background: transparent; border-color: transparent; color: $link;
     padding: 3px 6px; }
 QPushButton[look="link"]:hover { background: $tint; }

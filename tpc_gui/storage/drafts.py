@@ -95,9 +95,9 @@ def _count(connection: sqlite3.Connection) -> tuple[int, int] | None:
     retractions = connection.execute("SELECT json FROM statements WHERE kind = 'retract'")
     retracted = {at for (text,) in retractions for at in json.loads(text)["positions"]}
     standing = [(act, kind) for at, act, kind in said if at not in retracted]
-    answers = sum(kind in REPLIES for _, kind in standing)
-    corrections = {act for act, kind in standing if kind not in (*REPLIES, "retract")}
-    return (answers, len(corrections)) if said else None
+    answers = [act for act, kind in standing if kind in REPLIES]
+    corrections = {act for act, kind in standing if kind != "retract"}.difference(answers)
+    return (len(answers), len(corrections)) if said else None
 
 
 def _count_format_1(connection: sqlite3.Connection) -> tuple[int, int] | None:

@@ -6,7 +6,7 @@ from tpc_gui.analysis.acts.review import review
 def test_the_overruled_answer_leads_then_its_chain_then_the_latest():
     answers = [(3, 4, True), (0, 1, True), (1, 2, True), (0, 2, False), (0, 3, None)]
     found = review(analysis_of(5, answers), clustering_of([0, 0, 0, 1, 1], overruled=(3,)))
-    assert found.chains == [(1, 2, 3)]
+    assert [chain.positions for chain in found.chains] == [(1, 2, 3)]
     assert found.order == (3, 1, 2, 4, 0)
     assert found.notes.keys() == {1, 2, 3} and found.notes[3].startswith("Overruled")
 

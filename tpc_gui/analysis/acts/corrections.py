@@ -8,13 +8,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tpc_gui.analysis.acts.view import Chosen, View
+from tpc_gui.analysis.acts.view import NEW, Chosen, View
 from tpc_gui.analysis.document import statements as said
 from tpc_gui.analysis.document.groups import Groups
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.picks import Reply
 from tpc_gui.core.rowset import RowSet
 
 
@@ -37,8 +36,10 @@ def flip(analysis: Analysis, positions: Iterable[int]) -> Analysis:
 def retract(analysis: Analysis, positions: Iterable[int]) -> Analysis:
     """A correction goes as a whole, though it took several statements."""
     log, chosen = analysis.log, set(positions)
-    corrections = (at for at in tuple(chosen) if not isinstance(log.statements[at], Reply))
-    counting = tuple(sorted(chosen.union(*map(log.act, corrections)) - log.retracted))
+    for act in set(map(log.act, chosen)):
+        if any(isinstance(x, said.Correction) for x in log.statements[act.start : act.stop]):
+            chosen.update(act)
+    counting = tuple(sorted(chosen - log.retracted))
     return analysis.saying(said.Retract(counting)) if counting else analysis
 
 
@@ -81,7 +82,7 @@ def merge(analysis: Analysis, shown: Groups, ids: Sequence[int]) -> Analysis:
     union, kept = view.rows(ids), analysis.log.decisions.kept
     barred = RowSet.of(row for id_ in ids if id_ in kept for row in kept[id_].barred.array)
     # Every "different" within the union goes, also one inside a single group that was overruled.
-    supersedes = view.contradicted(union, view.labels(union, -2), both=True)
+    supersedes = view.contradicted(union, view.labels(union, NEW), both=True)
     merged = said.Merge(first, tuple(others), barred - (barred - union), supersedes=supersedes)
     locked = any(view.group(id_).locked for id_ in ids)
     return view.saying(merged, *([said.Lock(first, union)] if locked else []))
@@ -97,12 +98,8 @@ def move(
     """Put rows in the group with this id, or in a new group with this name, which may be blank."""
     view = View(analysis, shown)
     rows = view.with_twins(chosen, twins)
-    if isinstance(target, str):
-        group = view.newcomer()
-        founding, cluster = [said.Found(group, view.free_name(target))], None
-    else:
-        group, founding, cluster = view.seen(target), [], shown.cluster(target)
-    supersedes = view.contradicted(rows, view.labels(rows, -2 if cluster is None else cluster))
+    founding, group, cluster = view.destination(target)
+    supersedes = view.contradicted(rows, view.labels(rows, cluster))
     left = tuple(seen for seen in view.left_by(rows) if seen.id != group.id)
     return view.saying(*founding, said.Place(group, rows, left, supersedes=supersedes))
 

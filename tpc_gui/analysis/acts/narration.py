@@ -28,11 +28,11 @@ class Effect:
 
 
 def narrated(log: Log) -> Iterator[tuple[int, str]]:
-    """For each act but the answers, its last position and its words, with the names of the time."""
+    """For each act but mere answers, its last position and words, with the names of the time."""
     names: dict[int, str] = {}
     for start, stop in zip(log.steps, (*log.steps[1:], len(log.statements)), strict=False):
         act = log.statements[start:stop]
-        if not isinstance(act[-1], Reply):
+        if not isinstance(act[-1], Reply) or isinstance(act[0], said.Correction):
             yield stop - 1, _in_words(act, names)
 
 
@@ -46,9 +46,10 @@ def effect(log: Log, before: Groups, after: Groups) -> Effect:
     """Of the last act."""
     act, (*_, (_, text)) = log.statements[log.steps[-1] :], narrated(log)
     changed = RowSet.of(before.by_row() != after.by_row())
-    followed = changed - rows_of(act) if isinstance(act[-1], said.Place) else RowSet()
+    leads = isinstance(act[-1], said.Place) or said.is_sweep(act)
+    followed = changed - rows_of(act) if leads else RowSet()
     moved = changed - followed
-    if isinstance(act[-1], said.Place):
+    if leads:
         text += f": {len(moved):,} moved, {len(followed):,} followed"
     elif isinstance(act[0], said.Merge):
         text += f": {count(len(moved), 'row')} joined it"
@@ -83,6 +84,9 @@ def _in_words(act: Sequence[Statement], names: dict[int, str]) -> str:
             return f"Added {count(len(act), 'group name')}: {titles(groups)}"
         tags, tagged = count(len(rows_of(act)), "tag"), len({seen.id for seen in groups})
         return f"Took {tags} for {count(tagged, 'group')} from {quote(act[-1].source)}"
+    if said.is_sweep(act):
+        out = len(rows_of(act[-1:]))
+        return f"Swept {titles(groups[:1])}, with {len(rows_of(act)) - out:,} in and {out:,} out"
     match first:
         case said.Found():
             names[first.group.id] = first.name

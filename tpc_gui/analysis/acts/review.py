@@ -2,16 +2,24 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tpc_gui.analysis.acts.narration import narrated
 from tpc_gui.analysis.document.statements import ABSENT, Retract
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import contradictions
+from tpc_gui.core.answers import Answer, contradictions
 from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.picks import Reply, asked_about
 
 SURPRISING = 0.8
 """How far an answer (1 or 0) must be from its entry of Z′ to be pointed out."""
+
+
+class Chain(NamedTuple):
+    """Answers that cannot all hold: a chain of "same", then the "different" between its ends."""
+
+    positions: tuple[int, ...]
+    rows: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -24,8 +32,7 @@ class Review:
     """Each in words. One of several statements stands at the position of the last."""
     notes: dict[int, str]
     """Why a statement is suspect, or does not count."""
-    chains: list[tuple[int, ...]]
-    """Answers that cannot all hold: a chain of "same", then the "different" between its ends."""
+    chains: list[Chain]
 
 
 def review(analysis: Analysis, clustering: Clustering) -> Review:
@@ -74,5 +81,16 @@ def review(analysis: Analysis, clustering: Clustering) -> Review:
         retracted=tuple(sorted(filter(listable, log.retracted), reverse=True)),
         corrections=corrections,
         notes=notes,
-        chains=[tuple(positions[index] for index in chain) for chain in chains],
+        chains=[
+            Chain(tuple(positions[index] for index in chain), _rows([answers[i] for i in chain]))
+            for chain in chains
+        ],
     )
+
+
+def _rows(chain: list[Answer]) -> tuple[int, ...]:
+    *links, apart = chain
+    rows = [apart.a]
+    for link in links:
+        rows.append(link.b if link.a == rows[-1] else link.a)
+    return tuple(rows)

@@ -19,6 +19,8 @@ from tpc_gui.palette import colours
 
 Chosen = Iterable[int] | np.ndarray
 """Row positions, or a mask."""
+NEW = -2
+"""A label that no row has."""
 
 
 class View:
@@ -67,8 +69,17 @@ class View:
         identities = analysis.log.decisions.identities
         id_ = max([analysis.roster.last_id, self._shown.roster.last_id, *identities]) + 1
         numbers = {group.number for group in listed} | {x.seen.number for x in identities.values()}
-        colour = next(colours(besides={group.colour for group in listed}))
+        used = {group.colour for group in listed} | {x.seen.colour for x in identities.values()}
+        colour = next(colours(besides=used))
         return Seen(id_, (), 0, next(k for k in count(1) if k not in numbers), colour)
+
+    def destination(self, target: int | str) -> tuple[list[said.Found], Seen, int]:
+        """For an id or a new name: what founds the group if need be, the group, and its label."""
+        if isinstance(target, str):
+            group = self.newcomer()
+            return [said.Found(group, self.free_name(target))], group, NEW
+        cluster = self._shown.cluster(target)
+        return [], self.seen(target), NEW if cluster is None else cluster
 
     def free_name(self, name: str, own: int | None = None) -> str:
         if problem := name_problem(name, (x for x in self._shown.listed if x.id != own)):

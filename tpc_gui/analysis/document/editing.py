@@ -10,7 +10,7 @@ from tpc_gui.analysis.document.enforcing import enforced, joined
 from tpc_gui.analysis.document.members import spread
 from tpc_gui.analysis.document.statements import Correction, Exclude, Merge, Place, spoken_of
 from tpc_gui.core.clustering import ASIDE, Clustering, Extended, Relabelled
-from tpc_gui.core.evidence import NO_GROUP, Evidence, Placements
+from tpc_gui.core.evidence import NO_GROUP, PLACED_EXAMPLES, Evidence, Placements
 
 Extend = Callable[[np.ndarray, np.ndarray], Extended]
 """The method's second step, from some rows and their clusters."""
@@ -60,40 +60,43 @@ def edited(
         grouped = clustering.labels[others] != ASIDE
         scores[rows[grouped], clustering.labels[others[grouped]]] = -np.inf
     changed = enforced(clustering, placements, scores)
-    if isinstance(correction, Place) and correction.rows:
+    if isinstance(correction, Place) or (isinstance(correction, Exclude) and correction.followed):
         return _followed(clustering, changed, correction, after, extend)
     return changed
 
 
 def _followed(
-    before: Clustering, after: Clustering, place: Place, decisions: Decisions, extend: Extend
+    before: Clustering, after: Clustering, move: Place | Exclude, now: Decisions, extend: Extend
 ) -> Clustering:
-    """A row follows if the method puts it in the group with the moved rows, but not without."""
-    id_, placements = decisions.heir(place.group), decisions.placements
+    """A row follows if the method takes it across the border with the moved rows, but not without.
+
+    It crosses the border of that one group, in their direction.
+    """
+    id_, placements, inward = now.heir(move.group), now.placements, isinstance(move, Place)
+    if not move.rows or id_ not in after.ids:
+        return after
+    leaders = now.kept[id_].examples if inward else move.rows.spread(PLACED_EXAMPLES).tolist()
+    sample = np.concatenate([after.sample, np.setdiff1d(leaders, after.sample)]).astype(np.intp)
+    after = replace(after, sample=sample[after.labels[sample] != ASIDE])
     target, rows = int(np.argmax(after.ids == id_)), _examples(after, placements)
     fit = _fitted(after, rows, extend)
-    following = (fit.factor.argmax(axis=1) == target) & (after.labels != target)
+    wanted = fit.factor.argmax(axis=1)
+    following = ((wanted == target) == inward) & ((after.labels == target) != inward)
     following[rows] = following[placements.settled.array] = False
-    following[[row for seen in place.left for row in seen.members]] = False
+    following[[row for seen in getattr(move, "left", ()) for row in seen.members]] = False
     followers = np.flatnonzero(following)
-    followers = followers[~placements.forbidden(followers, after.ids[[target]])[:, 0]]
+    forbidden = placements.forbidden(followers, after.ids)
+    followers = followers[~forbidden[np.arange(len(followers)), wanted[followers]]]
     if len(followers) and target < before.count:
         unmoved = (before.labels[rows] == after.labels[rows]) | np.isin(rows, before.sample)
         without = _fitted(before, rows[unmoved & (before.labels[rows] != ASIDE)], extend)
-        followers = followers[without.factor[followers].argmax(axis=1) != target]
+        followers = followers[(without.factor[followers].argmax(axis=1) == target) != inward]
 
     labels, confidence, factor = after.labels.copy(), after.confidence.copy(), after.factor.copy()
-    labels[followers], confidence[followers] = target, fit.confidence[followers]
+    labels[followers], confidence[followers] = wanted[followers], fit.confidence[followers]
     factor[followers] = fit.factor[followers]
-    placed = next(group for group in placements.groups if group.id == id_).examples
-    sample = np.concatenate([after.sample, np.setdiff1d(placed, after.sample)]).astype(np.intp)
     return replace(
-        after,
-        labels=labels,
-        confidence=confidence,
-        factor=factor,
-        sample=sample,
-        predictor=fit.predictor,
+        after, labels=labels, confidence=confidence, factor=factor, predictor=fit.predictor
     )
 
 

@@ -110,7 +110,8 @@ class Log:
     def act(self, position: int) -> range:
         """The positions of the act that a statement is part of."""
         step = bisect_left(self.steps, position + 1)
-        return range(*(*self.steps, len(self.statements))[step - 1 : step + 1])
+        end = self.steps[step] if step < len(self.steps) else len(self.statements)
+        return range(self.steps[step - 1], end)
 
     @cached_property
     def retracted(self) -> frozenset[int]:
@@ -143,7 +144,8 @@ class Log:
     def corrections(self) -> int:
         """How many acts that count were corrections."""
         made = (at for at, x in self._counting(0) if not (isinstance(x, Reply) or is_given(x)))
-        return len({bisect_left(self.steps, at + 1) for at in made if at not in self.retracted})
+        lasts = {self.act(at)[-1] for at in made if at not in self.retracted}
+        return sum(not isinstance(self.statements[last], Reply) for last in lasts)
 
     @cached_property
     def tags(self) -> int:

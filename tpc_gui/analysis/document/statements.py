@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tpc_gui.core.answers import Answer, Origin
-from tpc_gui.core.picks import Pick, Reply
+from tpc_gui.core.answers import Origin
+from tpc_gui.core.picks import Reply
 from tpc_gui.core.rowset import Row, RowSet
 
 ABSENT = -1
@@ -103,6 +103,8 @@ class Exclude(Regrouping):
     group: Seen
     """Known by rows that stayed."""
     rows: RowSet
+    followed: bool = False
+    """Whether members that are like these rows leave with them."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,11 @@ def is_given(statement: Statement) -> bool:
     return isinstance(statement, Found | Place) and statement.origin == "imported"
 
 
+def is_sweep(act: Sequence[Statement]) -> bool:
+    """A sweep that rejects nothing is just a move."""
+    return isinstance(act[-1], Exclude) and act[-1].followed
+
+
 def spoken_of(correction: Correction) -> tuple[Seen, ...]:
     """The groups that a correction makes kept."""
     if isinstance(correction, SetAside):
@@ -139,8 +146,6 @@ ACTS: dict[type, str] = {
     Recolour: "change of colour",
     Lock: "locking",
     Unlock: "unlocking",
-    Answer: "answer",
-    Pick: "answer",
     Retract: "retraction",
 }
 """An act of several statements goes by the first of them in this list."""
@@ -150,5 +155,9 @@ def act_name(statements: Sequence[Statement]) -> str:
     kinds = set(map(type, statements))
     if is_given(statements[0]):
         return "tags" if Place in kinds else "group names"
-    name = next(name for kind, name in ACTS.items() if kind in kinds)
-    return f"{len(statements):,} answers" if kinds <= {Answer, Pick} and statements[1:] else name
+    if isinstance(statements[-1], Reply):
+        replies = sum(isinstance(statement, Reply) for statement in statements)
+        return f"{replies:,} answers" if replies > 1 else "answer"
+    if is_sweep(statements):
+        return "sweep"
+    return next(name for kind, name in ACTS.items() if kind in kinds)

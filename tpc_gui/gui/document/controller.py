@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tpc_gui.analysis.acts import corrections
 from tpc_gui.analysis.acts.history import History
-from tpc_gui.analysis.oracle import simulated_oracle
+from tpc_gui.analysis.oracle import simulated_chooser, simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Pair
@@ -103,6 +103,11 @@ class Controller(QObject):
         answer = Answer(*pair, same)
         self.edit("answer", lambda analysis: corrections.record(analysis, answer), rows_of=rows_of)
 
+    def ask_pairs(self, pairs: bool) -> None:
+        """Or else picks. Both go on the same log, so this is no change to the document."""
+        self.results.prefers_pairs = pairs
+        self.changed.emit()
+
     def configure(self, label: str, **settings: object) -> None:
         self.edit(label, lambda analysis: analysis.with_settings(**settings), merge=True)
 
@@ -115,13 +120,16 @@ class Controller(QObject):
             self.selection = mask if mask.any() else None
         self.changed.emit()
 
-    def simulate(self, budget: int | None, wrong: float, seed: int) -> None:
+    def simulate(self, budget: int | None, wrong: float, seed: int, picks: bool = False) -> None:
         analysis, pipeline = self.analysis, self.pipeline.fork()
 
         def work(progress: Progress) -> Analysis:
             classes = analysis.dataset.classes
             if classes is None:
                 raise InputError("Simulation needs true classes. Mark a column on the Data page.")
+            if picks and budget:
+                chooser = simulated_chooser(classes, wrong, seed)
+                return pipeline.pick(analysis, chooser, budget, progress)
             return pipeline.ask(analysis, simulated_oracle(classes, wrong, seed), budget, progress)
 
         def done(answered: Analysis) -> None:

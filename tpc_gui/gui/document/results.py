@@ -19,6 +19,7 @@ from tpc_gui.analysis.presentation.profiles import Profile, profiles
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.sampling import Design
+from tpc_gui.core.picks import Choices
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.gui.document import tasks
@@ -40,6 +41,12 @@ class Results(Derivations):
         super().__init__(jobs, pipeline.cache, changed)
         self._pipeline = pipeline
         self._history = history
+        self.prefers_pairs = False
+
+    @property
+    def picking(self) -> bool:
+        """Whether the method's own questions are picks. A uniform design has only pairs."""
+        return not (self.prefers_pairs or self._analysis().method.uniform)
 
     def feature_notes(self) -> tuple[str, ...] | None:
         encoder = self._now(Pipeline.encoder)
@@ -49,11 +56,12 @@ class Results(Derivations):
         task = tasks.Eigenpairs(spectrum_key(self._analysis()))
         return self.derive(task, self._now(Pipeline.spectrum))
 
-    def question(self) -> tuple[Pair | None] | None:
-        """None until it is known; then the pair, or (None,) when nothing is left to ask."""
-        analysis, ask = self._analysis(), self._now(Pipeline.question)
+    def question(self) -> tuple[Pair | Choices | None] | None:
+        """None until it is known; then the question, or (None,) when nothing is left to ask."""
+        analysis, stage = self._analysis(), Pipeline.choices if self.picking else Pipeline.question
+        ask = self._now(stage)
         task = tasks.Question(
-            (self._features, analysis.settings, analysis.log.evidence, analysis.plan)
+            (self._features, analysis.settings, analysis.log.evidence, analysis.plan, stage)
         )
         return self.derive(task, lambda progress: (ask(progress),))
 

@@ -13,6 +13,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.sampling import Design
+from tpc_gui.core.picks import Choices
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.data.source import Source
 from tpc_gui.gui.document.derived import Derived
@@ -45,7 +46,7 @@ class Eigenpairs(Derived[Spectrum]):
     title = "Computing the spectrum"
 
 
-class Question(Derived[tuple[Pair | None]]):
+class Question(Derived[tuple[Pair | Choices | None]]):
     title = "Choosing a question"
     urgent = True
 
@@ -86,11 +87,15 @@ class Curves(Derived[tuple[Curve, ...]]):
     title = "Tracing the error curves"
 
 
-class PairPictures(Derived[list[dict[str, Any]]]):
+class Pictures(Derived[dict[int, dict[str, Any]]]):
     title = "Loading the pictures"
 
 
-class DialogPictures(PairPictures):
+class QuestionPictures(Pictures):
+    pass
+
+
+class DialogPictures(Pictures):
     """Apart, so that a dialog and the page under it do not cancel each other."""
 
 

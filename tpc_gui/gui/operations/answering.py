@@ -42,14 +42,17 @@ class Answering:
         wrong = number("Wrong answers", "The chance that each answer is wrong.", 0, 50)
         wrong.setSuffix("%")
         seed = number("Seed", "Decides which answers are wrong.", 0, 999_999, settings.seed)
+        picks = controller.results.picking
         text = (
-            "The true classes answer in your place. "
+            f"The true classes {'pick groups' if picks else 'answer about pairs'} in your place. "
             "These answers are marked, and can be cleared without touching yours."
         )
         fields = form(budget, wrong, seed)
         dialog = panel(self._parent, "Simulate", label(text, wrap=True), fields, accept="Simulate")
         dialog.accepted.connect(
-            lambda: controller.simulate(budget.value() or None, wrong.value() / 100, seed.value())
+            lambda: controller.simulate(
+                budget.value() or None, wrong.value() / 100, seed.value(), picks
+            )
         )
         dialog.open()
 

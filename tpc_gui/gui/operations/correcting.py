@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.analysis.acts import corrections
@@ -15,6 +14,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.wording import count
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import Clusters
 from tpc_gui.gui.operations import group_dialogs
@@ -38,6 +38,11 @@ class Correcting:
         controller.changed.connect(self._go_on)
 
     @property
+    def waiting(self) -> bool:
+        """Whether something that the user did is not in the log yet."""
+        return bool(self._waiting)
+
+    @property
     def working(self) -> bool:
         return bool(self._waiting or self._made)
 
@@ -49,14 +54,14 @@ class Correcting:
 
     def rename(self, group: Group) -> None:
         def rename(name: str) -> None:
-            self._on_groups("renaming", partial(corrections.rename, id_=group.id, name=name))
+            self.on_groups("renaming", partial(corrections.rename, id_=group.id, name=name))
 
         group_dialogs.ask_name(self._parent, group, self._listed, rename)
 
     def recolour(self, group: Group) -> None:
         def recolour(colour: str) -> None:
             change = partial(corrections.recolour, id_=group.id, colour=colour)
-            self._on_groups("change of colour", change)
+            self.on_groups("change of colour", change)
 
         group_dialogs.ask_colour(self._parent, group, self._listed, recolour)
 
@@ -64,10 +69,10 @@ class Correcting:
         label, change = (
             ("locking", corrections.lock) if locked else ("unlocking", corrections.unlock)
         )
-        self._on_groups(label, partial(change, ids=ids))
+        self.on_groups(label, partial(change, ids=ids))
 
     def merge(self, ids: Sequence[int]) -> None:
-        self._on_groups("merge", partial(corrections.merge, ids=ids))
+        self.on_groups("merge", partial(corrections.merge, ids=ids))
 
     def ask_to_merge(self, ids: Sequence[int]) -> None:
         group_dialogs.ask_merger(self._parent, self._listed, ids, self.merge)
@@ -80,29 +85,34 @@ class Correcting:
             self._on_rows("move", partial(corrections.move, target=target))
 
     def ask_to_move(self) -> None:
-        outcome, selection = self._controller.results.last_outcome, self._controller.selection
-        if outcome and selection is not None:
-            group_dialogs.ask_target(self._parent, outcome.groups, selection, self.move)
+        if (selection := self._controller.selection) is not None:
+            self.ask_for_group(f"Move {count(int(selection.sum()), 'row')} to", "Move", self.move)
+
+    def ask_for_group(self, title: str, accept: str, done: Callable[[int | str], None]) -> None:
+        group_dialogs.ask_target(self._parent, title, accept, self._listed, done)
 
     def remove(self) -> None:
         self._on_rows("removal", corrections.remove)
 
-    def set_aside(self) -> None:
-        self._on_rows("setting aside", corrections.set_aside)
+    def set_aside(self, rows: Sequence[int] | None = None) -> None:
+        self._on_rows("setting aside", corrections.set_aside, rows)
+
+    def on_groups(self, label: str, change: Callable[[Analysis, Groups], Analysis]) -> None:
+        self._request(label, lambda analysis, outcome: change(analysis, outcome.groups))
 
     @property
     def _listed(self) -> tuple[Group, ...]:
         outcome = self._controller.results.last_outcome
         return outcome.groups.listed if outcome else ()
 
-    def _on_groups(self, label: str, change: Callable[[Analysis, Groups], Analysis]) -> None:
-        self._request(label, lambda analysis, outcome: change(analysis, outcome.groups))
-
-    def _on_rows(self, label: str, change: Callable[..., Analysis]) -> None:
-        if (selection := self._controller.selection) is not None:
-            rows = np.flatnonzero(selection)
-            self._request(label, lambda now, x: change(now, x.groups, rows, twins=x.twins))
-            if self.working:
+    def _on_rows(
+        self, label: str, change: Callable[..., Analysis], rows: Sequence[int] | None = None
+    ) -> None:
+        """By default, on the selected ones."""
+        chosen = self._controller.selection if rows is None else rows
+        if chosen is not None:
+            self._request(label, lambda now, x: change(now, x.groups, chosen, twins=x.twins))
+            if self.working and rows is None:
                 self._controller.select(None)
 
     def _request(self, label: str, change: Callable[[Analysis, Outcome], Analysis]) -> None:
@@ -127,8 +137,9 @@ class Correcting:
 
             def change(analysis: Analysis) -> Analysis:
                 changed = request.change(analysis, outcome)
-                self._made = None if changed is analysis else (changed.log, groups)
+                corrected = changed is not analysis and changed.log.standing.since
+                self._made = (changed.log, groups) if corrected else None
                 return changed
 
             controller.edit(request.label, change, rows_of=request.dataset)
-            self._go_on()
+            controller.changed.emit()  # Even if it was refused, it is no longer waiting.

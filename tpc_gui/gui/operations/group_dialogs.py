@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 
-import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt
 from PySide6.QtGui import QColor, QShortcut
 from PySide6.QtWidgets import (
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tpc_gui.analysis.document.groups import Group, Groups, name_problem
+from tpc_gui.analysis.document.groups import Group, name_problem
 from tpc_gui.data.wording import count, quote
 from tpc_gui.gui.widgets.basics import Choice, button, card, explained, form, label, row
 from tpc_gui.gui.widgets.dialogs import panel
@@ -108,7 +107,11 @@ def ask_merger(
 
 
 def ask_target(
-    parent: QWidget, groups: Groups, selection: np.ndarray, done: Callable[[int | str], None]
+    parent: QWidget,
+    title: str,
+    accept: str,
+    groups: Sequence[Group],
+    done: Callable[[int | str], None],
 ) -> None:
     """One field both finds a group and names a new one."""
     name = _name_field("", "Find a group, or name a new one")
@@ -117,24 +120,25 @@ def ask_target(
 
     def update() -> None:
         typed = " ".join(name.text().split())
-        found = [group for group in groups.listed if typed.casefold() in group.title.casefold()]
-        found.sort(key=lambda group: group.title.casefold() != typed.casefold())
+        found = [group for group in groups if typed.casefold() in group.title.casefold()]
+        # The name itself, then names that start so: "PIN" must not land in "Shopping".
+        found.sort(key=lambda group: _closeness(typed, group.title), reverse=True)
         listing.clear()
         targets[:] = [group.id for group in found]
         for group in found:
             _item(group, listing)
-        if not name_problem(typed, groups.listed):
-            listing.addItem(f"＋ New group {quote(typed)}" if typed else "＋ New group")
+        if not name_problem(typed, groups):
+            listing.addItem(f"+  New group {quote(typed)}" if typed else "+  New group")
             targets.append(typed)
         # With nothing typed, no group is the evident one.
-        listing.setCurrentRow(0 if typed else -1)
+        evident = 0 if found and _closeness(typed, found[0].title) else len(targets) - 1
+        listing.setCurrentRow(evident if typed else -1)
         check()
 
     def check() -> None:
         _ok(dialog).setEnabled(listing.currentRow() >= 0)
 
-    title = f"Move {count(int(selection.sum()), 'row')} to"
-    dialog = panel(parent, title, name, (card(listing, margin=4), 1), accept="Move")
+    dialog = panel(parent, title, name, (card(listing, margin=4), 1), accept=accept)
     name.textChanged.connect(update)
     listing.currentRowChanged.connect(check)
     listing.itemDoubleClicked.connect(dialog.accept)
@@ -144,6 +148,11 @@ def ask_target(
     update()
     dialog.open()
     name.setFocus()
+
+
+def _closeness(typed: str, title: str) -> int:
+    typed, title = typed.casefold(), title.casefold()
+    return (typed == title) + title.startswith(typed) + (f" {typed}" in f" {title}")
 
 
 def _name_field(text: str, placeholder: str) -> QLineEdit:

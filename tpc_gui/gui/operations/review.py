@@ -9,22 +9,25 @@ from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
 
 from tpc_gui.analysis.acts import corrections
 from tpc_gui.analysis.acts.narration import rows_of
-from tpc_gui.analysis.acts.review import Review, review
+from tpc_gui.analysis.acts.review import Chain, Review, review
+from tpc_gui.analysis.acts.tally import verdict
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
+from tpc_gui.core.picks import Choices, Pick, Reply, asked_about
+from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import count
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.widgets.basics import Choice, as_tip, button, card, column, label, row
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.gui.widgets.pair_view import PairView
+from tpc_gui.gui.widgets.pick_view import PickView
 from tpc_gui.gui.widgets.row_table import RowTable
 from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 
-HEADERS = {"No.": 52, "What was said": 320, "From": 78, "Note": 100}
-WORDS = {True: "same", False: "different", None: "not sure"}
+HEADERS = {"No.": 52, "What was said": 290, "From": 78, "Note": 100}
 ORIGINS = {"person": "you", "correction": "corrected"}
 ALL, CORRECTIONS, RETRACTED = range(-3, 0)
 """What can be listed, besides each contradiction by its number."""
@@ -57,9 +60,8 @@ class StatementModel(QAbstractTableModel):
             return None
         position = self.positions[index.row()]
         said, words = self.analysis.log.statements[position], self.found.corrections.get(position)
-        if isinstance(said, Answer):
-            first, second = (cards.title(self.analysis.dataset, at) for at in (said.a, said.b))
-            words = f"{first} and {second}: {WORDS[said.same]}"
+        if isinstance(said, Reply):
+            words = words or _reply_in_words(self.analysis.dataset, said)
         origin = said.author or ORIGINS.get(said.origin, said.origin)
         cell = (position + 1, words, origin, self.found.notes.get(position, ""))[index.column()]
         return as_tip(str(cell)) if role == TIP else cell
@@ -88,10 +90,12 @@ class ReviewList(QWidget):
         self.showing = Choice("Show", "What to list.", {}, lambda _: self._list())
         self.chain = Notice()
         self.pair = PairView(controller)
+        self.pick = PickView(controller)
         self.rows = RowTable("Rows of the correction")
         self._rows_caption = label(look="heading", wrap=True)
         self._detail = QStackedWidget()
         self._detail.addWidget(self.pair)
+        self._detail.addWidget(self.pick)
         self._detail.addWidget(card(self._rows_caption, (self.rows, 1), margin=8))
         self.flip = button("Flip", "Turn same into different, or the reverse", self._flip)
         self.remove = button("Take back", "These no longer count", self._remove)
@@ -99,7 +103,7 @@ class ReviewList(QWidget):
         self._count = label(look="muted")
         tools = row(self.flip, self.remove, self._undo, None, self._count)
         listing = column(self.showing, self.chain, (card(self.table, margin=4), 1), tools)
-        self.setLayout(row((listing, 5), (self._detail, 4), spacing=12))
+        self.setLayout(row((listing, 1), (self._detail, 1), spacing=12))
         QShortcut(QKeySequence.StandardKey.Delete, self, self._remove)
         QShortcut(QKeySequence.StandardKey.Undo, self, controller.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, controller.redo)
@@ -132,14 +136,14 @@ class ReviewList(QWidget):
             ALL: found.order,
             CORRECTIONS: tuple(at for at in found.order if at in found.corrections),
             RETRACTED: found.retracted,
-            **dict(enumerate(found.chains)),
+            **{at: chain.positions for at, chain in enumerate(found.chains)},
         }[chosen]
         self.statements.show_statements(analysis, found, positions)
         self.table.selectRow(0)
         said = count(len(analysis.replies), "answer"), count(analysis.log.corrections, "correction")
         self._count.setText(f"{', '.join(said)}; {found.suspects:,} in doubt")
         if chosen >= 0:
-            self.chain.say("warning", _chain_in_words(analysis, positions))
+            self.chain.say("warning", _chain_in_words(analysis.dataset, found.chains[chosen]))
         elif found.chains:
             text = f"Your answers hold {count(len(found.chains), 'contradiction')}."
             self.chain.say("warning", text, ("Show the first", self._show_first))
@@ -167,10 +171,14 @@ class ReviewList(QWidget):
         if not (chosen and self._shown):
             return
         (outcome, found), said = self._shown, log.statements[chosen[0]]
-        self._detail.setCurrentIndex(int(not isinstance(said, Answer)))
         if isinstance(said, Answer):
+            self._detail.setCurrentWidget(self.pair)
             self.pair.show_pair((said.a, said.b))
+        elif isinstance(said, Pick) and chosen[0] not in found.corrections:
+            self._detail.setCurrentWidget(self.pick)
+            self.pick.show_choices(Choices(said.row, said.groups), said.choice)
         else:
+            self._detail.setCurrentIndex(2)
             rows = rows_of([log.statements[at] for at in log.act(chosen[0])])
             self._rows_caption.setText(found.corrections[chosen[0]])
             self.rows.rows.show_rows(outcome.analysis.dataset, rows.array, outcome)
@@ -186,11 +194,13 @@ class ReviewList(QWidget):
         self._controller.edit(name, lambda analysis: change(analysis, chosen))
 
 
-def _chain_in_words(analysis: Analysis, chain: tuple[int, ...]) -> str:
-    said = (analysis.log.statements[position] for position in chain)
-    *links, apart = (x for x in said if isinstance(x, Answer))
-    rows = [apart.a]
-    for link in links:
-        rows.append(link.b if link.a == rows[-1] else link.a)
-    names = [cards.title(analysis.dataset, position) for position in rows]
+def _reply_in_words(dataset: Dataset, reply: Reply) -> str:
+    names = [cards.title(dataset, at) for at in asked_about(reply)]
+    if isinstance(reply, Pick) and (firm := reply.firm()) and firm[0].same:
+        return f"{names[0]}: in the group of {cards.title(dataset, firm[0].b)}"
+    return f"{' and '.join(names)}: {verdict(reply)}"
+
+
+def _chain_in_words(dataset: Dataset, chain: Chain) -> str:
+    names = [cards.title(dataset, position) for position in chain.rows]
     return f"{' = '.join(names)}, yet {names[0]} ≠ {names[-1]}. Flip or take back the wrong one."

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 Key = QKeySequence.StandardKey
 PAGE_KEYS = {
+    "Pick a group": "1 to 6",
+    "None of these": "N",
+    "Type a group's name": "/",
+    "Set the row aside": "X",
     "Same group": "S",
     "Different groups": "D",
     "Not sure": "Space",
@@ -156,22 +160,22 @@ class Menus:
 
     def show_shortcuts(self) -> None:
         menus = {
-            entry.text.replace("&", "").rstrip("…"): action.shortcut()
+            entry.text.replace("&", "").rstrip("…"): _in_words(action.shortcut())
             for entry, action in self.actions.items()
             if entry.keys
         }
-        pages = {name: QKeySequence(keys) for name, keys in PAGE_KEYS.items()}
+        pages = {name: _in_words(QKeySequence(keys)) or keys for name, keys in PAGE_KEYS.items()}
         columns = []
         for heading, shortcuts in (("On the pages", pages), ("In the menus", menus)):
             table = QFormLayout(horizontalSpacing=24, verticalSpacing=3)
             for name, keys in shortcuts.items():
-                table.addRow(name, label(keys.toString(keys.SequenceFormat.NativeText), "muted"))
+                table.addRow(name, label(keys, "muted"))
             columns.append(column(label(heading, "heading"), table, None))
         panel(self.window, "Keyboard shortcuts", row(*columns, spacing=40)).open()
 
     def show_about(self) -> None:
         text = (
-            "Clusters rows, texts and images from your answers about pairs of them.\n\n"
+            "Clusters rows, texts and images from your answers about a few of them.\n\n"
             "The method is from T. Yang and R. Jin, Extracting Certainty from Uncertainty: "
             "Transductive Pairwise Classification from Pairwise Similarities, NIPS 2014."
         )
@@ -198,6 +202,10 @@ class Menus:
                 action = group.addAction(menu.addAction(f"&{name}", partial(theme.choose, name)))
                 action.setCheckable(True)
                 action.setChecked(name == theme.appearance())
+
+
+def _in_words(keys: QKeySequence) -> str:
+    return keys.toString(keys.SequenceFormat.NativeText)
 
 
 def _shortcuts(keys: Key | str) -> list[QKeySequence]:

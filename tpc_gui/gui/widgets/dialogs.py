@@ -45,18 +45,24 @@ def confirm(parent: QWidget, text: str, action: str) -> bool:
 
 
 def panel(parent: QWidget, title: str, *items: Item, accept: str | None = None) -> QDialog:
-    """A dialog that deletes itself when closed: with `accept` and Cancel, or with Close alone."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    """A dialog with `accept` and Cancel, or with Close alone."""
     buttons = QDialogButtonBox(Standard.Ok | Standard.Cancel if accept else Standard.Close)
     if accept:
         buttons.button(Standard.Ok).setText(accept)
     for each in buttons.buttons():
         each.setIcon(QIcon())
+    dialog = bare_panel(parent, title, *items, buttons)
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
-    dialog.setLayout(column(*items, buttons, spacing=12, margin=16))
+    return dialog
+
+
+def bare_panel(parent: QWidget, title: str, *items: Item) -> QDialog:
+    """A dialog that deletes itself when closed."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(*items, spacing=12, margin=16))
     dialog.setMinimumWidth(440)
     return dialog
 

@@ -100,8 +100,8 @@ class MapView(Raster):
         if self._pair and max(self._pair) < len(self._x):
             ends = [self.dot(row) for row in self._pair]
             painter.setPen(QPen(QColor(colours.text), 1, Qt.PenStyle.DashLine))
-            painter.drawLine(*ends)
-            for end, filled in zip(ends, (True, False), strict=True):
+            painter.drawLine(ends[0], ends[-1])
+            for end, filled in zip(ends, (True, False), strict=False):
                 painter.setPen(QPen(QColor(colours.text), 2))
                 painter.setBrush(QColor(colours.text if filled else colours.card))
                 painter.drawEllipse(end, 5, 5)

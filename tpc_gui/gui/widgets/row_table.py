@@ -20,6 +20,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.wording import count
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip
@@ -212,6 +213,16 @@ class RowTable(Table):
         self._fitted, width = self.rows.headers, self.fontMetrics().horizontalAdvance
         for index, name in enumerate(self.rows.headers[:FITTED_COLUMNS]):
             cells = self.rows.cells(index, self.rows.order[:20])
-            longest = max([name, *cells], key=len)[:90]
+            longest = max([name, *cells], key=len)[: 64 if self.rows.outcome else 90]
             icon = 40 if self.rows.outcome and index == 0 else 0
             self.setColumnWidth(index, max(width(longest), width(name)) + 34 + icon)
+        self._lead_with_text()
+
+    def _lead_with_text(self) -> None:
+        """Beside its group, a row's text is what a person judges it by."""
+        header, dataset = self.horizontalHeader(), self.rows.dataset
+        for index in range(header.count()) if header.sectionsMoved() else ():
+            header.moveSection(header.visualIndex(index), index)
+        if dataset and self.rows.outcome:
+            for text in TEXT.features(dataset)[:1]:
+                header.moveSection(len(RESULT_COLUMNS) + dataset.columns.index(text), 1)

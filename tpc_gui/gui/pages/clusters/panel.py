@@ -13,6 +13,7 @@ from tpc_gui.analysis.presentation.descriptions import Description
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.data import wording
+from tpc_gui.gui.operations.sweeping import sweep
 from tpc_gui.gui.page import Context
 from tpc_gui.gui.pages.clusters.drop_list import DropList
 from tpc_gui.gui.widgets.basics import (
@@ -61,6 +62,13 @@ class ClusterPanel(QWidget):
             "Colour…", "Choose its colour", lambda: correcting.recolour(self._chosen[0]), "link"
         )
         self.ask = button("Ask more", "Ask me more about this group", self._ask_more, "link")
+        tip = "Go through this group's doubtful rows and near misses, a page at a time"
+        self.sweep = button(
+            "Sweep…",
+            tip,
+            lambda: sweep(self, self._controller, correcting, self._chosen[0]),
+            "link",
+        )
         self.heading = label(look="heading", wrap=True)
         self.caption = label(look="muted", wrap=True)
         self.traits = label(wrap=True)
@@ -84,7 +92,7 @@ class ClusterPanel(QWidget):
         details = framed(column(self.heading, self.caption, self.traits, *members, None, spacing=3))
         tools = column(
             row(self.rename, self.merge, self.lock, spacing=6),
-            row(self.colour, self.ask, None, spacing=2),
+            row(self.sweep, self.ask, self.colour, None, spacing=2),
             spacing=2,
         )
         self.setLayout(
@@ -118,6 +126,7 @@ class ClusterPanel(QWidget):
         self.rename.setEnabled(len(chosen) == 1)
         self.colour.setEnabled(len(chosen) == 1)
         self.ask.setEnabled(cluster is not None and not self._locked)
+        self.sweep.setEnabled(self.ask.isEnabled())
         self.merge.setEnabled(bool(chosen) and len(groups.listed) > 1)
         self.lock.setEnabled(bool(chosen))
         self.lock.setText("Unlock" if self._locked else "Lock")

@@ -1,4 +1,6 @@
-"""The choice between guided questions and the paper's method, with the paper's m and |Σ|."""
+"""How questions are asked: the method, picks or pairs, and the paper's m and |Σ|."""
+
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
@@ -20,6 +22,27 @@ def method_choice(controller: Controller) -> Choice:
     choice = Choice("Method", TIP, TITLES, lambda name: controller.configure("method", method=name))
     choice.setMinimumContentsLength(15)
     return choice
+
+
+class FormSwitch(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._buttons = {
+            pairs: button(text, tip, partial(controller.ask_pairs, pairs), "mode")
+            for pairs, text, tip in (
+                (False, "Groups", "Pick a row's group. It takes about half as many answers"),
+                (True, "Pairs", "Say whether two rows belong together"),
+            )
+        }
+        for each in self._buttons.values():
+            each.setCheckable(True)
+        self.setLayout(row(*self._buttons.values(), spacing=2))
+
+    def refresh(self) -> None:
+        self.setVisible(not self._controller.analysis.method.uniform)
+        for pairs, each in self._buttons.items():
+            each.setChecked(pairs == self._controller.results.prefers_pairs)
 
 
 class SampleBar(QWidget):

@@ -1,48 +1,55 @@
-"""One pair at a time, beside the clusters as they form."""
-
-from collections import Counter
+"""One question at a time, beside the clusters as they form."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from tpc_gui.analysis.acts.tally import tally
 from tpc_gui.analysis.diagnostics.check import CheckResult, check_result
 from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.core.picks import Choices
 from tpc_gui.data import wording
 from tpc_gui.gui.document.tasks import Clusters, Eigenpairs, Question
 from tpc_gui.gui.page import Context, Page
-from tpc_gui.gui.pages.questions.method_bar import SampleBar, method_choice
+from tpc_gui.gui.pages.questions.method_bar import FormSwitch, SampleBar, method_choice
 from tpc_gui.gui.pages.questions.movement_chart import MovementChart
+from tpc_gui.gui.pages.questions.picker import Picker
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.gui.widgets.group_list import GroupList
 from tpc_gui.gui.widgets.pair_view import PairView
 
-TITLE = "Are these two in the same group?"
+PAIR, PICK = "Are these two in the same group?", "Which group is this in?"
+COMPARISON = "Are these part of another group?"
+LEAD = "You decide what a group is. The clusters follow your answers."
 FINISHED = "There is nothing left to ask.\nYour answers are kept: go on to the clusters."
 PATIENCE_MS = 400
-"""How long the last pair stays in sight while the next is being chosen."""
+"""How long the last question stays in sight while the next is being chosen."""
 
 
 class QuestionsPage(Page):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, TITLE, "", "Next: Clusters", "Clusters")
+        super().__init__(context, PICK, "", "Next: Clusters", "Clusters")
         controller, answering = self.controller, context.answering
         self.method = method_choice(controller)
-        self.header.insertWidget(1, self.method)
+        self.form = FormSwitch(controller)
+        self.header.insertWidget(1, self.form)
+        self.header.insertWidget(2, self.method)
         self.sample = SampleBar(controller)
         self._asked_of = controller.analysis.dataset
         self.pair = PairView(
             controller, lambda pair, same: controller.answer(pair, same, self._asked_of)
         )
-        self.setFocusProxy(self.pair)
-        self.method.activated.connect(lambda: self.pair.setFocus())
+        self.picker = Picker(context)
+        self.method.activated.connect(lambda: self.setFocus())
         self.message = label(look="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stage = QStackedWidget()
         self._stage.addWidget(card(self.message))
         self._stage.addWidget(self.pair)
+        self._stage.addWidget(self.picker)
+        self.setFocusProxy(self._stage)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(self._hide_pair)
+        self._patience.timeout.connect(lambda: self._show(self._stage.widget(0)))
         self._patience.timeout.connect(self.view_changed)
 
         self.undo = button("Undo", "Take back the last change", controller.undo, "link")
@@ -68,6 +75,8 @@ class QuestionsPage(Page):
         self.map = ClusterMap(controller)
         self.groups = GroupList()
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.groups.setToolTip("Double-click a group to name it")
+        self.groups.doubleClicked.connect(lambda index: self._rename(self.groups.ids[index.row()]))
         self.standing = label(look="heading")
         self.learned = label(look="muted", wrap=True)
         self.moves = MovementChart()
@@ -86,15 +95,11 @@ class QuestionsPage(Page):
     def refresh(self) -> None:
         controller, analysis = self.controller, self.controller.analysis
         known = self._show_question()
-        if self._patience.isActive() and self._stage.currentWidget() is self.pair:
-            return  # The next pair is moments away, and the rest is drawn once, with it.
-        said = Counter(answer.same for answer in analysis.answers if answer.origin != "correction")
-        self.lead.setText(
-            f"{said[True]:,} same  ·  {said[False]:,} different  ·  {said[None]:,} not sure"
-            if analysis.answers
-            else "You decide what a group is. The clusters on the right follow your answers."
-        )
+        if self._patience.isActive() and self._stage.currentIndex():
+            return  # The next question is moments away, and the rest is drawn once, with it.
+        self.lead.setText(tally(analysis.replies) or LEAD)
         self.method.show_value(analysis.settings.method)
+        self.form.refresh()
         self.sample.setVisible(analysis.method.uniform)
         if analysis.method.uniform:
             self.sample.refresh(self.results.design())
@@ -109,34 +114,46 @@ class QuestionsPage(Page):
         self.map.refresh(outcome)
         if self.is_new("outcome", outcome):
             self._show_outcome(outcome)
-        if self.is_new("plan", analysis.plan, analysis.answers, self.pair.pair):
+        if self.is_new("plan", analysis.plan, analysis.replies, self.pair.pair):
             self._show_plan()
 
     def _show_question(self) -> bool:
-        question, self._asked_of = self.results.question(), self.controller.analysis.dataset
-        self.pair.show_pair(question[0] if question else None)
+        known = None if self.context.correcting.waiting else self.results.question()
+        (question,), self._asked_of = known or (None,), self.controller.analysis.dataset
+        self.picker.show_choices(question if isinstance(question, Choices) else None)
+        self.pair.show_pair(None if isinstance(question, Choices) else question)
         problem = self.results.problem(Eigenpairs, Question, Clusters)
         if self.pair.pair:
-            self._patience.stop()
-            if self._stage.currentWidget() is not self.pair:
-                self._stage.setCurrentWidget(self.pair)
-                if self.window().focusWidget() is self._stage:
-                    self.pair.setFocus()
-            self.map.mark(self.pair.pair)
-        elif question == (None,) or problem:
+            self._show(self.pair, PAIR, self.pair.pair)
+        elif choices := self.picker.choices:
+            self._show(self.picker, COMPARISON if choices.peers else PICK, (choices.row,))
+        elif known == (None,) or problem:
             self.message.setText(problem or FINISHED)
-            self._hide_pair()
-            self.map.mark(())
+            self._show(self._stage.widget(0))
         else:
             self.message.setText("Stopped." if self.results.stopped else "Choosing a question…")
-            if self._stage.currentWidget() is self.pair and not self._patience.isActive():
+            if self._stage.currentIndex() and not self._patience.isActive():
                 self._patience.start()
-        return question is not None
+        return known is not None
 
-    def _hide_pair(self) -> None:
-        if self.window().focusWidget() is self.pair:
-            self._stage.setFocus()  # Or Qt would pass it to a button, which Space would press.
-        self._stage.setCurrentIndex(0)
+    def _show(self, view: QWidget | None, title: str = "", rows: tuple[int, ...] = ()) -> None:
+        self._patience.stop()
+        self.title.setText(title or self.title.text())
+        self.map.mark(rows)
+        if view and view is not self._stage.currentWidget():
+            # Left alone, Qt would pass the focus to a button, which Space would then press.
+            focused = self.window().focusWidget() in (self._stage, self.pair, self.picker)
+            if focused:
+                self._stage.setFocus()
+            self._stage.setCurrentWidget(view)
+            self.setFocusProxy(view if rows else self._stage)
+            if focused:
+                self.setFocus()
+
+    def _rename(self, id_: int) -> None:
+        outcome = self.results.last_outcome
+        if outcome and (group := outcome.groups.get(id_)):
+            self.context.correcting.rename(group)
 
     def _show_outcome(self, outcome: Outcome | None) -> None:
         self.groups.show_groups(outcome.groups if outcome else None)
@@ -182,7 +199,7 @@ class QuestionsPage(Page):
             self.notice.say(
                 "info", "These are the questions on clusters that you asked for.", ("Stop", stop)
             )
-        elif self.pair.pair or not analysis.plan:
+        elif self.pair.pair or self.picker.choices or not analysis.plan:
             self.notice.hide()
 
 

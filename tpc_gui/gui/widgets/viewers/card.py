@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QFrame
 
 from tpc_gui.gui.widgets.basics import column, label
 from tpc_gui.gui.widgets.viewers.picture import PictureViewer
-from tpc_gui.gui.widgets.viewers.text import TextViewer
+from tpc_gui.gui.widgets.viewers.text import text_viewer
 
-VIEWERS: dict[str, Any] = {"picture": PictureViewer, "text": TextViewer}
+VIEWERS: dict[str, Any] = {"picture": PictureViewer, "text": text_viewer}
 """By form, from the top. Each is a widget with a `share` of the card's height, whose
 `show_preview` returns whether there is anything to see."""
 
@@ -17,16 +17,19 @@ class RowCard(QFrame):
     def __init__(self, small: bool = False) -> None:
         """A `small` card is for one example among several."""
         super().__init__()
-        self.setProperty("look", "card")
+        self.setProperty("look", "example" if small else "card")
+        self._small = small
         self.title = label(look="muted" if small else "heading")
         self.title.setMinimumWidth(50)
         self.viewers = {form: viewer(small) for form, viewer in VIEWERS.items()}
         shares = [(viewer, viewer.share) for viewer in self.viewers.values()]
-        self.setLayout(column(self.title, *shares, margin=4 if small else 10))
+        self.setLayout(column(self.title, *shares, spacing=2, margin=2 if small else 10))
 
     def show_row(self, title: str, previews: dict[str, Any]) -> bool:
         """Shows what `cards.previews` gave, and returns whether that is more than a title."""
         self.title.setText(title)
         for form, viewer in self.viewers.items():
             viewer.setVisible(form in previews and viewer.show_preview(previews[form]))
-        return not all(viewer.isHidden() for viewer in self.viewers.values())
+        filled = not all(viewer.isHidden() for viewer in self.viewers.values())
+        self.title.setVisible(not (self._small and filled))
+        return filled

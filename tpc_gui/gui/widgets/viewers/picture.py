@@ -17,7 +17,7 @@ class PictureViewer(QWidget):
     def __init__(self, small: bool) -> None:
         super().__init__()
         self.image: QImage | None = None
-        self.setMinimumHeight(48 if small else 120)
+        self.setMinimumHeight(24 if small else 60)
         self.setAccessibleName("Picture")
 
     def show_preview(self, pixels: np.ndarray | None) -> bool:

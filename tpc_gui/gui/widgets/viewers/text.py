@@ -1,18 +1,64 @@
-"""A text in full, to be read and copied from."""
+"""A text: in full, to be read and copied from, or as much of it as there is room for."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QTextLayout
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+LONGEST_SNIPPET = 1_000
+
+
+def text_viewer(small: bool) -> QWidget:
+    return Snippet() if small else TextViewer()
 
 
 class TextViewer(QPlainTextEdit):
     share = 1
 
-    def __init__(self, small: bool) -> None:
+    def __init__(self) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName("Text")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setStyleSheet("" if small else "font-size: 14pt")
+        self.setStyleSheet("font-size: 14pt")
+        self.setMinimumHeight(36)
 
     def show_preview(self, text: str) -> bool:
         self.setPlainText(text)
         return bool(text)
+
+
+class Snippet(QWidget):
+    share = 1
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+
+    def show_preview(self, text: str) -> bool:
+        self.text = " ".join(text[:LONGEST_SNIPPET].split())
+        self.setAccessibleName(self.text)
+        self.update()
+        return bool(text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, layout = self.fontMetrics(), QTextLayout(self.text, self.font())
+        room, units, lines = (
+            max(self.height() // metrics.height(), 1),
+            _units(self.text),
+            list[str](),
+        )
+        layout.beginLayout()
+        while len(lines) < room and (line := layout.createLine()).isValid():
+            line.setLineWidth(self.width())
+            end = line.textStart() + line.textLength() if len(lines) + 1 < room else len(units)
+            lines.append(units[2 * line.textStart() : 2 * end].decode("utf-16-le", "replace"))
+        layout.endLayout()
+        top = (self.height() - len(lines) * metrics.height()) / 2 + metrics.ascent()
+        with QPainter(self) as painter:
+            for index, text in enumerate(lines):
+                short = metrics.elidedText(text.rstrip(), Qt.TextElideMode.ElideRight, self.width())
+                painter.drawText(QPointF(0, top + index * metrics.height()), short)
+
+
+def _units(text: str) -> bytes:
+    """Qt counts places in a text by UTF-16."""
+    return text.encode("utf-16-le", "replace")

@@ -1,0 +1,79 @@
+"""A pick as a question: the groups, the other ways to answer, and their keys."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from tpc_gui.analysis.acts import picking
+from tpc_gui.core.picks import MOST_CHOICES, NONE_OF_THESE, Choices, Pick
+from tpc_gui.gui.page import Context
+from tpc_gui.gui.widgets.basics import button, column, row
+from tpc_gui.gui.widgets.pick_view import PickView
+
+
+class Picker(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._controller, self._correcting = context.controller, context.correcting
+        self.choices: Choices | None = None
+        """Those on the screen, until they are answered."""
+        self._dataset = self._controller.analysis.dataset
+        self.view = PickView(self._controller, self._pick, self._correcting.rename)
+        none, unsure = partial(self._pick, NONE_OF_THESE), partial(self._pick, None)
+        others = (
+            ("None of these", "N", "It is in another group, perhaps a new one", none),
+            ("Type a name…", "/", "Put it in any group, or start a new one", self._name),
+            ("Set aside", "X", "It belongs to no group: ask no more about it", self._set_aside),
+            ("Not sure", "Space", "Move on to another row", unsure),
+        )
+        buttons = [button(f"{text}  ({key})", tip, act, "reply") for text, key, tip, act in others]
+        for each in buttons:  # With the focus on one, Space would not be "not sure".
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column((self.view, 1), row(*((each, 1) for each in buttons), spacing=6)))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("The row and its likeliest groups")
+        keys: dict[str, Callable[[], None]] = {key: act for _, key, _, act in others[:-1]}
+        keys |= {str(at + 1): partial(self._pick, at) for at in range(MOST_CHOICES)}
+        for key, act in keys.items():
+            QShortcut(key, self, act).setAutoRepeat(False)
+
+    def show_choices(self, choices: Choices | None) -> None:
+        """With None the last ones stay in sight, but cannot be answered."""
+        self._dataset = self._controller.analysis.dataset
+        self.choices = choices if choices and self.view.show_choices(choices) else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not a shortcut, since Space must still press a button that has the focus.
+        if event.key() != Qt.Key.Key_Space:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self._pick(None)
+
+    def _pick(self, choice: int | None) -> None:
+        if self.choices is None or (choice or 0) >= max(len(self.choices.groups), 1):
+            return
+        choices, self.choices = self.choices, None
+        pick = Pick(choices.row, choices.groups, choice)
+        self.setFocus()
+        if choices.peers:
+            self._correcting.on_groups("answer", partial(picking.compared, pick=pick))
+        else:
+            self._controller.edit("answer", lambda now: now.answered(pick), rows_of=self._dataset)
+
+    def _name(self) -> None:
+        if choices := self.choices:
+            self._correcting.ask_for_group(
+                "Which group is it in?", "Put it there", partial(self._put, choices)
+            )
+
+    def _put(self, choices: Choices, target: int | str) -> None:
+        self.choices = None
+        self._correcting.on_groups("answer", partial(picking.named, choices=choices, target=target))
+
+    def _set_aside(self) -> None:
+        if choices := self.choices:
+            self.choices = None
+            self._correcting.set_aside((choices.row, *choices.peers))

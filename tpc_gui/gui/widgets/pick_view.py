@@ -1,0 +1,172 @@
+"""One row beside the groups that it may be in, each with its name and firm examples."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
+
+from tpc_gui.analysis.document.groups import Group
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.core.clustering import ASIDE
+from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
+from tpc_gui.gui.widgets.basics import Elided, button, column, framed, label, row
+from tpc_gui.gui.widgets.columns import ColumnChoice
+from tpc_gui.gui.widgets.group_list import swatch
+from tpc_gui.gui.widgets.strips import COLUMN_WIDTH, Strip, Strips, strips
+from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Tile, previews
+
+PICTURE_SIZE = 600
+ACROSS = 3
+NAME_WIDTH = 190
+MARGIN = 6
+
+
+class GroupTile(Tile):
+    def __init__(self, key: int, pressed: Callable[[], object], name: Callable[[Group], object]):
+        self._group: Group | None = None
+        content = column(spacing=2, margin=MARGIN)
+        super().__init__(content, pressed)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._content, self._key = content, key
+        self._dot, self.title = label(), Elided("heading")
+        tip = "Give this group a name"
+        self.name = button("Name…", tip, lambda: self._group and name(self._group), "link")
+        self.name.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.examples, self.values = Glance(MOST_EXAMPLES), Strips()
+        keycap = label(str(key), "key")
+        keycap.setFixedSize(22, 22)
+        self._head = framed(row(keycap, self._dot, (self.title, 1), self.name, spacing=5))
+        self._head.setMinimumHeight(self.name.sizeHint().height())
+        for part in (self._head, self.examples, self.values):
+            content.addWidget(part, int(part is not self._head))
+
+    def arrange(self, in_line: bool) -> None:
+        direction = QBoxLayout.Direction
+        self._content.setDirection(direction.LeftToRight if in_line else direction.TopToBottom)
+        self._content.setContentsMargins(MARGIN, MARGIN * (not in_line), MARGIN, 2 * (not in_line))
+        self._head.setMinimumWidth(NAME_WIDTH * in_line)
+        self._head.setMaximumWidth(NAME_WIDTH if in_line else 100_000)
+        self.examples.setVisible(not in_line)
+        self.values.setVisible(in_line)
+
+    def show_group(self, group: Group | None, nameable: bool) -> None:
+        self._group, self.values.colour = group, group.colour if group else None
+        self.title.setText(group.title if group else "")
+        self.setAccessibleName(f"Choice {self._key}: {self.title.text()}")
+        self._dot.setVisible(group is not None)
+        if group:
+            self._dot.setPixmap(swatch(group.colour).pixmap(QSize(16, 16)))
+        self.name.setVisible(nameable and group is not None and not group.name)
+        self.values.update()
+
+
+class PickView(QWidget):
+    """With no `picked` it only shows a pick that was made."""
+
+    def __init__(
+        self,
+        controller: Controller,
+        picked: Callable[[int], object] | None = None,
+        name: Callable[[Group], object] = id,
+    ) -> None:
+        super().__init__()
+        self._controller, self._live = controller, picked is not None
+        self._shown: tuple[Dataset, Choices] | None = None
+        self.subject = Glance(MOST_EXAMPLES, small=False)
+        self._headings, self.values, self._title = Strips(), Strips(bold=True), Elided("heading")
+        self._headings.setMinimumHeight(2 * self.fontMetrics().height())
+        self._title.setFixedWidth(NAME_WIDTH - 8)
+        line = row(self._title, (column(self._headings, self.values, spacing=0), 1), spacing=2)
+        line.setContentsMargins(MARGIN + 7, MARGIN, MARGIN - 1, MARGIN)
+        self._line = framed(line, "card")
+        self._cells = Elided("muted")
+        self.columns = ColumnChoice(controller, self._compare)
+        self.tiles = [
+            GroupTile(at + 1, partial(picked or id, at), name) for at in range(MOST_CHOICES)
+        ]
+        self._grid = QGridLayout()
+        self._in_line: bool | None = None
+        self._layout = column(
+            (self.subject, 1), self._cells, self._line, (self._grid, 3), self.columns, spacing=6
+        )
+        self.setLayout(self._layout)
+        self.subject.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def show_choices(self, choices: Choices, chosen: int | None = None) -> bool:
+        """Whether they are in sight. Until then the last ones stay, so that nothing flickers."""
+        dataset, rows = self._controller.analysis.dataset, (choices.row, *choices.peers)
+        if self._controller.results.profiles() is None:
+            return False
+        if self._shown != (dataset, choices):
+            sizes = {row: SMALL_PICTURE for examples in choices.groups for row in examples}
+            task = QuestionPictures if self._live else DialogPictures
+            shown = previews(self._controller, task, sizes | dict.fromkeys(rows, PICTURE_SIZE))
+            if shown is None:
+                return False
+            self._shown = dataset, choices
+            self.columns.rank()
+            self._arrange(not shown[choices.row], cards.has_pictures(dataset))
+            self.subject.show_rows(dataset, rows, shown)
+            self._title.setText(", ".join(cards.title(dataset, row) for row in rows))
+            for tile, examples in zip(self.tiles, choices.groups, strict=False):
+                tile.examples.show_rows(dataset, examples, shown)
+            self._compare()
+        for at, tile in enumerate(self.tiles):
+            tile.setVisible(at < len(choices.groups))
+            tile.setCheckable(at == chosen)
+            tile.setChecked(at == chosen)
+            if at < len(choices.groups):
+                tile.show_group(self._group_of(choices.groups[at]), self._live)
+        return True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._compare()
+
+    def _group_of(self, examples: tuple[int, ...]) -> Group | None:
+        """The clusters may lag the answers, and then know only the rows of earlier ones."""
+        outcome = self._controller.results.last_outcome
+        if outcome is None or not examples:
+            return None
+        current = outcome.analysis.log == self._controller.analysis.log
+        known = [row for row in examples if current or row in outcome.clustering.sample]
+        label = outcome.clustering.labels[known[0]] if known else ASIDE
+        return None if label == ASIDE else outcome.groups.clusters[label]
+
+    def _arrange(self, in_line: bool, pictures: bool) -> None:
+        """Rows of a table are compared column by column, so their groups get a line each."""
+        self._layout.setStretch(0, 2 if pictures else 1)
+        if in_line == self._in_line:
+            return
+        self._in_line, across = in_line, 1 if in_line else ACROSS
+        self._grid.setSpacing(4 if in_line else 8)
+        for at, tile in enumerate(self.tiles):
+            self._grid.addWidget(tile, *divmod(at, across))
+            self._grid.setRowStretch(at, at < MOST_CHOICES // across)
+            self._grid.setColumnStretch(at, at < across)
+            tile.arrange(in_line)
+        self.subject.setVisible(not in_line)
+        self._line.setVisible(in_line)
+        self.columns.setVisible(in_line)
+
+    def _compare(self) -> None:
+        profiles = self._controller.results.profiles()
+        if self._shown is None or profiles is None:
+            return
+        dataset, choices = self._shown
+        if dataset is not self._controller.analysis.dataset:
+            return
+        room = max((self.width() - NAME_WIDTH) // COLUMN_WIDTH, 1)
+        columns, rows = self.columns.take(room), (choices.row, *choices.peers)
+        own = strips(columns, profiles, rows)
+        cells = (f"{each.name}: {strip.text}" for each, strip in zip(columns, own, strict=True))
+        self._cells.setText("  ·  ".join(cells))
+        self._cells.setVisible(bool(columns) and not (self._in_line or choices.peers))
+        self._headings.show_strips([Strip(each.name) for each in columns])
+        self.values.show_strips(own)
+        for tile, examples in zip(self.tiles, choices.groups, strict=False):
+            tile.values.show_strips(strips(columns, profiles, examples, rows) if examples else [])

@@ -1,0 +1,71 @@
+"""A few rows at a glance, on a tile that can be pressed."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QLayout, QPushButton, QSizePolicy, QWidget
+
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.tasks import Pictures
+from tpc_gui.gui.widgets.basics import as_tip, row
+from tpc_gui.gui.widgets.viewers.card import RowCard
+
+Previews = dict[int, dict[str, Any]]
+"""By row."""
+SMALL_PICTURE = 240
+LONGEST_TIP = 600
+
+
+def previews(
+    controller: Controller, task: type[Pictures], sizes: dict[int, int]
+) -> Previews | None:
+    """Of these rows, with pictures of these sizes. None while those are being loaded."""
+    dataset = controller.analysis.dataset
+
+    def load(*_: object) -> Previews:
+        return {at: cards.previews(dataset, at, size) for at, size in sizes.items()}
+
+    if not cards.has_pictures(dataset):  # Only pictures are slow enough to need a job.
+        return load()
+    return controller.results.derive(task((dataset, tuple(sizes.items()))), load)
+
+
+class Glance(QWidget):
+    """Rows in their own form: pictures side by side, anything else one under another."""
+
+    def __init__(self, most: int, small: bool = True) -> None:
+        super().__init__()
+        self.cards = [RowCard(small) for _ in range(most)]
+        self._layout = row(*((each, 1) for each in self.cards), spacing=2 if small else 8)
+        self.setLayout(self._layout)
+        self._small = small
+
+    def show_rows(self, dataset: Dataset, rows: Sequence[int], shown: Previews) -> None:
+        across = cards.has_pictures(dataset) or not self._small
+        direction = QBoxLayout.Direction
+        self._layout.setDirection(direction.LeftToRight if across else direction.TopToBottom)
+        for place, each in enumerate(self.cards):
+            each.setVisible(place < len(rows))
+            if place < len(rows):
+                title, forms = cards.title(dataset, rows[place]), shown[rows[place]]
+                each.show_row(title, forms)
+                if self._small:
+                    each.setToolTip(as_tip(f"{title}\n{forms.get('text', '')}"[:LONGEST_TIP]))
+
+
+class Tile(QPushButton):
+    """The widgets on it leave its clicks to it."""
+
+    def __init__(self, content: QLayout, pressed: Callable[[], object]) -> None:
+        super().__init__(autoDefault=False)
+        self.setProperty("look", "tile")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(content)
+        self.clicked.connect(lambda: pressed())
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
