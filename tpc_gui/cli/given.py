@@ -38,7 +38,9 @@ def take_given(analysis: Analysis, options: Namespace, progress: Progress) -> An
                 f"The column {quote(column)} of {analysis.dataset.name} is given to both --truth "
                 "and --labels. Give it to one of them."
             )
-        analysis = given.tag_from_column(analysis, column)
+        analysis = given.tag_from_column(
+            analysis, column, given.column_tags(analysis.dataset, column)
+        )
     elif options.labels is not None:
         path = _spared(Path(options.labels), options.out)
         tagged = read_tags(analysis.dataset, path)

@@ -13,6 +13,7 @@ from tpc_gui.gui.document.tasks import Clusters, Eigenpairs
 from tpc_gui.gui.operations.answering import Answering
 from tpc_gui.gui.operations.correcting import Correcting
 from tpc_gui.gui.operations.files import Files
+from tpc_gui.gui.operations.given import Given
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.notice import Notice
 
@@ -25,6 +26,7 @@ class Context:
     files: Files
     answering: Answering
     correcting: Correcting
+    given: Given
     go_to: Callable[[str], None]
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -103,13 +101,13 @@ def test_a_column_of_tags_is_no_feature_and_its_cells_stay_as_typed(tmp_path):
     table = pd.DataFrame(POINTS).add_prefix("x").assign(code=["007", "1.50", "?"] + [""] * 87)
     table.assign(none="").to_csv(tmp_path / "data.csv", index=False)
     before = Analysis(load(Source(str(tmp_path / "data.csv"), roles={"code": "feature"})))
-    analysis = given.tag_from_column(before, "code")
+    analysis = given.tag_from_column(before, "code", given.column_tags(before.dataset, "code"))
     assert analysis.dataset.column("code").role == "ignored" and analysis.log.tags == 2
     assert names_by_row(analysis, Pipeline())[:2].tolist() == ["007", "1.50"]
     with pytest.raises(InputError, match="is empty"):
-        given.tag_from_column(before, "none")
+        given.column_tags(before.dataset, "none")
     with pytest.raises(InputError, match="names the rows"):
-        given.tag_from_column(replace(before, dataset=before.dataset.with_role("x0", "id")), "x0")
+        given.column_tags(before.dataset.with_role("x0", "id"), "x0")
 
 
 def test_a_name_for_every_row_is_refused():

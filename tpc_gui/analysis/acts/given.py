@@ -17,6 +17,7 @@ from tpc_gui.analysis.document.statements import Found, Place, Seen
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.rowset import RowSet
+from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.inference.numbers import is_mark
 from tpc_gui.data.wording import quote
 
@@ -73,26 +74,27 @@ def tag(analysis: Analysis, tags: Tags, source: str) -> Analysis:
     return _saying(analysis, [*founded, *placed])
 
 
-def tag_from_column(analysis: Analysis, name: str) -> Analysis:
-    """The column is then ignored: as a feature or as the true class it would flatter the result."""
-    dataset = analysis.dataset
-    column = dataset.column(name)
-    if column.role == "id":
-        raise InputError(
-            f"The column {quote(name)} of {dataset.name} names the rows. Choose one that names "
-            "their groups."
-        )
+def filled_rows(column: Column) -> np.ndarray:
+    if column.levels is not None:
+        return np.flatnonzero(column.values >= 0)
     # Among numbers a word counts as missing, but it is as good a name as they are.
-    blank = is_mark(column.typed(0, dataset.n)) if column.levels is None else column.values < 0
-    rows = np.flatnonzero(~blank)
-    if not len(rows):
-        raise InputError(
-            f"The column {quote(name)} of {dataset.name} is empty. Choose one that names the "
-            "groups of some rows."
-        )
-    if column.role != "ignored":
-        analysis = replace(analysis, dataset=dataset.with_role(name, "ignored"))
-    return tag(analysis, dict(zip(rows.tolist(), column.cells(rows), strict=True)), name)
+    return np.flatnonzero(~is_mark(column.typed(0, len(column.values))))
+
+
+def column_tags(dataset: Dataset, name: str) -> Tags:
+    column, subject = dataset.column(name), f"The column {quote(name)} of {dataset.name}"
+    if column.role == "id":
+        raise InputError(f"{subject} names the rows. Choose one that names their groups.")
+    if not len(rows := filled_rows(column)):
+        raise InputError(f"{subject} is empty. Choose one that names the groups of some rows.")
+    return dict(zip(rows.tolist(), column.cells(rows), strict=True))
+
+
+def tag_from_column(analysis: Analysis, name: str, tags: Tags) -> Analysis:
+    """The column is then ignored: as a feature or as the true class it would flatter the result."""
+    if analysis.dataset.column(name).role != "ignored":
+        analysis = replace(analysis, dataset=analysis.dataset.with_role(name, "ignored"))
+    return tag(analysis, tags, name)
 
 
 def add_names(analysis: Analysis, anchors: Mapping[str, tuple[int, ...]]) -> Analysis:

@@ -37,7 +37,7 @@ def ask_name(
     name, problem = _name_field(group.name, f"Group {group.number}"), label(look="muted", wrap=True)
     dialog = panel(parent, f"Rename {group.title}", form(name), problem, accept="Rename")
     others = [other for other in groups if other.id != group.id]
-    name.textChanged.connect(lambda text: _object(dialog, problem, name_problem(text, others)))
+    name.textChanged.connect(lambda text: hold(dialog, problem, name_problem(text, others)))
     dialog.accepted.connect(lambda: done(name.text()))
     dialog.open()
     name.selectAll()
@@ -87,7 +87,7 @@ def ask_merger(
 
     def update() -> None:
         heir.offer({group.id: group.title for group in ticked()})
-        _object(dialog, advice, "Tick the groups that are really one." * (len(ticked()) < 2))
+        hold(dialog, advice, "Tick the groups that are really one." * (len(ticked()) < 2))
         rows = count(sum(group.size for group in ticked()), "row")
         advice.setText(advice.text() or f"They become one group of {rows}. No other row moves.")
 
@@ -173,7 +173,7 @@ def _ok(dialog: QDialog) -> QWidget:
     return buttons.button(QDialogButtonBox.StandardButton.Ok)
 
 
-def _object(dialog: QDialog, place: QLabel, problem: str | None) -> None:
+def hold(dialog: QDialog, place: QLabel, problem: str | None) -> None:
     """Say what is wrong, and hold the dialog until it is put right."""
     place.setText(problem or "")
     _ok(dialog).setEnabled(not problem)

@@ -15,6 +15,7 @@ from tpc_gui.gui.jobs import Jobs
 from tpc_gui.gui.operations.answering import Answering
 from tpc_gui.gui.operations.correcting import Correcting
 from tpc_gui.gui.operations.files import Files
+from tpc_gui.gui.operations.given import Given
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.pages.clusters.page import ClustersPage
@@ -49,6 +50,7 @@ class Workspace(QWidget):
         self.files: Files = Files(self, self.controller, notice)
         self.answering: Answering = Answering(self, self.controller, self.go_to)
         self.correcting = Correcting(self, self.controller)
+        self.given: Given = Given(self, self.controller)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         self._standing = Notice()
@@ -92,6 +94,8 @@ class Workspace(QWidget):
         origins = Counter(answer.origin for answer in controller.analysis.replies)
         if marked := [f"{origins[key]:,} {word}" for key, word in MARKED.items() if origins[key]]:
             answers += f" ({', '.join(marked)})"
+        if tags := controller.analysis.log.tags:
+            answers += f"  ·  {wording.count(tags, 'tag')}"
         if corrections := controller.analysis.log.corrections:
             answers += f"  ·  {wording.count(corrections, 'correction')}"
         saved = "saved" if controller.project.named else "saved as a draft"
@@ -107,7 +111,7 @@ class Workspace(QWidget):
     def _built(self, name: str) -> Page:
         if name not in self._pages:
             context = Context(
-                self.controller, self.files, self.answering, self.correcting, self.go_to
+                self.controller, self.files, self.answering, self.correcting, self.given, self.go_to
             )
             self._pages[name] = PAGE_TYPES[name](context)
             self._pages[name].view_changed.connect(self._redraw.start)

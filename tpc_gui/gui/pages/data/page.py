@@ -24,6 +24,7 @@ ATTACH = " To compare the items by more than this, attach a table that describes
 class DataPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Is this your data?", "", "Next: Spectrum", "Spectrum")
+        self.header.insertWidget(1, context.given.offer())
         self.preview = RowTable("Preview of the data")
         self.preview.refused.connect(lambda text: self.controller.told.emit("warning", text))
         self._gallery = Gallery("Preview of the pictures", self.preview.rows, self.controller)
