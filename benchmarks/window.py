@@ -94,7 +94,7 @@ class _Paints(QObject):
 def _waits(path: Path, answers: int) -> list[float]:
     user = launch()
     user.open(path)
-    user.click("Questions")
+    user.ask_pairs()
     paints, view = _Paints(), user.page.pair
     view.comparison.installEventFilter(paints)
     waits, classes = [], user.analysis.dataset.classes
@@ -146,6 +146,7 @@ def _tour(path: Path, out: Path) -> list[list[object]]:
     for page in PAGES[1:3]:
         with stalls.step(f"{page} page"):
             user.click(page)
+    user.click("Pairs")
     with stalls.step("Simulating 200 answers"):
         user.simulate(200)
     with stalls.step("Clusters page and map"):
@@ -217,6 +218,7 @@ def _cancels(path: Path, out: Path) -> list[list[object]]:
     cancel("Placing the rows", show("Questions"), (0.3, 1, 2))
     cancel("Simulating", lambda: user.controller.simulate(1000, 0.1, 0), (0.3, 1, 2))
     resume()
+    user.click("Pairs")
     user.simulate(200)
     cancel("Map and descriptions", show("Clusters"), (0.3, 1, 3))
     cancel("Diagnostics", show("Diagnostics"), (0.1, 0.4))

@@ -17,7 +17,7 @@ window=$(timeout 90 xdotool search --sync --name 'dots.csv') || exit 1
 xdotool windowfocus --sync "$window"
 sleep 0.5
 xdotool key ctrl+3
-for _ in 1 2 3 4 5 6 7 8; do sleep 0.7; xdotool key d; done
+for key in n n n n n p d d d d d d d d; do sleep 0.7; xdotool key $key; done
 kill -0 $app
 """
 
@@ -36,6 +36,7 @@ def test_a_real_window_takes_real_keys_and_a_kill_loses_none(tmp_path):
     (draft,) = tmp_path.rglob("*.tpc")
     project = SavedProject(draft)
     assert len(project.tables.answers) >= 1
+    assert project.tables.statements[0].kind == "pick"
     project.close()
 
 

@@ -99,7 +99,15 @@ def shells(tmp_path):
 
 @pytest.fixture
 def asking(user, shells):
-    """A user at the first question about the shells."""
+    """A user at the first pair of shells."""
+    user.open(shells)
+    user.ask_pairs()
+    return user
+
+
+@pytest.fixture
+def picking(user, shells):
+    """A user at the first pick among the shells."""
     user.open(shells)
     user.click("Questions")
     return user

@@ -179,6 +179,10 @@ class Driver:
         self.activate()
         QTest.keyClick(self.window.focusWidget(), key)
 
+    def ask_pairs(self):
+        self.click("Questions")
+        self.click("Pairs")
+
     def question(self):
         self.until(lambda: self.page.pair.pair is not None)
         return self.page.pair.pair
@@ -190,6 +194,21 @@ class Driver:
             a, b = self.question()
             self.press(Qt.Key.Key_S if classes[a] == classes[b] else Qt.Key.Key_D)
             assert self.analysis.answers[-1].pair == (min(a, b), max(a, b))
+
+    def choices(self):
+        self.until(lambda: self.page.picker.choices is not None)
+        return self.page.picker.choices
+
+    def pick_groups(self, count):
+        """Pick by key, as somebody who knows the true classes."""
+        classes = self.analysis.dataset.classes
+        for _ in range(count):
+            choices = self.choices()
+            shown = [classes[examples[0]] for examples in choices.groups]
+            own = classes[choices.row]
+            self.press(str(shown.index(own) + 1) if own in shown else "n")
+            self.until(lambda: not self.window.workspace.correcting.waiting)
+            assert self.analysis.replies[-1].row == choices.row
 
     def simulate(self, budget, wrong=0):
         self.menu("Simulate")

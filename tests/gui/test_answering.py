@@ -92,7 +92,7 @@ def test_the_papers_method_keeps_to_its_sample_and_skips_what_is_implied(asking)
 def test_three_rows_with_every_pair_answered_is_a_finished_state(user, tmp_path):
     (tmp_path / "three.csv").write_text("x,y\n1.5,2\n3.5,1\n8.5,9\n")
     user.open(tmp_path / "three.csv")
-    user.click("Questions")
+    user.ask_pairs()
     while user.page.pair.pair:
         user.click("Different")
     assert "nothing left to ask" in user.text()

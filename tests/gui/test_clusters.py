@@ -110,7 +110,7 @@ def test_pictures_appear_on_the_cards_and_in_the_gallery_without_their_class(
             Image.fromarray(pixels).save(tmp_path / "pictures" / kind / f"{index}.png")
     chooser.append(tmp_path / "pictures")
     user.click("Open a folder")
-    user.click("Questions")
+    user.ask_pairs()
     assert user.page.pair.cards[0].viewers["picture"].image.size().toTuple() == (40, 30)
     assert "reds" not in user.text()
     assert "blues" not in user.text()

@@ -36,6 +36,7 @@ def test_unnamed_work_is_offered_at_the_next_start(asking, launch):
     again = launch()
     assert "shells.csv: 5 answers" in again.text()
     again.click("Resume")
+    again.click("Pairs")
     assert (said(again.analysis), again.question()) == (answers, pair)
     again.click("Undo")
     assert said(again.analysis) == answers[:-1]

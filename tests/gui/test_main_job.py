@@ -28,6 +28,7 @@ def click_through(user, chooser, data, out, give_answers):
 
 def test_from_a_file_to_the_export_answering_by_hand(user, chooser, shells, tmp_path):
     def by_mouse():
+        user.click("Pairs")
         classes = user.analysis.dataset.classes
         for _ in range(14):
             a, b = user.question()
@@ -46,6 +47,7 @@ def test_window_command_and_estimator_agree_when_simulating(
     user, chooser, shells, tmp_path, method
 ):
     def simulate():
+        user.click("Pairs")
         if method == "paper":
             user.choose("Method", "The paper's")
         user.simulate(40, wrong=10)

@@ -56,7 +56,8 @@ class Monkey:
         return QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
 
     def control(self):
-        widgets = [w for w in self.front.findChildren(QWidget) if isinstance(w, CONTROLS)]
+        self.searched = self.front  # PySide drops a popup's children along with its wrapper.
+        widgets = [w for w in self.searched.findChildren(QWidget) if isinstance(w, CONTROLS)]
         widget = self.chance.choice([w for w in widgets if w.isVisible()] or [self.front])
         return widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
 
@@ -133,8 +134,11 @@ class Auditor:
             return
         now, before = controller.analysis, self.analysis
         if controller is self.controller and now.dataset.reading is not before.dataset.reading:
+            # Where the first lines are skipped, sorting takes some rows away and brings others.
+            both = set(before.dataset.ids(slice(None))) & set(now.dataset.ids(slice(None)))
             for old, new in zip(spelled(before), spelled(now), strict=False):
-                assert old is None or new is None or new <= old or old <= new
+                if old is not None and new is not None:
+                    assert new <= old or old <= new or both.isdisjoint(old ^ new)
         with SavedProject(controller.project.path) as saved:
             assert saved.match(now.dataset).analysis.log == now.log
         self.controller, self.analysis, self.audits = controller, now, self.audits + 1

@@ -94,6 +94,6 @@ def test_a_table_is_attached_to_a_network(user, chooser, tmp_path):
     user.open(tmp_path / "links.csv")
     chooser.append(tmp_path / "ages.csv")
     user.click("Attach")
-    user.click("Questions")
+    user.ask_pairs()
     assert user.page.pair.cards[0].viewers["text"].toPlainText().startswith("Linked to: n")
     assert [line.name for line in user.page.pair.comparison.lines] == ["age"]

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 Key = QKeySequence.StandardKey
 PAGE_KEYS = {
+    "Ask about groups": "G",
+    "Ask about pairs": "P",
     "Pick a group": "1 to 6",
     "None of these": "N",
     "Type a group's name": "/",

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.core.methods import METHODS
@@ -31,12 +32,13 @@ class FormSwitch(QWidget):
         self._buttons = {
             pairs: button(text, tip, partial(controller.ask_pairs, pairs), "mode")
             for pairs, text, tip in (
-                (False, "Groups", "Pick a row's group. It takes about half as many answers"),
-                (True, "Pairs", "Say whether two rows belong together"),
+                (False, "Groups", "Pick a row's group. It takes about half as many answers (G)"),
+                (True, "Pairs", "Say whether two rows belong together (P)"),
             )
         }
         for each in self._buttons.values():
             each.setCheckable(True)
+            QShortcut(each.text()[0], self, each.click)
         self.setLayout(row(*self._buttons.values(), spacing=2))
 
     def refresh(self) -> None:
