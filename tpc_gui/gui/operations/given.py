@@ -74,10 +74,10 @@ class Given:
                 return
             change = partial(given.tag, tags=tagged.tags, source=path.name)
             text = self._take("tags", change, dataset, f"{path.name} has no new tags.")
+            if text:
+                controller.told.emit("warning" if tagged.errors else "good", text)
             if text and tagged.errors:
                 given_dialogs.show_lines(self._parent, text, tagged.errors)
-            elif text:
-                controller.told.emit("good", text)
 
         controller.run(Taking("Importing tags"), lambda _: read_tags(dataset, path), done)
 

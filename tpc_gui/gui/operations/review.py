@@ -27,7 +27,7 @@ from tpc_gui.gui.widgets.pick_view import PickView
 from tpc_gui.gui.widgets.row_table import RowTable
 from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 
-HEADERS = {"No.": 52, "What was said": 290, "From": 78, "Note": 100}
+HEADERS = {"No.": 52, "What was said": 270, "From": 92, "Note": 100}
 ORIGINS = {"person": "you", "correction": "corrected"}
 ALL, CORRECTIONS, RETRACTED = range(-3, 0)
 """What can be listed, besides each contradiction by its number."""
@@ -38,15 +38,13 @@ class Reviewing(Derived[Review]):
 
 
 class StatementModel(QAbstractTableModel):
-    analysis: Analysis
+    outcome: Outcome
     found: Review
     positions: tuple[int, ...] = ()
 
-    def show_statements(
-        self, analysis: Analysis, found: Review, positions: tuple[int, ...]
-    ) -> None:
+    def show_statements(self, outcome: Outcome, found: Review, positions: tuple[int, ...]) -> None:
         self.beginResetModel()
-        self.analysis, self.found, self.positions = analysis, found, positions
+        self.outcome, self.found, self.positions = outcome, found, positions
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -59,9 +57,10 @@ class StatementModel(QAbstractTableModel):
         if role not in (DISPLAY, TIP):
             return None
         position = self.positions[index.row()]
-        said, words = self.analysis.log.statements[position], self.found.corrections.get(position)
+        said = self.outcome.analysis.log.statements[position]
+        words = self.found.corrections.get(position)
         if isinstance(said, Reply):
-            words = words or _reply_in_words(self.analysis.dataset, said)
+            words = words or _reply_in_words(self.outcome, said)
         origin = said.author or ORIGINS.get(said.origin, said.origin)
         cell = (position + 1, words, origin, self.found.notes.get(position, ""))[index.column()]
         return as_tip(str(cell)) if role == TIP else cell
@@ -138,7 +137,7 @@ class ReviewList(QWidget):
             RETRACTED: found.retracted,
             **{at: chain.positions for at, chain in enumerate(found.chains)},
         }[chosen]
-        self.statements.show_statements(analysis, found, positions)
+        self.statements.show_statements(self._shown[0], found, positions)
         self.table.selectRow(0)
         said = count(len(analysis.replies), "answer"), count(analysis.log.corrections, "correction")
         self._count.setText(f"{', '.join(said)}; {found.suspects:,} in doubt")
@@ -194,10 +193,13 @@ class ReviewList(QWidget):
         self._controller.edit(name, lambda analysis: change(analysis, chosen))
 
 
-def _reply_in_words(dataset: Dataset, reply: Reply) -> str:
+def _reply_in_words(outcome: Outcome, reply: Reply) -> str:
+    """A pick goes by the group that its chosen example is in now."""
+    dataset = outcome.analysis.dataset
     names = [cards.title(dataset, at) for at in asked_about(reply)]
     if isinstance(reply, Pick) and (firm := reply.firm()) and firm[0].same:
-        return f"{names[0]}: in the group of {cards.title(dataset, firm[0].b)}"
+        group = outcome.groups.name_of(outcome.clustering.labels[firm[0].b])
+        return f"{names[0]}: with {cards.title(dataset, firm[0].b)}, in {group}"
     return f"{' and '.join(names)}: {verdict(reply)}"
 
 

@@ -19,7 +19,7 @@ from tpc_gui.gui.operations.correcting import Correcting
 from tpc_gui.gui.widgets.basics import Elided, button, column, framed, label, row, set_look
 from tpc_gui.gui.widgets.columns import ColumnChoice
 from tpc_gui.gui.widgets.dialogs import bare_panel
-from tpc_gui.gui.widgets.strips import Strip, Strips, strips
+from tpc_gui.gui.widgets.strips import Headings, Strips, strips
 from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Previews, Tile, previews
 
 NAME_WIDTH, MARK_WIDTH = 130, 22
@@ -34,9 +34,8 @@ class Sweeping(Derived[Sweep]):
 
 class RowTile(Tile):
     def __init__(self, marked: Callable[[], None]) -> None:
-        self.mark, self.title = label(), Elided()
+        self.mark, self.title = label(), Elided(width=NAME_WIDTH)
         self.mark.setFixedWidth(MARK_WIDTH)
-        self.title.setFixedWidth(NAME_WIDTH)
         self.glance, self.values = Glance(1), Strips()
         parts = self.mark, self.title, (self.glance, 1), (self.values, 1)
         content = row(*parts, spacing=0)
@@ -60,9 +59,8 @@ class SweepView(QWidget):
         """The page on the screen, until it is confirmed."""
         self._shown: tuple[Outcome, Sweep] | None = None
         self._heading, self._effect = Elided("title"), Elided("muted")
-        self.examples, self._typical, self._headings = Glance(MOST_EXAMPLES), Strips(), Strips()
+        self.examples, self._typical, self._headings = Glance(MOST_EXAMPLES), Strips(), Headings()
         self.examples.setFixedHeight(84)
-        self._headings.setMinimumHeight(2 * self.fontMetrics().height())
         caption = label("Typical of it", "heading")
         caption.setFixedWidth(NAME_WIDTH + MARK_WIDTH)
         self._values = framed(column(self._headings, self._typical, spacing=0))
@@ -71,6 +69,9 @@ class SweepView(QWidget):
         self.columns = ColumnChoice(controller, self._compare)
         self.tiles = [RowTile(self._count_marks) for _ in range(PAGE)]
         self._grid = QGridLayout()
+        for tile in self.tiles:  # Here for the order of Tab. The first page gives their places.
+            self._grid.addWidget(tile, 0, 0)
+            tile.hide()
         tip = "The ticked rows are in this group, and the crossed ones are not"
         self.confirm = button("Confirm", tip, self._confirm, "primary")
         self.confirm.setMinimumWidth(260)
@@ -151,17 +152,17 @@ class SweepView(QWidget):
         profiles = self._controller.results.profiles()
         if self._shown and profiles is not None and (sweep := self._shown[1]).examples:
             columns = self.columns.take(MOST_COLUMNS)
-            self._headings.show_strips([Strip(each.name) for each in columns])
-            self._typical.show_strips(strips(columns, profiles, sweep.examples))
+            self._headings.show_columns(columns)
+            self._typical.show_strips(strips(columns, profiles, sweep.examples, of_examples=True))
             for tile, position in zip(self.tiles, sweep.rows, strict=False):
                 tile.values.colour = self._typical.colour
-                shown = strips(columns, profiles, [position], sweep.examples)
-                tile.values.show_strips([Strip(x.text, x.references, x.places) for x in shown])
+                tile.values.show_strips(strips(columns, profiles, sweep.examples, [position]))
 
     def _confirm(self) -> None:
         if self.sweep and self.sweep.rows and self._shown:
             twins = self._shown[0].twins
             change = partial(swept, sweep=self.sweep, rejected=self._rejected, twins=twins)
+            self.setFocus()  # Or it would pass to Done, when Confirm is disabled.
             self._correcting.on_groups("sweep", change)
 
     def _close(self) -> None:

@@ -57,12 +57,15 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 
 class Elided(QLabel):
-    """One line of plain text, which takes what room there is."""
+    """One line of plain text, which takes what room there is, or else the `width` given."""
 
-    def __init__(self, look: str = "") -> None:
+    def __init__(self, look: str = "", width: int | None = None) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("look", look)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        if width is None:
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        else:
+            self.setFixedWidth(width)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())

@@ -17,12 +17,12 @@ from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
 from tpc_gui.gui.widgets.basics import Elided, button, column, framed, label, row
 from tpc_gui.gui.widgets.columns import ColumnChoice
 from tpc_gui.gui.widgets.group_list import swatch
-from tpc_gui.gui.widgets.strips import COLUMN_WIDTH, Strip, Strips, strips
+from tpc_gui.gui.widgets.strips import COLUMN_WIDTH, Headings, Strips, strips
 from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Tile, previews
 
 PICTURE_SIZE = 600
 ACROSS = 3
-NAME_WIDTH = 190
+NAME_WIDTH = 200
 MARGIN = 6
 
 
@@ -44,6 +44,9 @@ class GroupTile(Tile):
         self._head.setMinimumHeight(self.name.sizeHint().height())
         for part in (self._head, self.examples, self.values):
             content.addWidget(part, int(part is not self._head))
+
+    def nextCheckState(self) -> None:
+        """The mark is for the choice that was recorded, which no click changes."""
 
     def arrange(self, in_line: bool) -> None:
         direction = QBoxLayout.Direction
@@ -78,24 +81,23 @@ class PickView(QWidget):
         self._controller, self._live = controller, picked is not None
         self._shown: tuple[Dataset, Choices] | None = None
         self.subject = Glance(MOST_EXAMPLES, small=False)
-        self._headings, self.values, self._title = Strips(), Strips(bold=True), Elided("heading")
-        self._headings.setMinimumHeight(2 * self.fontMetrics().height())
-        self._title.setFixedWidth(NAME_WIDTH - 8)
+        self._headings, self.values = Headings(), Strips(bold=True)
+        self._title = Elided("heading", NAME_WIDTH - 7)
         line = row(self._title, (column(self._headings, self.values, spacing=0), 1), spacing=2)
         line.setContentsMargins(MARGIN + 7, MARGIN, MARGIN - 1, MARGIN)
         self._line = framed(line, "card")
-        self._cells = Elided("muted")
+        self._cells, self._remark = Elided("muted"), Elided("muted")
         self.columns = ColumnChoice(controller, self._compare)
         self.tiles = [
             GroupTile(at + 1, partial(picked or id, at), name) for at in range(MOST_CHOICES)
         ]
         self._grid = QGridLayout()
         self._in_line: bool | None = None
-        self._layout = column(
-            (self.subject, 1), self._cells, self._line, (self._grid, 3), self.columns, spacing=6
-        )
+        parts = (self.subject, 1), self._line, self._cells, self._remark, (self._grid, 3)
+        self._layout = column(*parts, self.columns, spacing=6)
         self.setLayout(self._layout)
         self.subject.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._arrange(in_line=False, pictures=False)
 
     def show_choices(self, choices: Choices, chosen: int | None = None) -> bool:
         """Whether they are in sight. Until then the last ones stay, so that nothing flickers."""
@@ -112,10 +114,16 @@ class PickView(QWidget):
             self.columns.rank()
             self._arrange(not shown[choices.row], cards.has_pictures(dataset))
             self.subject.show_rows(dataset, rows, shown)
-            self._title.setText(", ".join(cards.title(dataset, row) for row in rows))
+            more = f" and {len(choices.peers)} more" if choices.peers else ""
+            self._title.setText(cards.title(dataset, choices.row) + more)
             for tile, examples in zip(self.tiles, choices.groups, strict=False):
                 tile.examples.show_rows(dataset, examples, shown)
             self._compare()
+        self._remark.setVisible(bool(choices.peers))
+        if choices.peers:
+            own = self._group_of(rows)
+            title = own.title if own else "one group"
+            self._remark.setText(f" These stand for {title}. Pick a group if the two are one.")
         for at, tile in enumerate(self.tiles):
             tile.setVisible(at < len(choices.groups))
             tile.setCheckable(at == chosen)
@@ -162,11 +170,12 @@ class PickView(QWidget):
             return
         room = max((self.width() - NAME_WIDTH) // COLUMN_WIDTH, 1)
         columns, rows = self.columns.take(room), (choices.row, *choices.peers)
-        own = strips(columns, profiles, rows)
+        own = strips(columns, profiles, judged=rows)
         cells = (f"{each.name}: {strip.text}" for each, strip in zip(columns, own, strict=True))
         self._cells.setText("  ·  ".join(cells))
         self._cells.setVisible(bool(columns) and not (self._in_line or choices.peers))
-        self._headings.show_strips([Strip(each.name) for each in columns])
+        self._headings.show_columns(columns)
         self.values.show_strips(own)
         for tile, examples in zip(self.tiles, choices.groups, strict=False):
-            tile.values.show_strips(strips(columns, profiles, examples, rows) if examples else [])
+            shown = strips(columns, profiles, examples, rows, of_examples=True) if examples else []
+            tile.values.show_strips(shown)

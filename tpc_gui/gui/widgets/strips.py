@@ -13,7 +13,7 @@ from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.data.dataset import Column
 from tpc_gui.gui import theme
 
-COLUMN_WIDTH = 92
+COLUMN_WIDTH = 88
 STRIP = 12
 WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 ELIDE = Qt.TextElideMode.ElideMiddle
@@ -21,25 +21,28 @@ ELIDE = Qt.TextElideMode.ElideMiddle
 
 class Strip(NamedTuple):
     text: str
-    places: Sequence[float] = ()
-    references: Sequence[float] = ()
-    """Where the rows lie that these are compared with."""
+    dots: Sequence[float] = ()
+    """Where a group's examples lie, from 0 to 1."""
+    ticks: Sequence[float] = ()
+    """Where the rows lie that are being judged."""
 
 
 def strips(
     columns: Sequence[Column],
     profiles: Mapping[str, Profile],
-    rows: Sequence[int],
-    against: Sequence[int] = (),
+    examples: Sequence[int] = (),
+    judged: Sequence[int] = (),
+    of_examples: bool = False,
 ) -> list[Strip]:
-    """Each gives the middle value of the rows in words."""
+    """Each gives in words the middle value of the judged rows, or of the examples."""
     made = []
     for column in columns:
         place = profiles[column.name].place
-        places, references = ([place(x) for x in column.values[list(x)]] for x in (rows, against))
+        dots, ticks = ([place(x) for x in column.values[list(x)]] for x in (examples, judged))
+        rows, places = (examples, dots) if of_examples else (judged, ticks)
         known = sum(not math.isnan(x) for x in places)
         middle = np.array(rows)[np.argsort(places)[[known // 2]]]
-        made.append(Strip(column.cells(middle)[0] or "missing", places, references))
+        made.append(Strip(column.cells(middle)[0] or "missing", dots, ticks))
     return made
 
 
@@ -68,15 +71,14 @@ class Strips(QWidget):
 
     def _paint(self, painter: QPainter, strip: Strip, area: QRectF) -> None:
         colours, level = theme.colours(), area.bottom() + STRIP / 2
-        # With no marks it is a heading, which may take the whole height.
-        room = area if strip.places else area.adjusted(-6, -area.top(), 6, area.top() + STRIP)
-        lines = max(int(room.height() // area.height()), 1)
+        marked = strip.dots or strip.ticks  # Or else it is a heading, which may take two lines.
+        room = area if marked else area.adjusted(-6, -area.top(), 6, area.top() + STRIP)
         wrapped = self.fontMetrics().boundingRect(room.toRect(), WRAPPED, strip.text)
-        fits = wrapped.width() <= room.width() and wrapped.height() <= lines * area.height()
+        fits = wrapped.width() <= room.width() and wrapped.height() <= room.height()
         short = self.fontMetrics().elidedText(strip.text, ELIDE, int(room.width()))
-        painter.setPen(QColor(colours.text if strip.places else colours.muted))
+        painter.setPen(QColor(colours.text if marked else colours.muted))
         painter.drawText(room, WRAPPED, strip.text if fits else short.replace("\n", " "))
-        if not strip.places:
+        if not marked:
             return
 
         def across(places: Sequence[float]) -> list[float]:
@@ -86,8 +88,19 @@ class Strips(QWidget):
         painter.drawLine(QPointF(area.left(), level), QPointF(area.right(), level))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(self.colour or colours.text))
-        for x in across(strip.places):
+        for x in across(strip.dots):
             painter.drawEllipse(QPointF(x, level), 3.5, 3.5)
         painter.setPen(QPen(QColor(colours.text), 1.5))
-        for x in across(strip.references):
+        for x in across(strip.ticks):
             painter.drawLine(QPointF(x, level - 5), QPointF(x, level + 5))
+
+
+class Headings(Strips):
+    """The columns' names, on up to two lines."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+
+    def show_columns(self, columns: Sequence[Column]) -> None:
+        self.show_strips([Strip(x.name.replace("_", "_\N{ZERO WIDTH SPACE}")) for x in columns])
