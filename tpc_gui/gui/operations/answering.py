@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.analysis.acts import corrections, plans
@@ -62,7 +63,7 @@ class Answering:
     def review(self) -> None:
         listing = ReviewList(self._controller)
         dialog = panel(self._parent, "Review answers and corrections", (listing, 1))
-        dialog.resize(1220, 600)
+        dialog.resize((self._parent.window().size() * 0.8).expandedTo(QSize(1220, 600)))
         dialog.open()
         listing.refresh()
         listing.table.setFocus()

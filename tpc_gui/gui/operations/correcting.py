@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from tpc_gui.analysis.acts import corrections
 from tpc_gui.analysis.acts.narration import Effect, effect
@@ -88,8 +88,8 @@ class Correcting:
         if (selection := self._controller.selection) is not None:
             self.ask_for_group(f"Move {count(int(selection.sum()), 'row')} to", "Move", self.move)
 
-    def ask_for_group(self, title: str, accept: str, done: Callable[[int | str], None]) -> None:
-        group_dialogs.ask_target(self._parent, title, accept, self._listed, done)
+    def ask_for_group(self, title: str, accept: str, done: Callable[[int | str], None]) -> QDialog:
+        return group_dialogs.ask_target(self._parent, title, accept, self._listed, done)
 
     def remove(self) -> None:
         self._on_rows("removal", corrections.remove)

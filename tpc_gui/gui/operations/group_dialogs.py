@@ -112,7 +112,7 @@ def ask_target(
     accept: str,
     groups: Sequence[Group],
     done: Callable[[int | str], None],
-) -> None:
+) -> QDialog:
     """One field both finds a group and names a new one."""
     name = _name_field("", "Find a group, or name a new one")
     listing = explained(QListWidget(), "Groups to move to", "")
@@ -148,6 +148,7 @@ def ask_target(
     update()
     dialog.open()
     name.setFocus()
+    return dialog
 
 
 def _closeness(typed: str, title: str) -> int:

@@ -102,7 +102,7 @@ class ReviewList(QWidget):
         self._count = label(look="muted")
         tools = row(self.flip, self.remove, self._undo, None, self._count)
         listing = column(self.showing, self.chain, (card(self.table, margin=4), 1), tools)
-        self.setLayout(row((listing, 1), (self._detail, 1), spacing=12))
+        self.setLayout(row((listing, 6), (self._detail, 5), spacing=12))
         QShortcut(QKeySequence.StandardKey.Delete, self, self._remove)
         QShortcut(QKeySequence.StandardKey.Undo, self, controller.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, controller.redo)

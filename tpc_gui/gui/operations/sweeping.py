@@ -110,7 +110,7 @@ class SweepView(QWidget):
         rows = self.sweep.rows if self.sweep else ()
         self.confirm.setEnabled(bool(rows))
         crossed = len(self._rejected)
-        if rows:
+        if self.sweep:
             self.confirm.setText(f"Confirm {len(rows) - crossed} in, {crossed} out  (Enter)")
 
     @property

@@ -49,6 +49,7 @@ def panel(parent: QWidget, title: str, *items: Item, accept: str | None = None) 
     buttons = QDialogButtonBox(Standard.Ok | Standard.Cancel if accept else Standard.Close)
     if accept:
         buttons.button(Standard.Ok).setText(accept)
+        buttons.button(Standard.Ok).setProperty("look", "primary")  # So it is measured in bold.
     for each in buttons.buttons():
         each.setIcon(QIcon())
     dialog = bare_panel(parent, title, *items, buttons)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -65,9 +65,12 @@ class Picker(QWidget):
 
     def _name(self) -> None:
         if choices := self.choices:
-            self._correcting.ask_for_group(
-                "Which group is it in?", "Put it there", partial(self._put, choices)
-            )
+            put = partial(self._put, choices)
+            dialog = self._correcting.ask_for_group("Which group is it in?", "Put it there", put)
+            # Over the groups, so that the row can still be read.
+            top = self.view.tiles[0].y()
+            dialog.resize(dialog.width(), min(dialog.height(), self.height() - top))
+            dialog.move(self.mapToGlobal(QPoint((self.width() - dialog.width()) // 2, top)))
 
     def _put(self, choices: Choices, target: int | str) -> None:
         self.choices = None

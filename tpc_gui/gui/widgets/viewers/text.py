@@ -1,10 +1,11 @@
 """A text: in full, to be read and copied from, or as much of it as there is room for."""
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QTextLayout
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 LONGEST_SNIPPET = 1_000
+TALL_WINDOW = 900
 
 
 def text_viewer(small: bool) -> QWidget:
@@ -40,12 +41,12 @@ class Snippet(QWidget):
         return bool(text)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        metrics, layout = self.fontMetrics(), QTextLayout(self.text, self.font())
-        room, units, lines = (
-            max(self.height() // metrics.height(), 1),
-            _units(self.text),
-            list[str](),
-        )
+        font = self.font()
+        if self.window().height() >= TALL_WINDOW:
+            font.setPointSizeF(1.2 * font.pointSizeF())
+        metrics, layout = QFontMetrics(font, self), QTextLayout(self.text, font)
+        room = max(self.height() // metrics.height(), 1)
+        units, lines = _units(self.text), list[str]()
         layout.beginLayout()
         while len(lines) < room and (line := layout.createLine()).isValid():
             line.setLineWidth(self.width())
@@ -54,6 +55,7 @@ class Snippet(QWidget):
         layout.endLayout()
         top = (self.height() - len(lines) * metrics.height()) / 2 + metrics.ascent()
         with QPainter(self) as painter:
+            painter.setFont(font)
             for index, text in enumerate(lines):
                 short = metrics.elidedText(text.rstrip(), Qt.TextElideMode.ElideRight, self.width())
                 painter.drawText(QPointF(0, top + index * metrics.height()), short)
