@@ -43,7 +43,10 @@ CONTROLS = (
     QTabBar,
     Raster,
 )
-KEYS = "S D S D Space Return Escape Tab Up Down Left Right Home End Plus Minus Delete F2 0 1 3 9"
+KEYS = (
+    "S D S D Space Return Escape Tab Up Down Left Right Home End Plus Minus Delete F2 0 1 3 9 "
+    "1 2 6 N X Slash G P"
+)
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 
 
@@ -115,9 +118,24 @@ class Monkey:
                 Path(source.path).write_text("\n".join([head, *lines, ""]))
                 workspace.controller.reread(source)
 
+    def sweep(self):
+        """Chance alone seldom gets as far as this dialog."""
+        workspace = self.window.workspace
+        if self.front is self.window and workspace:
+            workspace.go_to("Clusters")
+            panel = workspace.page.panel
+            if line := panel.groups.topLevelItem(self.chance.randrange(3)):
+                panel.groups.setCurrentItem(line)
+                pause(10)
+                panel.sweep.click()
+
+    def ask(self):
+        if self.front is self.window and self.window.workspace:
+            self.window.workspace.go_to("Questions")
+
     def step(self):
         odds = {self.click: 40, self.key: 30, self.drag: 6, self.scroll: 6, self.hover: 4}
-        odds |= {self.menu: 10, self.sample: 0.5, self.resort: 2}
+        odds |= {self.menu: 10, self.sample: 0.5, self.resort: 2, self.sweep: 2, self.ask: 4}
         self.chance.choices(list(odds), list(odds.values()))[0]()
         pause(self.chance.choice([0, 0, 2, 10, 40]))
 
@@ -196,6 +214,14 @@ def test_random_use_raises_nothing_loses_nothing_and_leaks_no_widget(
     user.simulate(14)
     user.click("Clusters")
     user.rename("Group 1", "First")
+    user.click("Sweep")
+    user.click("Confirm")
+    user.click("Done")
+    (tmp_path / "tags.csv").write_text("id,group\ns001,Razor\ns004,Razor\ns002,Fan\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "tags.csv"), ""))
+        user.menu("Import Tags")
+    assert user.analysis.log.tags == 3
     for _ in range(STEPS):
         auditor.audit()
         faulthandler.dump_traceback_later(120, exit=True, file=2)

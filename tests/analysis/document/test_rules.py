@@ -1,4 +1,4 @@
-"""The six rules of groups, through any run of answers, corrections, undoing and reopening.
+"""The six rules of groups, through any run of answers, tags, corrections, undoing and reopening.
 
 Set TPC_RULES_RUNS for more runs.
 """
@@ -16,13 +16,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.storage.helpers import opened, write_csv
-from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts import corrections, given, picking, sweeps
 from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.acts.narration import effect
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.evidence import NO_GROUP
+from tpc_gui.core.picks import NONE_OF_THESE, Pick
 from tpc_gui.storage.project import Project
 
 N = 80
@@ -36,6 +37,8 @@ selections = st.one_of(
     ),
 )
 place = st.integers(0, 20)
+names = st.sampled_from(["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"])
+mistakes = st.sampled_from([False, False, False, True])
 
 
 @dataclass
@@ -48,6 +51,18 @@ class Promised:
     locked: dict = field(default_factory=dict)
     aside: set = field(default_factory=set)
     recoloured: dict = field(default_factory=dict)
+
+    @property
+    def closed(self):
+        """The rows that no question may show."""
+        return self.aside.union(*self.locked.values())
+
+    def put(self, rows, id_, name):
+        self.take(rows)
+        self.names[id_] = name
+        self.placed |= dict.fromkeys(rows, id_)
+        if id_ in self.locked:
+            self.locked[id_] |= set(rows)
 
     def take(self, rows):
         self.aside -= set(rows)
@@ -105,11 +120,10 @@ class Document(RuleBasedStateMachine):
             if not name and self.rows_in(id_) <= set(rows):
                 del self.promised.names[id_]
 
-    @rule(wrong=st.sampled_from([False, False, False, True]))
+    @rule(wrong=mistakes)
     def answer(self, wrong):
         if pair := self.pipeline.question(self.analysis):
-            shown = {*self.promised.aside, *(x for y in self.promised.locked.values() for x in y)}
-            assert shown.isdisjoint(pair)
+            assert self.promised.closed.isdisjoint(pair)
             self.answer_any(*pair, bool(CLASSES[pair[0]] == CLASSES[pair[1]]) != wrong)
 
     @rule(a=row, b=row, same=st.sampled_from([True, False, None]))
@@ -121,7 +135,81 @@ class Document(RuleBasedStateMachine):
                 if self.rows_in(self.ids[before == id_][0]) == set(np.flatnonzero(before == id_)):
                     assert self.ids[before == id_][0] == id_
 
-    @rule(at=place, name=st.sampled_from(["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]))
+    def choices(self):
+        choices = self.pipeline.choices(self.analysis)
+        if choices:
+            shown = [choices.row, *choices.peers, *sum(choices.groups, ())]
+            assert self.promised.closed.isdisjoint(shown) and len(set(shown)) == len(shown)
+        return choices
+
+    @rule(wrong=mistakes, at=place)
+    def pick(self, wrong, at):
+        if choices := self.choices():
+            shown = [CLASSES[examples[0]] for examples in choices.groups]
+            right = [k for k, kind in enumerate(shown) if kind == CLASSES[choices.row]]
+            options = [None, NONE_OF_THESE, *range(len(shown))]
+            choice = options[at % len(options)] if wrong else [*right, NONE_OF_THESE][0]
+            pick = Pick(choices.row, choices.groups, choice)
+            if not choices.peers:
+                self.act(self.analysis.answered(pick))
+                return
+            for answer in pick.firm():
+                other, own = (self.groups.get(self.ids[row]) for row in (answer.b, answer.a))
+                if answer.same and other != own and other.kept and own.kept:
+                    self.promise_merge(other, own)
+            self.act(picking.compared(self.analysis, self.groups, pick))
+
+    @rule(to=place | names)
+    def type_a_name(self, to):
+        if not (choices := self.choices()) or to in self.promised.names.values():
+            return
+        rows, own = [choices.row, *choices.peers], self.groups.get(self.ids[choices.row])
+        group = None if isinstance(to, str) else self.group(to)
+        named = picking.named(self.analysis, self.groups, choices, group.id if group else to)
+        if choices.peers and group not in (None, own):
+            self.promise_merge(group, own)
+        else:
+            self.promised.put(rows, named.log.statements[-2].group.id, group.name if group else to)
+            self.forget_unheld(named)
+        self.act(named)
+
+    @rule(tags=st.dictionaries(row, names, min_size=1, max_size=8))
+    def tag(self, tags):
+        tagged = given.tag(self.analysis, tags, "tags.csv")
+        ids = given.named_groups(tagged.log.decisions)
+        for row, name in tags.items():
+            self.promised.put([row], ids[given.name_key(name)], name)
+        self.forget_unheld(tagged)
+        self.act(tagged)
+
+    def forget_unheld(self, analysis):
+        """A group with no name is gone once every row that it was known by is put elsewhere."""
+        kept, names = analysis.log.decisions.kept, self.promised.names
+        self.promised.names = {id_: name for id_, name in names.items() if name or kept[id_].rows}
+
+    @rule(name=names)
+    def add_a_name(self, name):
+        added = given.add_names(self.analysis, {name: ()})
+        self.promised.names[given.named_groups(added.log.decisions)[given.name_key(name)]] = name
+        self.act(added)
+
+    @rule(at=place, crossed=st.sets(st.integers(0, sweeps.PAGE - 1)))
+    def sweep(self, at, crossed):
+        group, before = self.group(at), self.groups
+        sweep = sweeps.next_sweep(self.pipeline, self.analysis, before, group.id)
+        if not sweep.rows or group.locked:
+            return
+        assert {*self.promised.closed, *self.promised.placed}.isdisjoint(sweep.rows)
+        rejected = [row for k, row in enumerate(sweep.rows) if k in crossed]
+        self.promised.put(set(sweep.rows) - set(rejected), group.id, group.name)
+        self.act(sweeps.swept(self.analysis, before, sweep, rejected))
+        assert self.rows_in(group.id).isdisjoint(rejected)
+        changed = self.ids != before.by_row()
+        assert ((self.ids == group.id) | (before.by_row() == group.id))[changed].all()
+        told = effect(self.analysis.log, before, self.groups)
+        assert set(told.followed.array) == set(np.flatnonzero(changed)) - set(sweep.rows)
+
+    @rule(at=place, name=names)
     def rename(self, at, name):
         group, before = self.group(at), self.ids
         if name not in self.promised.names.values():
@@ -141,16 +229,21 @@ class Document(RuleBasedStateMachine):
         first, *others = dict.fromkeys(map(self.group, places))
         if not others:
             return
-        gone, promised, before = [group.id for group in others], self.promised, self.groups
+        before, wanted = self.groups, self.promise_merge(first, *others)
+        self.act(corrections.merge(self.analysis, before, [x.id for x in (first, *others)]))
+        assert np.array_equal(self.ids, wanted)
+        assert len(self.groups.listed) == len(before.listed) - len(others)
+
+    def promise_merge(self, first, *others):
+        """Returns each row's group after it."""
+        gone, promised = [group.id for group in others], self.promised
         wanted = np.where(np.isin(self.ids, gone), first.id, self.ids)
         promised.names = {id_: name for id_, name in promised.names.items() if id_ not in gone}
         promised.names[first.id] = next((x.name for x in (first, *others) if x.name), "")
         promised.placed = {row: int(wanted[row]) for row in promised.placed}
         if [promised.locked.pop(group.id) for group in (first, *others) if group.locked]:
             promised.locked[first.id] = self.rows_in(first.id, *gone)
-        self.act(corrections.merge(self.analysis, before, [first.id, *gone]))
-        assert np.array_equal(self.ids, wanted)
-        assert len(self.groups.listed) == len(before.listed) - len(others)
+        return wanted
 
     @rule(rows=selections, at=st.none() | place)
     def move(self, rows, at):
@@ -160,11 +253,7 @@ class Document(RuleBasedStateMachine):
         id_ = moved.log.statements[-1].group.id
         assert (before.get(id_) is None) == (at is None)
         self.forget_emptied(rows)
-        promised.take(rows)
-        promised.names[id_] = "" if at is None else self.group(at).name
-        promised.placed |= dict.fromkeys(rows, id_)
-        if id_ in promised.locked:
-            promised.locked[id_] |= set(rows)
+        promised.put(rows, id_, "" if at is None else self.group(at).name)
         self.act(moved)
         changed = np.flatnonzero(self.ids != before.by_row())
         assert (self.ids[changed] == id_).all()
