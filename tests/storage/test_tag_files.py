@@ -25,6 +25,7 @@ def written(folder, content, name="tags.csv"):
         "id\tname\n007\tCafé, crème\nT3\t=1+1".encode("utf-16"),
         "Tags, December;;\n\nTicket;Theme;\n007;Café, crème;\nTicket;Theme;\nT3;=1+1;\n",
         ',ticket,theme\n0,007,"Café, crème"\n1,T3,=1+1\n',
+        'theme,Ticket\n"Café, crème",007\n,T2\n=1+1,T3\n',
         ',theme\n007,"Café, crème"\nT3,=1+1\n',
         '007,"Café, crème"\nT3,=1+1\nT3,=1+1\n',
     ],
@@ -32,6 +33,10 @@ def written(folder, content, name="tags.csv"):
 def test_tags_are_read_however_they_were_saved(tmp_path, content):
     tagged = read_tags(DATASET, written(tmp_path, content))
     assert (tagged.tags, tagged.errors) == (TAGS, ())
+
+
+def test_a_group_may_be_called_id(tmp_path):
+    assert read_tags(DATASET, written(tmp_path, "T2,ID\nT3,A\n")).tags == {1: "ID", 2: "A"}
 
 
 def test_a_workbook_is_read_from_the_sheet_that_names_the_rows(tmp_path):
@@ -73,3 +78,23 @@ def test_names_are_one_a_line(tmp_path):
     assert names == ["Lost, stolen", "Fees; all", "007", '5" disks']
     with pytest.raises(InputError, match="line 2: it has several cells"):
         read_names(written(tmp_path, "A\nB\tC\n"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"Lost, stolen",\n#1 fee,\n',
+        "Lost, stolen;;\n#1 fee;;\n",
+        'sep=,\n"Lost, stolen"\n#1 fee\n',
+        "# Exported today\nLost, stolen\n#1 fee\n",
+    ],
+)
+def test_what_a_spreadsheet_adds_is_no_part_of_a_name(tmp_path, content):
+    assert read_names(written(tmp_path, content, "names.csv")) == ["Lost, stolen", "#1 fee"]
+
+
+def test_a_csv_file_of_two_columns_is_no_list_of_names(tmp_path):
+    content = "Fees, high\nFees, low\n"
+    assert read_names(written(tmp_path, content, "names.txt")) == ["Fees, high", "Fees, low"]
+    with pytest.raises(InputError, match="line 1: it has several cells"):
+        read_names(written(tmp_path, content, "names.csv"))
