@@ -44,7 +44,7 @@ ACTS = (
     [said.Rename(CEDAR, "Cedar")],
     [said.Merge(CEDAR, (STRAYS,), supersedes=(6,))],
     [said.Recolour(BIRCH, "#112233")],
-    [said.Place(BIRCH, rows([7, 13, 16])), said.Exclude(BIRCH, rows([20]), followed=True)],
+    [said.Exclude(BIRCH, rows([20]), followed=True), said.Place(BIRCH, rows([7, 13, 16]))],
     [said.SetAside(rows([34, 35]), (BIRCH, CEDAR))],
     [said.Lock(CEDAR, rows([2, 5, 8, 11]))],
     [said.Unlock(CEDAR)],

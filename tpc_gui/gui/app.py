@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
-        prog="tpc-gui", description="Cluster data by answering questions about pairs of rows."
+        prog="tpc-gui", description="Cluster data by answering questions about a few rows."
     )
     parser.add_argument("path", nargs="?", type=Path, metavar="DATA | PROJECT.tpc")
     parser.add_argument("--version", action="version", version=__version__)

@@ -85,7 +85,7 @@ def _in_words(act: Sequence[Statement], names: dict[int, str]) -> str:
         tags, tagged = count(len(rows_of(act)), "tag"), len({seen.id for seen in groups})
         return f"Took {tags} for {count(tagged, 'group')} from {quote(act[-1].source)}"
     if said.is_sweep(act):
-        out = len(rows_of(act[-1:]))
+        out = len(rows_of(act[:1]))
         return f"Swept {titles(groups[:1])}, with {len(rows_of(act)) - out:,} in and {out:,} out"
     match first:
         case said.Found():

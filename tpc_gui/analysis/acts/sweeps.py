@@ -74,12 +74,12 @@ def swept(
     view, statements = View(analysis, shown), list[said.Statement]()
     outsiders = view.with_twins(rejected, twins) if rejected else RowSet()
     group = view.seen(sweep.id, outsiders)
+    if outsiders:  # First, or a row could follow in, and then out to a group that it was never in.
+        supersedes = view.tying(outsiders, view.rows([group.id]) - outsiders)
+        statements.append(said.Exclude(group, outsiders, followed=True, supersedes=supersedes))
     if confirmed := [row for row in sweep.rows if row not in rejected]:
         rows = view.with_twins(confirmed, twins)
         left = tuple(seen for seen in view.left_by(rows) if seen.id != group.id)
         supersedes = view.contradicted(rows, view.labels(rows, view.destination(sweep.id)[2]))
         statements.append(said.Place(group, rows, left, supersedes=supersedes))
-    if outsiders:
-        supersedes = view.tying(outsiders, view.rows([group.id]) - outsiders)
-        statements.append(said.Exclude(group, outsiders, followed=True, supersedes=supersedes))
     return view.saying(*statements)

@@ -126,7 +126,7 @@ def is_given(statement: Statement) -> bool:
 
 def is_sweep(act: Sequence[Statement]) -> bool:
     """A sweep that rejects nothing is just a move."""
-    return isinstance(act[-1], Exclude) and act[-1].followed
+    return isinstance(act[0], Exclude) and act[0].followed
 
 
 def spoken_of(correction: Correction) -> tuple[Seen, ...]:
