@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.analysis.clusterings import analysis_of, blobs, clustering_of, shown
 from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.acts.given import add_names
 from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.acts.narration import effect
 from tpc_gui.analysis.diagnostics.quantities import diagnose
@@ -274,3 +275,16 @@ def test_emptying_a_group_by_removal_or_all_of_them_by_setting_aside_is_refused_
         corrections.remove(analysis, shown(analysis, THREE), LABELS == 0)
     with pytest.raises(InputError, match="every row aside"):
         corrections.set_aside(analysis, shown(analysis, THREE), range(15))
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize("empty_first", [False, True])
+def test_merging_with_an_empty_group_leaves_a_fixed_number_and_every_row(count, empty_first):
+    session = Session("guided", answers=0, clusters=count)
+    session.analysis = add_names(session.analysis, {"Oak": ()})
+    before = session.groups
+    ids = [before.clusters[0].id, before.empty[0].id][:: -1 if empty_first else 1]
+    session.analysis = corrections.merge(session.analysis, before, ids)
+    assert session.analysis.settings.clusters == count
+    wanted = np.where(np.isin(before.by_row(), ids), ids[0], before.by_row())
+    assert np.array_equal(session.groups.by_row(), wanted)

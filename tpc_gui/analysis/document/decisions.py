@@ -36,7 +36,7 @@ class Decisions:
     superseded: frozenset[int] = frozenset()
     """Positions among the answers."""
     growth: int = 0
-    """The groups founded, less those merged away."""
+    """The groups founded, less those with rows that were merged away."""
 
     @cached_property
     def placements(self) -> Placements:
@@ -138,13 +138,14 @@ class Decisions:
             anchors, placed = union.anchors + other.anchors, union.placed | other.placed
             union = KeptGroup(group.id, anchors, placed, union.barred | other.barred)
         union = replace(union, barred=union.barred - merge.admitted - union.rows)
+        filled = sum(bool(self.kept[id_].rows) for id_ in (group.id, *gone))
         names = (self.identities[id_].name for id_ in (group.id, *gone))
         heirs = {old: group.id if heir in gone else heir for old, heir in self.merged.items()}
         return replace(
             self._called(group, name=next(filter(None, names), "")),
             kept={id_: x for id_, x in {**self.kept, group.id: union}.items() if id_ not in gone},
             merged=heirs | dict.fromkeys(gone, group.id),
-            growth=self.growth - len(gone),
+            growth=self.growth - max(filled - 1, 0),
         )
 
     def _placing(self, group: KeptGroup, place: said.Place) -> "Decisions":
