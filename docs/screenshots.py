@@ -3,19 +3,35 @@
 xvfb-run -a -s "-screen 0 1400x900x24" python -m docs.screenshots
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.window import launch, private_home
 from tests.gui.driver import Driver, pause
 from tpc_gui.gui import theme
+from tpc_gui.gui.operations.sweeping import SweepView
 
 IMAGES = Path(__file__).parent / "images"
+DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
 
 def save(user: Driver, name: str) -> None:
     user.settle(everything=True)
     pause(300)
-    user.window.grab().save(str(IMAGES / f"{name}.png"))
+    (user.dialog or user.window).grab().save(str(IMAGES / f"{name}.png"))
+
+
+def name_groups(user: Driver, name_of: Callable[[str], str]) -> None:
+    """Each after its commonest true class."""
+    user.click("Clusters")
+    for title in user.groups():
+        user.choose_groups(title)
+        classes = user.analysis.dataset.holder("truth").cells(
+            user.controller.selection.nonzero()[0]
+        )
+        name = name_of(max(set(classes), key=classes.count))
+        if name not in user.groups():
+            user.rename(title, name)
 
 
 def penguins(user: Driver) -> None:
@@ -24,16 +40,11 @@ def penguins(user: Driver) -> None:
     user.click("Next")
     save(user, "spectrum")
     user.click("Next")
-    for _ in range(30):
-        user.answer(1)
+    for _ in range(20):
+        user.pick_groups(1)
         user.settle()
     save(user, "questions")
-    user.click("Next")
-    for cluster in range(user.outcome().clustering.count):
-        user.click_item(user.page.panel.groups, cluster)
-        rows = user.controller.selection.nonzero()[0]
-        species = user.analysis.dataset.column("species").cells(rows)
-        user.rename(f"Group {cluster + 1}", max(set(species), key=species.count))
+    name_groups(user, str)
     save(user, "clusters")
     user.click("Clear")
     for name in ("matrix", "diagnostics"):
@@ -45,10 +56,22 @@ def digits(user: Driver) -> None:
     user.menu("Close")
     user.click("Handwritten digits")
     user.click("Questions")
-    for _ in range(70):
-        user.answer(1)
+    for _ in range(45):
+        user.pick_groups(1)
         user.settle()
+    name_groups(user, lambda digit: DIGITS[int(digit)])
+    user.menu("Clear Selection")
+    user.click("Questions")
     save(user, "digits")
+    user.click("Clusters")
+    user.choose_groups("Eight")
+    user.click("Sweep")
+    view = user.dialog.findChild(SweepView)
+    for tile, row in zip(view.tiles, view.sweep.rows, strict=True):
+        if user.analysis.dataset.holder("truth").cells([row]) != ["8"]:
+            tile.click()
+    save(user, "sweep")
+    user.dismiss()
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ class Strips(QWidget):
     def _paint(self, painter: QPainter, strip: Strip, area: QRectF) -> None:
         colours, level = theme.colours(), area.bottom() + STRIP / 2
         marked = strip.dots or strip.ticks  # Or else it is a heading, which may take two lines.
-        room = area if marked else area.adjusted(-6, -area.top(), 6, area.top() + STRIP)
+        room = area if marked else area.adjusted(-8, -area.top(), 8, area.top() + STRIP)
         wrapped = self.fontMetrics().boundingRect(room.toRect(), WRAPPED, strip.text)
         fits = wrapped.width() <= room.width() and wrapped.height() <= room.height()
         short = self.fontMetrics().elidedText(strip.text, ELIDE, int(room.width()))
