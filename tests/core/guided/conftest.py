@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tpc_gui.analysis.oracle import simulated_chooser
 from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.features import Features
@@ -39,6 +40,18 @@ class Lab:
                 break
             same = (classes[pair[0]] == classes[pair[1]]) != (rng.random() < wrong)
             state = guided.fold(state, [Answer(*pair, bool(same))])
+        return state
+
+    @staticmethod
+    def pick(state, classes, budget, wrong=0.0, shown=None):
+        """`shown` is a list that takes each question."""
+        chooser = simulated_chooser(classes, wrong, 1)
+        for _ in range(budget):
+            if (choices := guided.next_choices(state)) is None:
+                break
+            if shown is not None:
+                shown.append(choices)
+            state = guided.fold(state, [chooser(choices)])
         return state
 
     @staticmethod
