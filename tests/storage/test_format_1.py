@@ -73,6 +73,29 @@ def test_it_opens_whole_and_can_be_worked_on(folder, matched_by):
         )
 
 
+@pytest.mark.parametrize(
+    ("links", "one"),
+    [
+        ([("same", "correction")], True),
+        ([("same", "person")], True),
+        ([("different", "person"), ("same", "correction")], True),
+        ([("different", "person"), ("same", "person")], False),
+        ([], False),
+    ],
+)
+def test_two_named_groups_that_were_joined_stay_one_under_the_later_name(folder, links, one):
+    path = folder / "project.tpc"
+    execute(path, "DELETE FROM answers WHERE key > 1")
+    execute(path, "INSERT INTO names VALUES (2, 2, 'Bouleau')")
+    for key, (word, origin) in enumerate(links, 2):
+        execute(path, f"INSERT INTO answers VALUES ({key}, 3, 2, '{word}', '{origin}')")
+    analysis = reopened(path)
+    groups = Pipeline().groups(analysis)
+    names = [groups.name_of(label) for label in groups.clustering.labels[[8, 7]]]
+    assert names == ["Bouleau" if one else "Frêne", "Bouleau"] and not groups.empty
+    assert [x.name for x in analysis.log.statements[-2:]] == ["Frêne", "Bouleau"]
+
+
 def test_an_unmatched_answer_counts_again_when_its_row_is_back(folder):
     with Project.open(folder / "project.tpc") as project:
         project.commit(project.restore(Pipeline()).analysis)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from tpc_gui.analysis.document.statements import Rename, Seen, Statement
 from tpc_gui.analysis.state import Plan
-from tpc_gui.core.answers import Answer
+from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.storage.project.contents import TOKEN, Field, Layout
 from tpc_gui.storage.project.forms import dumps, form
 from tpc_gui.storage.project.identity import Block
@@ -32,13 +33,13 @@ def read(connection: sqlite3.Connection) -> Tables:
     }
     items = table("items")
     row = {key: at for at, (key, *_) in enumerate(items)}  # As if the items were a dataset.
-    statements: list[Statement] = [
+    answers = [
         Answer(row[a], row[b], VERDICTS[word], origin) for _, a, b, word, origin in table("answers")
     ]
-    if any(statement.origin not in ORIGINS for statement in statements):
+    if any(answer.origin not in ORIGINS for answer in answers):
         raise ValueError("An answer has an origin that format 1 never had.")
-    for id_, (_, item, name) in enumerate(table("names"), 1):
-        statements.append(Rename(Seen(id_, (row[item],), 1), name))
+    names = [(row[item], name) for _, item, name in table("names")]
+    statements: list[Statement] = [*answers, *_renamings(names, answers)]
     planned = table("plan")
     pairs = tuple((row[a], row[b]) for _, a, b, _ in planned)
     plan = Plan(planned[0][3], pairs) if planned else None
@@ -54,6 +55,27 @@ def read(connection: sqlite3.Connection) -> Tables:
     return replace(
         tables, inputs=tables.inputs | inputs, statements=stored, blocks=tables.blocks | blocks
     )
+
+
+def _renamings(names: list[tuple[int, str]], answers: list[Answer]) -> Iterator[Rename]:
+    """Groups that were joined kept both their names on file, and showed the later one.
+
+    A chain of "same" with a "different" inside may hang on a wrong answer, which the method
+    overruled. So that joins two names only if it took a correction to link them.
+    """
+    linked = Closure(x for x in answers if x.same)
+    uncorrected = Closure(x for x in answers if x.same and x.origin != "correction")
+    disputed = {linked.chain(x.a) for x in answers if x.same is False and linked.implied(x.a, x.b)}
+    ids: dict[int, int] = {}
+    for row, name in names:
+        joined = (
+            id_
+            for other, id_ in ids.items()
+            if linked.implied(row, other)
+            and not (linked.chain(row) in disputed and uncorrected.implied(row, other))
+        )
+        id_ = ids.setdefault(row, next(joined, max(ids.values(), default=0) + 1))
+        yield Rename(Seen(id_, (row,), 1), name)
 
 
 def _blocks(items: list[tuple], layouts: dict[int, Layout]) -> tuple[Block, ...]:
