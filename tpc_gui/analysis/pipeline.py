@@ -8,7 +8,7 @@ from tpc_gui.analysis.cache import Cache, Key
 from tpc_gui.analysis.document.editing import edited, recognised
 from tpc_gui.analysis.document.enforcing import enforced, finished
 from tpc_gui.analysis.document.groups import Groups, identify
-from tpc_gui.analysis.document.statements import Correction
+from tpc_gui.analysis.document.statements import Correction, emptied
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.clustering import Clustering, Predictor
@@ -168,6 +168,7 @@ class Pipeline:
         standing, method = analysis.log.standing, self.method(analysis, progress)
         decisions = standing.decisions_after(step)
         evidence = standing.evidence.placed(decisions.placements)
+        count = clustering_key(analysis, step).count
         if step:
             # Another thread may have evicted what was there a moment ago.
             before = before or self._after(analysis, step - 1, None, progress)
@@ -175,8 +176,11 @@ class Pipeline:
             if found := recognised(before, correction, standing.decisions_after(step - 1)):
                 extend = partial(method.extend, standing.evidence, progress=progress)
                 changed = edited(found, correction, decisions, evidence, extend)
-                return finished(changed, found, evidence)
-        fitted = method.cluster(evidence, clustering_key(analysis, step).count, progress)
+                # On other clusters than it was made on, it may upset a fixed number of them.
+                lost = (changed.sizes[: found.count] == 0).sum()
+                if count is None or lost == emptied(correction):
+                    return finished(changed, found, evidence)
+        fitted = method.cluster(evidence, count, progress)
         return finished(enforced(fitted, decisions.placements), fitted, evidence)
 
 

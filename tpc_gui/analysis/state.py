@@ -84,7 +84,7 @@ class Analysis:
         return self.with_log(self.log.added(*statements))
 
     def with_log(self, log: Log) -> "Analysis":
-        """A fixed number of clusters follows the groups that are founded and merged."""
+        """A fixed number of clusters follows the groups that are founded, merged and emptied."""
         before, after = self.log.decisions, log.decisions
         settings = self.settings
         if settings.clusters is not None and (growth := after.growth - before.growth):

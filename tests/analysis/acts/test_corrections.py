@@ -210,6 +210,42 @@ def test_a_fixed_number_of_clusters_follows_merging_founding_and_undoing():
     assert session.analysis.with_log(session.analysis.log.undone()).settings.clusters == 2
 
 
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("to", "count"), [("other", 2), ("new", 3), ("aside", 2)])
+def test_a_fixed_number_of_clusters_follows_the_emptying_of_a_group(method, to, count):
+    session = Session(method, clusters=3)
+    first, second, _ = session.homes
+    rows = session.groups.by_row() == first
+    if to == "aside":
+        session.do(corrections.set_aside, rows)
+    else:
+        session.do(corrections.move, rows, second if to == "other" else "")
+    assert session.analysis.settings.clusters == session.groups.clustering.count == count
+    session.ask(1)
+    assert session.groups.clustering.count == count
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("count", [2, 3, 4, 5])
+def test_a_number_of_clusters_that_is_fixed_after_a_move_is_met(method, count):
+    session = Session(method, count=4, answers=0, clusters=1)
+    session.do(corrections.move, session.blobs == 0, "Ash")
+    session.analysis = session.analysis.with_settings(clusters=count)
+    assert session.groups.clustering.count == count
+    assert session.groups.get(session.homes[0]).name == "Ash"
+
+
+@pytest.mark.parametrize("made_with", [1, 3])
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_the_papers_method_spends_no_cluster_on_rows_that_are_set_aside(made_with, count):
+    session = Session("paper", count=4, answers=0, clusters=made_with)
+    rows = session.blobs == 0 if made_with == 1 else session.groups.by_row() == session.homes[0]
+    session.do(corrections.set_aside, rows)
+    session.analysis = session.analysis.with_settings(clusters=count)
+    assert session.groups.clustering.count == count
+    assert session.groups.aside == rows.sum()
+
+
 def test_a_name_stays_behind_when_the_rows_that_stood_for_it_are_moved():
     session = Session("guided")
     a, b, c = session.homes

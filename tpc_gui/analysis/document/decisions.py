@@ -36,7 +36,7 @@ class Decisions:
     superseded: frozenset[int] = frozenset()
     """Positions among the answers."""
     growth: int = 0
-    """The groups founded, less those with rows that were merged away."""
+    """The groups founded, less those with rows that were merged away or emptied."""
 
     @cached_property
     def placements(self) -> Placements:
@@ -47,7 +47,8 @@ class Decisions:
 
     def corrected(self, correction: Correction, superseded: frozenset[int]) -> "Decisions":
         """`superseded` holds the correction's own, as positions among the answers."""
-        now = replace(self, superseded=self.superseded | superseded)
+        growth = self.growth - said.emptied(correction)
+        now = replace(self, superseded=self.superseded | superseded, growth=growth)
         if isinstance(correction, said.Place | said.SetAside):
             now = now._taking(correction.rows)
         for seen in spoken_of(correction):

@@ -136,6 +136,11 @@ def spoken_of(correction: Correction) -> tuple[Seen, ...]:
     return (correction.group, *(correction.others if isinstance(correction, Merge) else ()))
 
 
+def emptied(correction: Correction) -> int:
+    """How many groups it took every row from."""
+    return sum(not seen.members for seen in getattr(correction, "left", ()))
+
+
 ACTS: dict[type, str] = {
     Merge: "merge",
     Place: "move",

@@ -15,6 +15,7 @@ from tpc_gui.core.paper import extension, grouping
 from tpc_gui.core.paper.completion import Completion, complete, indicator, renumbered, tally
 from tpc_gui.core.paper.sampling import shuffled_landmarks, usable_s
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.rowset import RowSet
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.core.spectrum.suggestion import suggest
 
@@ -90,7 +91,8 @@ def cluster(
         clusters = clusters or max(1, suggest(spectrum).groups)
     clusters = clusters and max(clusters, kept)
 
-    rows = np.concatenate([answered.sample, _stand_ins(features, spectrum, answered, clusters)])
+    stand_ins = _stand_ins(features, spectrum, answered, clusters, evidence.placements.aside)
+    rows = np.concatenate([answered.sample, stand_ins])
     vectors, twins = spectrum.at(features, rows).astype(float), features.twins[rows]
     votes = tally(len(rows), answered.first, answered.second, answered.same)
     ties = grouping.Ties(votes, grouping.directions_of(spectrum, vectors), twins, error_rate)
@@ -183,7 +185,7 @@ def _predictor(
 
 
 def _stand_ins(
-    features: Features, spectrum: Spectrum, answered: Answered, clusters: int | None
+    features: Features, spectrum: Spectrum, answered: Answered, clusters: int | None, aside: RowSet
 ) -> np.ndarray:
     """Unanswered rows to group by likeness, when the sample is too small for the count wanted."""
     wanted = FEWEST_ROWS_PER_CLUSTER * (clusters or 0)
@@ -192,7 +194,8 @@ def _stand_ins(
         return np.zeros(0, dtype=np.intp)
     places, distinct = shuffled_landmarks(features, spectrum, np.random.default_rng(0))
     rows = spectrum.landmarks[places[:distinct]]
-    return rows[~np.isin(features.twins[rows], sampled)][: max(STAND_IN_ROWS, wanted)]
+    free = ~np.isin(features.twins[rows], sampled) & ~aside.holds(rows)
+    return rows[free][: max(STAND_IN_ROWS, wanted)]
 
 
 def _sample_confidence(
