@@ -48,7 +48,7 @@ def checked_labels(labels: Any, n: int) -> tuple[Tags, dict[str, Hashable]]:
     listed = np.iterable(labels) and not isinstance(labels, str | bytes | Mapping | Set)
     if not listed or getattr(labels, "ndim", 1) != 1:
         raise InputError("labels must be one list, of each row's group or None.")
-    values = list(labels.tolist() if hasattr(labels, "tolist") else labels)
+    values = _plain(labels)
     if len(values) != n:
         raise InputError(
             f"labels has {len(values):,} entries, but X has {n:,} rows. Give one for each row, "
@@ -57,7 +57,7 @@ def checked_labels(labels: Any, n: int) -> tuple[Tags, dict[str, Hashable]]:
     names: dict[Hashable, str] = {}
     tags = {}
     for row, value in enumerate(values):
-        if not isinstance(value, Hashable):
+        if not pd.api.types.is_hashable(value):
             raise InputError(f"labels[{row}] must be a name, a number or None, not {value!r}.")
         if not (pd.isna(value) or (isinstance(value, str) and not value.strip())):
             tags[row] = names.setdefault(value, str(len(names)))
@@ -87,6 +87,15 @@ def picked(choose: Choose, choices: Choices) -> Pick:
     if choice is not None:
         choice = whole(f"What choose gave for row {row}", choice, NONE_OF_THESE, len(groups) - 1)
     return Pick(row, groups, choice)
+
+
+def _plain(values: Any) -> list:
+    """As Python's own values, in which whatever is missing shows as missing."""
+    if hasattr(values, "to_pylist"):  # Arrow
+        return values.to_pylist()
+    if isinstance(values, np.ndarray) and values.dtype.kind in "mM":
+        values = pd.Series(values)  # NumPy would turn nanoseconds into whole numbers.
+    return list(values.tolist() if hasattr(values, "tolist") else values)
 
 
 def _verdict(value: Any, place: str) -> bool | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from tests.analysis.clusterings import blobs
@@ -110,6 +111,18 @@ def test_the_estimator_names_its_clusters_by_the_labels(labels):
     assert [model.names_[label] for label in model.predict(POINTS)] == wanted
 
 
+@pytest.mark.parametrize(
+    ("labels", "name"),
+    [
+        (pa.chunked_array([["Ash"], [None] * 89], pa.string()), "Ash"),
+        (np.array(["2020-01-31", *["NaT"] * 89], "M8[ns]"), pd.Timestamp("2020-01-31")),
+    ],
+)
+def test_labels_come_back_as_plain_values_and_missing_ones_make_no_group(labels, name):
+    model = PairwiseClustering().fit(POINTS, labels=labels)
+    assert list(filter(None, model.names_)) == [name] == [model.names_[model.labels_[0]]]
+
+
 def test_the_estimator_takes_labels_and_answers_and_then_picks():
     asked = []
 
@@ -132,6 +145,7 @@ def test_the_estimator_takes_labels_and_answers_and_then_picks():
         ("guided", {"labels": "a" * 90}, "one list"),
         ("guided", {"labels": np.zeros((90, 1))}, "one list"),
         ("guided", {"labels": [[1]] * 90}, r"labels\[0\]"),
+        ("guided", {"labels": [(1, [2])] * 90}, r"labels\[0\]"),
         ("guided", {"choose": 0}, "must be a function"),
         ("guided", {"choose": lambda row, groups: len(groups)}, "from -1 to"),
         ("guided", {"choose": lambda row, groups: False}, "from -1 to"),
