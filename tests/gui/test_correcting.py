@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import LEFT
@@ -188,3 +189,44 @@ def test_an_older_copy_put_over_the_open_project_is_noticed_and_kept(asking, cho
     asking.menu("Close")
     asking.open(path)
     assert len(asking.analysis.answers) == 5
+
+
+def test_undo_says_what_it_undid_and_offers_it_again(clustered):
+    clustered.choose_groups("Group 1")
+    drop(clustered, GROUPS, 1)
+    clustered.click("Undo")
+    assert "Undone: merge." in clustered.text() and len(sizes(clustered)) == 3
+    clustered.click("Redo")
+    assert "Undone" not in clustered.text() and len(sizes(clustered)) == 2
+
+
+def test_a_group_is_chosen_only_while_the_selection_is_within_it(clustered):
+    listing = clustered.page.panel.groups
+    clustered.choose_groups("Group 1")
+    select_line(clustered, 3)
+    assert listing.chosen == [clustered.groups()["Group 1"].id]
+    clustered.choose_groups("Group 1")
+    assert clustered.controller.selection.sum() == 30
+    clustered.type("Search", "s04")
+    clustered.click("Select all 10")
+    assert not listing.chosen and clustered.controller.selection.sum() == 10
+
+
+def test_a_right_click_offers_the_corrections_to_a_row(clustered):
+    table = clustered.page.rows.table
+    row, place = table.rows.order[2], table.visualRect(table.rows.index(2, 0)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.RightButton, pos=place)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, table.mapToGlobal(place))
+    QApplication.sendEvent(table.viewport(), event)
+    clustered.settle()
+    menu = QApplication.activePopupWidget()
+    action = next(action for action in menu.actions() if action.text() == "Set aside")
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    clustered.settle()
+    assert group_of(clustered, row) == "Set aside" and clustered.outcome().groups.aside == 1
+
+
+def test_the_table_makes_room_for_a_long_name(clustered):
+    clustered.rename("Group 3", "Scallops and fan shells")
+    table = clustered.page.rows.table
+    assert table.columnWidth(0) >= table.sizeHintForColumn(0)

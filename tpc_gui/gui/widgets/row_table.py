@@ -43,6 +43,7 @@ PAGE = 64
 FITTED_COLUMNS = 30
 MOST_COPIED_CELLS = 100_000
 LONGEST_CELL = 300
+WIDEST_NAME = 180
 RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 
@@ -167,7 +168,9 @@ class RowTable(Table):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._fitted: list[str] = []
+        self._name_width = 0
         self.rows.modelReset.connect(self._fit_columns)
+        self.rows.modelReset.connect(self._fit_names)
         self.selectionModel().selectionChanged.connect(
             lambda: self.chosen.emit(self.selected_rows())
         )
@@ -214,9 +217,18 @@ class RowTable(Table):
         for index, name in enumerate(self.rows.headers[:FITTED_COLUMNS]):
             cells = self.rows.cells(index, self.rows.order[:20])
             longest = max([name, *cells], key=len)[: 64 if self.rows.outcome else 90]
-            icon = 40 if self.rows.outcome and index == 0 else 0
-            self.setColumnWidth(index, max(width(longest), width(name)) + 34 + icon)
+            self.setColumnWidth(index, max(width(longest), width(name)) + 34)
+        self._name_width = 0
         self._lead_with_text()
+
+    def _fit_names(self) -> None:
+        """Only when the widest name changes, so that a width set by hand lasts until then."""
+        if outcome := self.rows.outcome:
+            titles = RESULT_COLUMNS[0], *(group.title for group in outcome.groups.listed)
+            widest = min(max(map(self.fontMetrics().horizontalAdvance, titles)), WIDEST_NAME)
+            if widest != self._name_width:
+                self._name_width = widest
+                self.setColumnWidth(0, widest + 56)  # With the dot and the margins.
 
     def _lead_with_text(self) -> None:
         """Beside its group, a row's text is what a person judges it by."""

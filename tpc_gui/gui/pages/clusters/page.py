@@ -3,8 +3,8 @@
 import html
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QSplitter
 
 from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
@@ -53,7 +53,7 @@ class ClustersPage(Page):
         )
         key.setFixedWidth(170)
 
-        self.effect = EffectLine(LEAD, self._show, controller.undo)
+        self.effect = EffectLine(LEAD, self._show, controller)
         self.lead.hide()
         self.heading.addWidget(self.effect)
         correcting = context.correcting
@@ -70,6 +70,11 @@ class ClustersPage(Page):
         tools = row(None, self.selected, *self._tools, spacing=2)
         self.rows = RowBrowser(controller, tools)
         self.rows.view_changed.connect(self.view_changed)
+        self._menu = QMenu(self)
+        for tool in self._tools:
+            self._menu.addAction(tool.text(), tool.click)
+        self.rows.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.rows.table.customContextMenuRequested.connect(self._offer_tools)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         split.addWidget(card(row((self.map, 1), key), margin=8))
         split.addWidget(card(self.rows, margin=8))
@@ -115,6 +120,10 @@ class ClustersPage(Page):
             return by_column(outcome.analysis.dataset.columns[index])
 
         return self.results.derive(MapColours(outcome.analysis.dataset, (outcome, index)), work)
+
+    def _offer_tools(self, place: QPoint) -> None:
+        if self.controller.selection is not None:
+            self._menu.popup(self.rows.table.viewport().mapToGlobal(place))
 
     def _show(self, rows: RowSet) -> None:
         self.rows.search.clear()

@@ -46,6 +46,7 @@ class ClusterPanel(QWidget):
         self._whole_groups: np.ndarray | None = None
         self.groups = DropList()
         self.groups.itemSelectionChanged.connect(self._select_groups)
+        self.groups.itemClicked.connect(self._select_again)
         self.groups.itemDoubleClicked.connect(lambda: self._rename())
         self.groups.rows_dropped.connect(correcting.move)
         self.groups.groups_dropped.connect(lambda id_: correcting.merge([id_, *self._ids]))
@@ -111,7 +112,7 @@ class ClusterPanel(QWidget):
             self.groups.show_groups(groups)
             if following:
                 self._select_groups()
-        if controller.selection is None and any(group.size for group in self._chosen):
+        if self._strayed(outcome):
             self.groups.clearSelection()
         self.count.chosen = len(groups.clusters)
         show_number(self.count, controller.analysis.settings.clusters or 0)
@@ -172,6 +173,20 @@ class ClusterPanel(QWidget):
     @property
     def _locked(self) -> bool:
         return bool(self._chosen) and all(group.locked for group in self._chosen)
+
+    def _strayed(self, outcome: Outcome) -> bool:
+        """Whether the selection has left the chosen groups, which would seem to be acted on."""
+        selection, chosen = self._controller.selection, self.groups.chosen
+        if selection is None:
+            return any(group.size for group in self._chosen)
+        if not chosen or selection is self._whole_groups:
+            return False
+        return not np.isin(outcome.groups.by_row()[selection], chosen).all()
+
+    def _select_again(self) -> None:
+        """A click on a chosen group changes nothing in the list, yet asks for all its rows."""
+        if self._controller.selection is not self._whole_groups:
+            self._select_groups()
 
     def _select_groups(self) -> None:
         if self._outcome is None:
