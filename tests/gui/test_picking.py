@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QListWidget
 
 from tests.analysis.topics import write_messages
 from tests.gui.driver import LEFT
@@ -238,3 +238,33 @@ def test_texts_are_shown_as_texts(user, tmp_path):
     for tile, examples in zip(tiles(user), choices.groups, strict=True):
         shown = [card.viewers["text"].text for card in tile.examples.cards if card.isVisible()]
         assert shown == texts[list(examples)].tolist()
+
+
+def test_a_row_that_comes_back_is_announced(picking, monkeypatch):
+    insist(picking, monkeypatch, SIX)
+    assert picking.page.title.text() == "Which group is this in?"
+    picking.click("None of these")
+    assert picking.choices().row == SIX.row
+    assert picking.page.title.text().startswith("Once more")
+
+
+@pytest.mark.parametrize("offered", [1, 5, 6])
+def test_a_vacant_place_says_how_to_start_a_group(picking, monkeypatch, offered):
+    insist(picking, monkeypatch, Choices(80, SIX.groups[:offered]))
+    assert ("Not here?" in picking.text()) == (offered < 6)
+
+
+def test_a_pair_of_texts_takes_the_room_of_ignored_columns(user, tmp_path):
+    write_messages(path := tmp_path / "messages.csv")
+    table = pd.read_csv(path)
+    table.assign(channel=np.resize(["chat", "mail"], len(table))).to_csv(path, index=False)
+    user.open(path)
+    user.pick(1, 2, "ignored")
+    user.ask_pairs()
+    user.question()
+    view = user.page.pair
+    assert not view.comparison.isVisible() and view.cards[0].height() > 0.7 * view.height()
+    user.click("Choose columns")
+    user.find("Columns to show", QListWidget).item(0).setCheckState(Qt.CheckState.Checked)
+    user.accept()
+    assert view.comparison.isVisible()

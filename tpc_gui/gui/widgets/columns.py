@@ -46,7 +46,7 @@ class ColumnChoice(QWidget):
         else:
             shown = [each for each in offered if each.name in self._chosen]
         self._shown = shown[:room]
-        order = ", the most telling first" if self._weights else ""
+        order = ", the most telling first" if self._weights and self._shown else ""
         columns = wording.count(len(offered), "column")
         self._coverage.setText(f" {len(self._shown):,} of {columns}{order}")
         return self._shown

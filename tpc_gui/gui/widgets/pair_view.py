@@ -52,7 +52,8 @@ class PairView(QWidget):
             head.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             head.setContentsMargins(0, 4, 8, 0)
         heads = row((self._heads[0], 47), (QWidget(), 33), (self._heads[1], 20), spacing=0)
-        self._values = card(heads, (scrolled(self.comparison), 1), self.columns, margin=8)
+        self._lines = scrolled(self.comparison)
+        self._values = card(heads, (self._lines, 1), self.columns, margin=8)
         self.buttons = {
             same: button(f"{text}   ({key})", tip, partial(self._answer, same), "answer")
             for same, text, key, tip in (ANSWERS if answered else ())
@@ -97,7 +98,6 @@ class PairView(QWidget):
                 head.setText(each.title.text())
                 head.setVisible(not carded)
             self._layout.setStretch(0, 3 if carded else 0)
-            self._layout.setStretch(2, 2)
         self.pair = pair
 
     def keep_showing(self, pair: Pair) -> None:
@@ -142,6 +142,9 @@ class PairView(QWidget):
             )
         self.comparison.show_lines(lines)
         self._values.setVisible(bool(self.columns.offered))
+        # With no column to compare, only the way to choose some is left.
+        self._lines.setVisible(bool(lines))
+        self._layout.setStretch(2, 2 if lines else 0)
 
 
 def _bar_names(column: Column, profile: Profile) -> list[str]:

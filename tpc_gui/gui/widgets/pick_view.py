@@ -24,6 +24,7 @@ PICTURE_SIZE = 600
 ACROSS = 3
 NAME_WIDTH = 200
 MARGIN = 6
+VACANCY = "Not here? Press N if it is in none of these, or / to name its group."
 
 
 class GroupTile(Tile):
@@ -91,6 +92,10 @@ class PickView(QWidget):
         self.tiles = [
             GroupTile(at + 1, partial(picked or id, at), name) for at in range(MOST_CHOICES)
         ]
+        self._vacancy = label(VACANCY, "muted", wrap=True)
+        self._vacancy.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._vacancy.setMargin(MARGIN)
+        self._vacancy.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._grid = QGridLayout()
         self._in_line: bool | None = None
         parts = (self.subject, 1), self._line, self._cells, self._remark, (self._grid, 3)
@@ -130,6 +135,10 @@ class PickView(QWidget):
             tile.setChecked(at == chosen)
             if at < len(choices.groups):
                 tile.show_group(self._group_of(choices.groups[at]), self._live)
+        # The first picks offer few groups, and the empty space should say how more come about.
+        vacant = min(len(choices.groups), MOST_CHOICES - 1)
+        self._grid.addWidget(self._vacancy, *divmod(vacant, 1 if self._in_line else ACROSS))
+        self._vacancy.setVisible(self._live and vacant == len(choices.groups) and not choices.peers)
         return True
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -10,7 +10,7 @@ from tpc_gui.analysis.presentation import cards
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import Pictures
-from tpc_gui.gui.widgets.basics import as_tip, row
+from tpc_gui.gui.widgets.basics import as_tip, row, set_look
 from tpc_gui.gui.widgets.viewers.card import RowCard
 
 Previews = dict[int, dict[str, Any]]
@@ -53,6 +53,9 @@ class Glance(QWidget):
                 title, forms = cards.title(dataset, rows[place]), shown[rows[place]]
                 each.show_row(title, forms)
                 if self._small:
+                    set_look(
+                        each, "example" if place and not across else "plain"
+                    )  # A rule between.
                     each.setToolTip(as_tip(f"{title}\n{forms.get('text', '')}"[:LONGEST_TIP]))
 
 

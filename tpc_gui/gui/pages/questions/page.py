@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from tpc_gui.analysis.acts.tally import tally
 from tpc_gui.analysis.diagnostics.check import CheckResult, check_result
 from tpc_gui.analysis.presentation.outcome import Outcome
-from tpc_gui.core.picks import Choices
+from tpc_gui.core.picks import Choices, Pick
 from tpc_gui.data import wording
 from tpc_gui.gui.document.tasks import Clusters, Eigenpairs, Question
 from tpc_gui.gui.page import Context, Page
@@ -20,6 +20,9 @@ from tpc_gui.gui.widgets.pair_view import PairView
 
 PAIR, PICK = "Are these two in the same group?", "Which group is this in?"
 COMPARISON = "Are these part of another group?"
+AGAIN = "Once more: which group is this in?"
+LATELY = 20
+"""For how many answers a person remembers a row."""
 LEAD = "You decide what a group is. The clusters follow your answers."
 FINISHED = "There is nothing left to ask.\nYour answers are kept: go on to the clusters."
 PATIENCE_MS = 400
@@ -126,7 +129,7 @@ class QuestionsPage(Page):
         if self.pair.pair:
             self._show(self.pair, PAIR, self.pair.pair)
         elif choices := self.picker.choices:
-            self._show(self.picker, COMPARISON if choices.peers else PICK, (choices.row,))
+            self._show(self.picker, self._title_of(choices), (choices.row,))
         elif known == (None,) or problem:
             self.message.setText(problem or FINISHED)
             self._show(self._stage.widget(0))
@@ -135,6 +138,12 @@ class QuestionsPage(Page):
             if self._stage.currentIndex() and not self._patience.isActive():
                 self._patience.start()
         return known is not None
+
+    def _title_of(self, choices: Choices) -> str:
+        """A row that comes back unannounced looks as if its answer was lost."""
+        recent = self.controller.analysis.replies[-LATELY:]
+        again = any(isinstance(reply, Pick) and reply.row == choices.row for reply in recent)
+        return COMPARISON if choices.peers else AGAIN if again else PICK
 
     def _show(self, view: QWidget | None, title: str = "", rows: tuple[int, ...] = ()) -> None:
         self._patience.stop()
