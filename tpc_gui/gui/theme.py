@@ -111,7 +111,7 @@ QPushButton[look="mode"]:checked { color: $link; border-color: $accent; }
 QLabel[look="key"] { background: $raised; border: 1px solid $line; border-radius: 5px;
     font-weight: 600; qproperty-alignment: AlignCenter; }
 QLabel[look="crossed"] { color: $problem; font-weight: 600; }
-QFrame[look="example"] { border-top: 1px solid $raised; }
+QFrame[look="example"] { border-top: 1px solid $line; }
 QPushButton[look="link"] { background: transparent; border-color: transparent; color: $link;
     padding: 3px 6px; }
 QPushButton[look="link"]:hover { background: $tint; }
@@ -147,7 +147,7 @@ QScrollArea, QScrollArea > QWidget > QWidget[look="plain"]
     { background: transparent; border: none; }
 QPlainTextEdit { background: transparent; border: 1px solid transparent; }
 QScrollArea { border: 1px solid transparent; }
-QAbstractScrollArea:focus { border: 1px dotted $muted; }
+QAbstractScrollArea:focus { border: 1px solid $faint; border-radius: 4px; }
 QTabBar { qproperty-drawBase: 0; }
 QTabBar::tab { padding: 6px 12px; color: $muted; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }

@@ -27,7 +27,7 @@ from tpc_gui.gui.widgets.pick_view import PickView
 from tpc_gui.gui.widgets.row_table import RowTable
 from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 
-HEADERS = {"No.": 52, "What was said": 270, "From": 92, "Note": 100}
+HEADERS = {"No.": 52, "What was said": 320, "From": 84, "Note": 100}
 ORIGINS = {"person": "you", "correction": "corrected"}
 ALL, CORRECTIONS, RETRACTED = range(-3, 0)
 """What can be listed, besides each contradiction by its number."""

@@ -26,9 +26,7 @@ from tpc_gui.gui.widgets.basics import (
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage import drafts
 
-PITCH = (
-    "Say whether two things belong together, a few dozen times. Get all of them grouped your way."
-)
+PITCH = "Say where a few dozen things belong. Get all the rest grouped your way."
 FORMATS = (
     "Or drop it here: a table (CSV, Excel, Parquet and more), a similarity matrix, a network, "
     "a folder of pictures or texts, or a saved project."

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.encoding import sentence_model
@@ -46,6 +46,12 @@ class SourcePanel(QWidget):
         tip = "A sentence model also finds texts that say the same in other words, but is slower."
         self.text_model = Choice("Compare texts by", tip, TEXT_MODELS, self._choose_model)
         self._form = form(self.noise, self.text_model)
+        # Two forms, one under the other, whose fields should line up.
+        names = [self._form.labelForField(self.noise), self._form.labelForField(self.text_model)]
+        names += self.reading.findChildren(QLabel)
+        widest = max(name.sizeHint().width() for name in names)
+        for name in names:
+            name.setMinimumWidth(widest)
         self._attached = label(look="muted", wrap=True)
         self._attach = button("Attach a file…", ATTACH, self._attach_file, "link")
         self._detach = button("Detach", "Take off the attached files", self._detach_files, "link")
