@@ -148,6 +148,9 @@ QScrollArea, QScrollArea > QWidget > QWidget[look="plain"]
 QPlainTextEdit { background: transparent; border: 1px solid transparent; }
 QScrollArea { border: 1px solid transparent; }
 QAbstractScrollArea:focus { border: 1px solid $faint; border-radius: 4px; }
+QMenu { background: $card; border: 1px solid $faint; padding: 3px; }
+QMenu::item:selected { background: $tint; color: $text; }
+QMenu::item:disabled { color: $faint; }
 QTabBar { qproperty-drawBase: 0; }
 QTabBar::tab { padding: 6px 12px; color: $muted; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }
