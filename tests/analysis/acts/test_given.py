@@ -158,3 +158,13 @@ def test_a_name_that_came_before_the_model_finds_its_rows_when_added_again(messa
     filled = with_names(empty, "PETS", "weather", "money")
     assert np.array_equal(names_by_row(filled, Pipeline()), topics)
     assert filled.log.names == 3 and with_names(filled, *TOPICS) is filled
+
+
+@pytest.mark.parametrize("prefix", ["", "Group "])
+def test_an_unnamed_group_takes_no_number_that_is_another_groups_name(prefix):
+    names = [f"{prefix}3", f"{prefix}5"]
+    analysis = given.tag(Analysis(DATASET, Settings(clusters=3)), dict(enumerate(names)), "a")
+    shown = PIPELINE.groups(analysis)
+    assert sorted(shown.export_names) == sorted([*names, "4"])
+    moved = PIPELINE.groups(corrections.move(analysis, shown, [4], ""))
+    assert sorted(moved.export_names) == sorted([*names, "4", "6"])

@@ -7,6 +7,8 @@ from tests.analysis.clusterings import analysis_of, clustering_of, shown
 from tpc_gui.analysis.acts import corrections
 from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.document.groups import identify
+from tpc_gui.analysis.document.roster import Roster
+from tpc_gui.analysis.document.statements import Seen
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 
@@ -36,7 +38,10 @@ def test_a_group_is_known_by_the_hub_of_its_answers_and_a_blank_takes_its_name_o
 
 def test_names_are_distinct_and_a_number_gives_way():
     analysis = analysis_of(8, names=((3, "1"), (6, "1")))
-    groups = shown(analysis, replace(THREE, ids=np.array([0, 1, 2])))
+    clustering = replace(THREE, ids=np.array([0, 1, 2]))
+    assert shown(analysis, clustering).export_names == ("2", "1", "1 (2)")
+    first = Seen(3, (0, 1, 2), 3, number=1)  # A number that was shown stays.
+    groups = shown(replace(analysis, roster=Roster((first,), 3)), clustering)
     assert groups.export_names == ("1 (3)", "1", "1 (2)")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tpc_gui.analysis.document import statements as said
 from tpc_gui.analysis.document.decisions import ANCHORS
-from tpc_gui.analysis.document.groups import Group, Groups, name_problem
+from tpc_gui.analysis.document.groups import Group, Groups, name_problem, numbers_in
 from tpc_gui.analysis.document.members import Members
 from tpc_gui.analysis.document.statements import Seen
 from tpc_gui.analysis.state import Analysis
@@ -69,6 +69,7 @@ class View:
         identities = analysis.log.decisions.identities
         id_ = max([analysis.roster.last_id, self._shown.roster.last_id, *identities]) + 1
         numbers = {group.number for group in listed} | {x.seen.number for x in identities.values()}
+        numbers |= numbers_in(group.name for group in listed)
         used = {group.colour for group in listed} | {x.seen.colour for x in identities.values()}
         colour = next(colours(besides=used))
         return Seen(id_, (), 0, next(k for k in count(1) if k not in numbers), colour)

@@ -1,5 +1,6 @@
 """The clusters as the groups that a person knows: each with its id, number, name and colour."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,7 @@ from tpc_gui.palette import NEUTRAL, colours
 WITNESSES = 12
 DRAWN_ROWS = 5_000
 SET_ASIDE = "Set aside"
+NUMBERED = re.compile(r"(?:group )?([1-9][0-9]{0,8})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,11 @@ def name_problem(name: str, others: Iterable[Group]) -> str | None:
     return None
 
 
+def numbers_in(names: Iterable[str]) -> set[int]:
+    """The numbers under which an unnamed group would be taken for one of these."""
+    return {int(match[1]) for name in names if (match := NUMBERED.fullmatch(name))}
+
+
 def identify(clustering: Clustering, decisions: Decisions, roster: Roster) -> Groups:
     """A kept group is known by its id. A tentative one continues the one that it overlaps most.
 
@@ -166,13 +173,22 @@ def _heirs(clustering: Clustering, earlier: list[Seen]) -> dict[int, int]:
 
 
 def _numbers(ids: list[int], known: dict[int, Seen], decisions: Decisions) -> dict[int, int]:
-    """Each keeps its number, kept groups first. A new one takes the lowest that is free."""
+    """Each keeps its number, kept groups first. A new one takes the lowest that is free.
+
+    Classes are often tagged by number, so an unnamed group passes over any that is a name.
+    """
     numbers: dict[int, int] = {}
     for id_ in dict.fromkeys([*decisions.identities, *ids]):
         if id_ in known and (number := known[id_].number) and number not in numbers.values():
             numbers[id_] = number
-    free = (number for number in count(1) if number not in numbers.values())
-    return {id_: numbers.get(id_) or next(free) for id_ in ids}
+    names = {id_: x.name for id_, x in decisions.identities.items() if x.name and id_ in ids}
+    used, spelt = set(numbers.values()), numbers_in(names.values())
+    for id_ in ids:
+        if id_ not in numbers:
+            taken = used if id_ in names else used | spelt
+            numbers[id_] = next(number for number in count(1) if number not in taken)
+            used.add(numbers[id_])
+    return {id_: numbers[id_] for id_ in ids}
 
 
 def _witnesses(clustering: Clustering) -> Iterator[tuple[int, ...]]:
