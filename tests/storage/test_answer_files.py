@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from tests.storage.helpers import KINDS, opened, read_csv, trees, write_csv
+from tpc_gui.analysis.acts.given import tag
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis, Plan
 from tpc_gui.core.answers import Answer, Closure, ordered
@@ -189,3 +190,14 @@ class TestQuestions:
         question = dict(zip(*read_csv(tmp_path / "q.csv"), strict=True))
         node = int(question["a"][1:])
         assert set(question["a: closest to"].split(", ")) == {f"n{(node + d) % 9}" for d in (1, -1)}
+
+
+def test_answers_that_go_against_tags_are_reported_by_line_and_kept(numbered, tmp_path):
+    tagged = tag(numbered, {0: "A", 1: "A", 2: "B"}, "tags")
+    lines = ["a,b,answer", "1,3,same", "1,2,different", "2,3,different", "1,2,unsure", "3,4,same"]
+    imported = read(tagged, tmp_path, "\n".join(lines))
+    assert [x.split(":")[0] for x in imported.problems] == [
+        f"answers.csv, line {n}" for n in (2, 3)
+    ]
+    assert all("tagged" in problem for problem in imported.problems)
+    assert (imported.errors, len(imported.answers)) == ((), 5)

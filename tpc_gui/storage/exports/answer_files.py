@@ -7,11 +7,13 @@ from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
+import numpy as np
 import pyarrow as pa
 
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import quote
 from tpc_gui.storage.exports import sheets
@@ -32,7 +34,7 @@ class Imported:
     answers: tuple[Answer, ...]
     """Those that the analysis does not have yet, in the file's order."""
     problems: tuple[str, ...]
-    """By line: those that could not be used, and those that go against other answers."""
+    """By line: those that could not be used, and those that go against what else was said."""
     errors: tuple[str, ...] = ()
     """Only the lines that could not be used."""
 
@@ -60,11 +62,12 @@ def read_answers(analysis: Analysis, path: Path | str) -> Imported:
     path = Path(path)
     records = [(number, cells) for number, cells in _records(path) if cells[2] or cells[4]]
     ids = [cell for _, cells in records for cell in cells[:2]]
-    rows = positions(analysis.dataset, ids).reshape(-1, 2).tolist()
+    found = positions(analysis.dataset, ids)
+    rows, homes = (x.reshape(-1, 2).tolist() for x in (found, _put_in(analysis, found)))
     closure = Closure(analysis.answers)
     known = Counter((answer.pair, answer.same) for answer in analysis.answers)
     answers, problems, errors = [], [], []
-    for (number, cells), (a, b) in zip(records, rows, strict=True):
+    for (number, cells), (a, b), home in zip(records, rows, homes, strict=True):
         place = f"{path.name}, line {number}"
         if fault := _fault(analysis.dataset, cells, a, b):
             errors.append(f"{place}: {fault}")
@@ -75,15 +78,25 @@ def read_answers(analysis: Analysis, path: Path | str) -> Imported:
         if known[answer.pair, answer.same]:  # So that importing a file twice adds nothing.
             known[answer.pair, answer.same] -= 1
             continue
-        if answer.same is not None and closure.implied(a, b) == (not answer.same):
+        conflict = f"{place}: “{WORDS[answer.same]}” for {cells[0]} and {cells[1]} conflicts with"
+        if NO_GROUP not in home and answer.same == (home[0] != home[1]):
+            problems.append(f"{conflict} where those rows were tagged or put, which stands.")
+        elif answer.same is not None and closure.implied(a, b) == (not answer.same):
             problems.append(
-                f"{place}: “{WORDS[answer.same]}” for {cells[0]} and {cells[1]} conflicts with "
-                "earlier answers. Both sides are kept; review the answers to settle it."
+                f"{conflict} earlier answers. Both sides are kept; review the answers to settle it."
             )
         else:
             closure.add(answer)
         answers.append(answer)
     return Imported(tuple(answers), tuple(problems), tuple(errors))
+
+
+def _put_in(analysis: Analysis, rows: np.ndarray) -> np.ndarray:
+    """The group that each row was tagged, moved or locked into. No answer takes it out."""
+    homes = np.full(len(rows), NO_GROUP)
+    for group in analysis.log.decisions.kept.values():
+        homes[(group.locked or group.placed).holds(rows)] = group.id
+    return homes
 
 
 def _fault(dataset: Dataset, cells: list[str], a: int, b: int) -> str | None:
