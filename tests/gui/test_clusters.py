@@ -120,3 +120,12 @@ def test_pictures_appear_on_the_cards_and_in_the_gallery_without_their_class(
     assert np.flatnonzero(user.controller.selection) == user.page.rows.table.rows.order[3]
     tile = gallery.model().index(3).data(Qt.ItemDataRole.DecorationRole).toImage()
     assert tile.pixelColor(tile.rect().center()).value() == 220
+
+
+def test_columns_fit_the_cells_of_every_group(user):
+    user.click("Penguins")
+    user.click("Clusters")
+    table = user.page.rows.table
+    user.type("Search", "Torgersen")
+    island = table.rows.headers.index("island")
+    assert table.columnWidth(island) >= table.sizeHintForColumn(island)

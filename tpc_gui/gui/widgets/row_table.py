@@ -208,14 +208,16 @@ class RowTable(Table):
         QApplication.clipboard().setText(text.getvalue())
 
     def _fit_columns(self) -> None:
-        """From the first rows only: Qt's own fitting would read a thousand rows of each column."""
+        """From a few rows only: Qt's own fitting would read a thousand rows of each column."""
         self._numbers.longest = f"{self.rows.dataset.n if self.rows.dataset else 0:,}"
         self.updateGeometries()
         if self._fitted == self.rows.headers:
             return
         self._fitted, width = self.rows.headers, self.fontMetrics().horizontalAdvance
+        order = self.rows.order  # Its first rows are all of one group, and much alike.
+        rows = np.concatenate([order[:20], order[:: len(order) // 20 + 1]])
         for index, name in enumerate(self.rows.headers[:FITTED_COLUMNS]):
-            cells = self.rows.cells(index, self.rows.order[:20])
+            cells = self.rows.cells(index, rows)
             longest = max([name, *cells], key=len)[: 64 if self.rows.outcome else 90]
             self.setColumnWidth(index, max(width(longest), width(name)) + 34)
         self._name_width = 0
