@@ -1,7 +1,7 @@
 """What is still open, as pairs of rows. Both sorts of question are drawn from it."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 
 import numpy as np
 
@@ -86,7 +86,7 @@ def neighbours(state: State) -> Iterator[Pair]:
         yield from _across(state, shared[position], nearest[position, rank])
 
 
-def fresh(state: State, margin_power: float) -> np.ndarray:
+def fresh(state: State) -> np.ndarray:
     """The places in the pool of the rows that no answer mentions, the most instructive first."""
     fit, twins = state.fit, state.space.features.twins
     scores = fit.pool_scores
@@ -94,8 +94,8 @@ def fresh(state: State, margin_power: float) -> np.ndarray:
     if scores.shape[1] > 1:
         top = np.sort(scores, axis=1)
         margin = np.clip(top[:, -1] - top[:, -2], 0, 0.99)
-    value = fit.ridge.variance_reduction * (1 - margin) ** margin_power
-    seen, settled = twins[fit.constraints.seen], fit.constraints.placements.settled.holds(fit.pool)
+    value = fit.ridge.variance_reduction * (1 - margin) ** TUNING.margin_power
+    seen, settled = twins[fit.known], fit.constraints.placements.settled.holds(fit.pool)
     unseen = np.flatnonzero(~np.isin(twins[fit.pool], seen) & ~settled)
     return unseen[np.argsort(-value[unseen])]
 
@@ -105,7 +105,7 @@ def loose_ends(state: State) -> Iterator[Pair]:
     grouping, constraints = state.fit.grouping, state.fit.constraints
     shown = [typical(state, group) for group in range(len(grouping.sizes))]
     rows = state.space.distinct_rows(
-        np.concatenate([constraints.seen, constraints.placements.settled.array])
+        np.concatenate([state.fit.known, constraints.placements.settled.array])
     )
     partners = [shown[group][0] for group in np.argsort(-grouping.sizes, kind="stable")]
     partners = [
@@ -117,7 +117,8 @@ def loose_ends(state: State) -> Iterator[Pair]:
     closure = Closure(state.evidence.pairs)
     heads = [rows[0] for rows in shown]
     within = ((row, rows[0]) for rows in shown for row in rows[1:])
-    for a, b in chain(within, combinations(heads, 2)):
+    loose = (row for row in state.fit.everything.members if row not in constraints.members)
+    for a, b in chain(within, combinations(heads, 2), product(loose, heads)):
         if closure.implied(a, b) is None and constraints.skipped.isdisjoint((a, b)):
             yield a, b
 

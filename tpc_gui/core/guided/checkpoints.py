@@ -20,7 +20,11 @@ class Checkpoints:
         done, state = max(prefixes, key=lambda kept: len(kept[0]), default=((), self._start))
         position = len(done)
         while position < len(events):
-            end = min(len(events), (position // CHECKPOINT_EVERY + 1) * CHECKPOINT_EVERY)
+            # Checkpoints before the last few would only be dropped again.
+            passed = max(
+                position // CHECKPOINT_EVERY, len(events) // CHECKPOINT_EVERY - CHECKPOINTS
+            )
+            end = min(len(events), (passed + 1) * CHECKPOINT_EVERY)
             share = position / len(events)
             state = fold(state, events[position:end], steady(progress, share, STEP))
             self._keep(events[:end], state)

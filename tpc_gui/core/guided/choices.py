@@ -8,7 +8,6 @@ import numpy as np
 from tpc_gui.core.guided import agenda
 from tpc_gui.core.guided.provisional import gather, seed_groups
 from tpc_gui.core.guided.state import State
-from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices, Examples
@@ -41,7 +40,7 @@ def _comparisons(state: State) -> Iterator[Choices]:
 
 def _fresh(state: State) -> Iterator[Choices]:
     fit = state.fit
-    for place in agenda.fresh(state, TUNING.pick_margin_power):
+    for place in agenda.fresh(state):
         yield _among(state, fit.pool[place], np.argsort(-fit.pool_scores[place], kind="stable"))
 
 
@@ -66,7 +65,7 @@ def _openings(state: State) -> Iterator[Choices]:
     constraints, pool = fit.constraints, fit.pool
     if not constraints.placements.closed.holds(constraints.rows).all():
         return
-    besides = np.concatenate([constraints.seen, constraints.placements.settled.array])
+    besides = np.concatenate([fit.known, constraints.placements.settled.array])
     free = np.isin(pool, state.space.distinct_rows(besides))
     targets = indicators(fit.groups)
     seeds = seed_groups(fit.ridge, targets, free, None, silent)

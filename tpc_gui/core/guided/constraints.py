@@ -20,10 +20,10 @@ ANSWERED, PICKED, PASSED_OVER = 1, 2, 3
 
 @dataclass(frozen=True, eq=False)
 class Constraints:
-    """The sample's members are numbered in the order of first mention, after the mere examples."""
+    """Its rows, the members, are numbered in the order of first mention, after the mere examples."""
 
     members: dict[int, int] = field(default_factory=dict)
-    """From a row to its number in the sample."""
+    """From a row to its number."""
     said: np.ndarray = field(default_factory=lambda: np.empty((4, 0), np.intp))
     """A column for each pair that a reply speaks of: two members, a kind, the reply's position."""
     placements: Placements = Placements()
@@ -73,6 +73,35 @@ class Constraints:
         return replace(
             self, members=members, said=said, placements=placements, examples=len(examples)
         )
+
+    def among(self, rows: np.ndarray) -> "Constraints":
+        """Those between some of the members, which are numbered in the order given."""
+        if np.array_equal(rows, self.rows):
+            return self
+        ends = self.numbers_among(rows)[self.said[:2]]
+        said = np.vstack([ends, self.said[2:]])[:, (ends >= 0).all(axis=0)]
+        dropped = np.count_nonzero(np.bincount(self.said[3])) - len(np.unique(said[3]))
+        members = {row: member for member, row in enumerate(rows.tolist())}
+        return replace(self, members=members, said=said, count=self.count - int(dropped))
+
+    def numbers(self, rows: np.ndarray) -> np.ndarray:
+        return np.array([self.members[row] for row in rows.tolist()], np.intp)
+
+    def numbers_among(self, rows: np.ndarray) -> np.ndarray:
+        """Each member's place in `rows`, or −1."""
+        places = np.full(self.m, -1)
+        places[self.numbers(rows)] = np.arange(len(rows))
+        return places
+
+    def links_beyond(self, rows: np.ndarray) -> np.ndarray:
+        """Those that do not lie between two of these rows."""
+        return self.links[:, (self.numbers_among(rows)[self.links[:2]] < 0).any(axis=0)]
+
+    def tied_to(self, rows: np.ndarray) -> np.ndarray:
+        """The rows whose relation to one of these follows from the answers, and these too."""
+        reached = np.isin(self.chains, self.chains[self.numbers(rows)])
+        member, other, _ = self.both_ways
+        return self.rows[reached | np.isin(self.chains, self.chains[other[reached[member]]])]
 
     @cached_property
     def links(self) -> np.ndarray:
@@ -125,10 +154,6 @@ class Constraints:
     @property
     def skipped_rows(self) -> np.ndarray:
         return np.fromiter(self.skipped, np.intp, len(self.skipped))
-
-    @property
-    def seen(self) -> np.ndarray:
-        return np.concatenate([self.rows, self.skipped_rows])
 
     @cached_property
     def both_ways(self) -> np.ndarray:

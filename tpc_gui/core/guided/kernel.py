@@ -87,6 +87,19 @@ class Scorer:
     on_inducing: np.ndarray
     offset: np.ndarray
 
+    def __call__(self, rows: Inputs) -> np.ndarray:
+        return rows.vectors @ self.on_vectors + self.from_points(rows.points)
+
+    def of_clusters(self, clusters: list[int]) -> "Scorer":
+        """With these columns. One that it lacks is a cluster that no row scores for."""
+        columns, spare = np.minimum(clusters, len(self.offset)), ((0, 0), (0, 1))
+        return Scorer(
+            np.pad(self.on_vectors, spare)[:, columns],
+            self.inducing,
+            np.pad(self.on_inducing, spare)[:, columns],
+            np.append(self.offset, np.float32(-9))[columns],
+        )
+
     def from_points(self, points: np.ndarray) -> np.ndarray:
         """All of the scores but the eigenvectors' part."""
         return self.inducing(points) @ self.on_inducing + self.offset

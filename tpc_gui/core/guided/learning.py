@@ -39,8 +39,18 @@ def first_blend(space: Space) -> Blend:
     return _blend(space, space.views, dict.fromkeys(parts, 1.0), TUNING.first_ridge)
 
 
-def learn_blend(space: Space, rows: Inputs, groups: np.ndarray, progress: Progress) -> Blend:
-    """The average of the candidates, each weighted by its tempered likelihood."""
+def learn_blend(
+    space: Space,
+    rows: Inputs,
+    groups: np.ndarray,
+    pool: np.ndarray,
+    guesses: np.ndarray,
+    progress: Progress,
+) -> Blend:
+    """The average of the candidates, each weighted by its tempered likelihood, and a whitened view.
+
+    That view is fitted to the pool's guessed groups, so leaving a member out could not judge it.
+    """
     if np.count_nonzero(np.bincount(groups) > 1) < 2:
         return first_blend(space)
     kept = np.random.default_rng(space.seed).permutation(len(groups))[:MOST_ROWS]
@@ -60,6 +70,10 @@ def learn_blend(space: Space, rows: Inputs, groups: np.ndarray, progress: Progre
     kept_weights = {
         part: weight for part, weight in weights.items() if weight >= TUNING.least_kernel_share
     }
+    if views:
+        views["whitened"] = views["shared"].whitened(space.points(pool), guesses)
+        share = TUNING.whitened_share * sum(kept_weights.values())
+        kept_weights["whitened", "laplace"] = share + kept_weights.pop(("shared", "laplace"), 0)
     return _blend(space, views, kept_weights, float(np.exp(belief.sum(axis=0) @ np.log(_ridges()))))
 
 

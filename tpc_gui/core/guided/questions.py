@@ -7,7 +7,6 @@ import numpy as np
 from tpc_gui.core.answers import Pair, ordered
 from tpc_gui.core.guided import agenda
 from tpc_gui.core.guided.state import State
-from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.parallel import one_blas_thread
 
 
@@ -23,7 +22,7 @@ def next_question(state: State) -> Pair | None:
 def _fresh(state: State) -> Iterator[Pair]:
     """Rows that no answer mentions, each against its best group."""
     fit = state.fit
-    for place in agenda.fresh(state, TUNING.margin_power):
+    for place in agenda.fresh(state):
         for group in np.argsort(-fit.pool_scores[place]):
             yield from ((fit.pool[place], row) for row in agenda.typical(state, group))
 

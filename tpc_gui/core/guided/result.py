@@ -9,6 +9,7 @@ from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
 from tpc_gui.core.guided.extension import Extension, extend, extend_only
 from tpc_gui.core.guided.grouping import wrong_share
+from tpc_gui.core.guided.placing import place_loose
 from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, KnownRows, signatures
 from tpc_gui.core.guided.search import conclude, unite_twins
 from tpc_gui.core.guided.space import Space
@@ -22,9 +23,17 @@ from tpc_gui.core.progress import Progress, silent
 @one_blas_thread
 def cluster(state: State, clusters: int | None, progress: Progress = silent) -> Clustering:
     """F holds each row's chance of each cluster, so Z′ is the chance that two rows share one."""
-    space, constraints = state.space, state.fit.constraints
+    space, constraints = state.space, state.fit.everything
     groups, certainty = _answered_clusters(state, clusters, progress)
     extension = extend(state, groups, clusters, progress)
+    error_rate = wrong_share(state.fit.constraints, state.fit.groups)
+    if constraints is not state.fit.constraints:
+        certainty = certainty[state.fit.constraints.numbers(extension.rows)]
+        extension, certainty = place_loose(
+            state, extension, certainty, clusters is not None, progress
+        )
+        groups = extension.groups
+        error_rate = wrong_share(constraints, groups)
     answered, guesses = int(groups.max(initial=-1)) + 1, len(extension.seeds)
     factor, labels, confidence = _score_rows(space, extension, progress)
 
@@ -58,7 +67,7 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
         completion=wording.describe_completion(state, len(overruled)),
         kernel=wording.describe_kernel(state, weights),
         overruled=overruled,
-        error_rate=wrong_share(constraints, state.fit.groups),
+        error_rate=error_rate,
         open_pairs=open_pairs,
         provisional=extension.provisional,
         column_weights=weights,

@@ -72,13 +72,12 @@ class Ridge:
         weighted = (targets / self.noise[:, None]).astype(self.members.dtype, copy=False)
         return (self.covariance @ (self.members.T @ weighted)).astype(self.members.dtype)
 
-    def with_pool(self, targets: np.ndarray, guesses: np.ndarray, noise: float) -> np.ndarray:
-        """Â when the pool has targets too, each with its σ² raised by `noise`."""
+    def with_pool(self, weight: float) -> tuple[np.ndarray, np.ndarray]:
+        """C⁻¹ and Φᵀ/σ² when the pool has targets too, worth `weight` rows of σ² = 1 in all."""
         rows = np.vstack([self.members, self.pool])
-        weighted = (rows.T / np.concatenate([self.noise, self.pool_noise + noise])).astype(float)
-        precision = np.eye(rows.shape[1]) + weighted @ rows
-        moments = weighted @ np.vstack([targets, guesses])
-        return np.linalg.solve(precision, moments).astype(np.float32)
+        noise = np.concatenate([self.noise, self.pool_noise + len(self.pool) / weight])
+        weighted = (rows.T / noise).astype(float)
+        return np.eye(rows.shape[1]) + weighted @ rows, weighted
 
     def left_out(self, targets: np.ndarray) -> np.ndarray:
         """Each member's scores from a fit to all the others."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 
+from tpc_gui.core.guided.constraints import Constraints
 from tpc_gui.core.guided.grouping import Grouping
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.paper.completion import complete
@@ -26,7 +27,7 @@ def settle(grouping: Grouping) -> Grouping:
             break
         grouping = grouping.regrouped(groups)
     if grouping.constraints.consistent and grouping.constraints.violated(grouping.groups).any():
-        grouping = grouping.regrouped(honour(grouping, grouping.constraints.chains))
+        grouping = grouping.regrouped(_honoured(grouping, grouping.constraints.chains))
     return grouping
 
 
@@ -80,16 +81,22 @@ def conclude(grouping: Grouping, progress: Progress) -> Grouping:
     return grouping
 
 
-def honour(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
+def _honoured(grouping: Grouping, chains: np.ndarray) -> np.ndarray:
+    return honour(grouping.constraints, chains, grouping.beliefs, grouping.forbidden)
+
+
+def honour(
+    constraints: Constraints, chains: np.ndarray, beliefs: np.ndarray, forbidden: np.ndarray
+) -> np.ndarray:
     """Give each chain, largest first, its best group that nothing forbids, or a new one."""
-    r = len(grouping.sizes)
+    r = beliefs.shape[1]
     _, chains, sizes = np.unique(chains, return_inverse=True, return_counts=True)
     support = np.zeros((len(sizes), r))
-    np.add.at(support, chains, grouping.beliefs)
-    members, groups = np.nonzero(grouping.forbidden)
+    np.add.at(support, chains, beliefs)
+    members, groups = np.nonzero(forbidden)
     support[chains[members], groups] = -1
-    homed = np.bincount(chains, grouping.constraints.homes) > 0
-    member, other, sign = grouping.constraints.both_ways
+    homed = np.bincount(chains, constraints.homes) > 0
+    member, other, sign = constraints.both_ways
     here, there = chains[member[sign < 0]], chains[other[sign < 0]]
     places = np.full(len(sizes), -1)
     # Only chains with a "different" answer can get in each other's way.
@@ -126,7 +133,7 @@ def unite_twins(grouping: Grouping, twins: np.ndarray) -> Grouping:
             or grouping.unmergeable[groups[member], groups[leader]]
         ):
             chains[chains == chains[member]] = chains[leader]
-    return grouping.regrouped(honour(grouping, chains) if constraints.consistent else groups)
+    return grouping.regrouped(_honoured(grouping, chains) if constraints.consistent else groups)
 
 
 def _move_members(grouping: Grouping, moved: np.ndarray) -> np.ndarray | None:

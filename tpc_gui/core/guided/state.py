@@ -10,6 +10,7 @@ import numpy as np
 
 from tpc_gui.core.evidence import NO_GROUP, Event, Evidence, Placements
 from tpc_gui.core.features import Features
+from tpc_gui.core.guided.admission import admitted
 from tpc_gui.core.guided.constraints import Constraints
 from tpc_gui.core.guided.grouping import Grouping, assumed_error_rate
 from tpc_gui.core.guided.kernel import Basis
@@ -18,7 +19,6 @@ from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.search import restart, settle
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.tuning import TUNING
-from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.picks import Reply
@@ -36,6 +36,8 @@ class Fit:
     basis: Basis
     pool: np.ndarray
     grouping: Grouping
+    everything: Constraints
+    """The sample's constraints, and the loose pairs too."""
     next_refit: float
     """The number of answers at which the kernel is learned again."""
     taken: int = 0
@@ -43,6 +45,7 @@ class Fit:
 
     @property
     def constraints(self) -> Constraints:
+        """Those within the sample."""
         return self.grouping.constraints
 
     @property
@@ -53,6 +56,12 @@ class Fit:
     def pool_scores(self) -> np.ndarray:
         """F on the pool."""
         return self.ridge.pool @ self.ridge.coefficients(self.grouping.beliefs)
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """The rows that are no strangers to the sample, and those that are left in peace."""
+        tied = self.everything.tied_to(self.constraints.rows)
+        return np.concatenate([tied, self.constraints.skipped_rows])
 
     @property
     def groups(self) -> np.ndarray:
@@ -95,7 +104,7 @@ def start(
     pool = space.pool(0)
     basis, ridge = space.regression(first_blend(space), space.at(nobody), pool, INDUCING)
     grouping = Grouping(Constraints(), ridge, nobody, TUNING.most_error_rate)
-    return State(space, Evidence(), Fit(basis, pool, grouping, TUNING.first_refit))
+    return State(space, Evidence(), Fit(basis, pool, grouping, Constraints(), TUNING.first_refit))
 
 
 @one_blas_thread
@@ -107,7 +116,7 @@ def fold(state: State, events: Sequence[Event], progress: Progress = silent) -> 
         if isinstance(event := every[fit.taken], Placements):
             fit = _place(space, fit, event)
             continue
-        size = _batch_size(fit.constraints)
+        size = _batch_size(fit)
         batch = _answers(every[fit.taken : fit.taken + size])
         if len(batch) < size and fit.taken + len(batch) == len(every):
             break
@@ -122,34 +131,35 @@ def _answers(events: Sequence[Event]) -> list[Reply]:
     return cast(list[Reply], list(takewhile(lambda x: not isinstance(x, Placements), events)))
 
 
-def _batch_size(constraints: Constraints) -> int:
+def _batch_size(fit: Fit) -> int:
     """Batches stay small while the answers look like replies to questions, which must be quick."""
-    count = constraints.count
+    count = fit.everything.count
     if count < SINGLE_STEPS:
         return 1
-    in_bulk = constraints.redundant or constraints.answered > count + 1
+    in_bulk = fit.constraints.redundant or count > 2 * fit.constraints.count
     return min(count // (6 if in_bulk else 100), 250)
 
 
 def _advance(space: Space, fit: Fit, answers: Sequence[Reply]) -> Fit:
-    constraints, ridge = fit.constraints.extended(answers), fit.ridge
-    taken = fit.taken + len(answers)
-    if constraints.said.size == fit.constraints.said.size:
-        return replace(fit, grouping=replace(fit.grouping, constraints=constraints), taken=taken)
-    newcomers = constraints.rows[fit.constraints.m :]
-    groups = fit.groups
+    old, everything = fit.constraints, fit.everything.extended(answers)
+    constraints = everything.among(admitted(old, everything, fit.everything.count))
+    fit = replace(fit, everything=everything, taken=fit.taken + len(answers))
+    if constraints.said.size == old.said.size:
+        return replace(fit, grouping=replace(fit.grouping, constraints=constraints))
+    groups, ridge, newcomers = fit.groups, fit.ridge, constraints.rows[old.m :]
     if len(newcomers):
-        features, noise = fit.basis(space.at(newcomers))
-        groups = np.concatenate([groups, _first_places(fit, constraints, features)])
-        ridge = ridge.extended(features, noise)
+        groups = np.concatenate([groups, len(fit.grouping.sizes) + np.arange(len(newcomers))])
+        ridge = ridge.extended(*fit.basis(space.at(newcomers)))
     error_rate = assumed_error_rate(fit.constraints, fit.groups)
     grouping = Grouping(constraints, ridge, groups, error_rate).regrouped(groups)
-    return replace(fit, grouping=settle(grouping), taken=taken)
+    return replace(fit, grouping=settle(grouping))
 
 
 def _place(space: Space, fit: Fit, placements: Placements) -> Fit:
     """Take in corrections. The members of a group go where its anchors are said to be."""
-    old, constraints = fit.constraints, fit.constraints.placed(placements)
+    old, everything = fit.constraints, fit.everything.placed(placements)
+    sampled = np.isin(everything.rows, [*old.members, *placements.examples])
+    constraints = everything.among(everything.rows[sampled])
     homes = placements.homes(old.rows)
     anchors = [row for group in placements.groups for row in group.anchors]
     leading = (homes != NO_GROUP) & ((homes == old.homes) | np.isin(old.rows, anchors))
@@ -164,34 +174,16 @@ def _place(space: Space, fit: Fit, placements: Placements) -> Fit:
     groups = renumbered(np.where(constraints.homes != NO_GROUP, constraints.homes, groups))
     ridge = Ridge.fit(*fit.basis(space.at(constraints.rows)), fit.ridge.pool, fit.ridge.pool_noise)
     grouping = Grouping(constraints, ridge, groups, fit.grouping.error_rate)
-    return replace(
-        fit, grouping=settle(grouping) if constraints.m else grouping, taken=fit.taken + 1
-    )
-
-
-def _first_places(fit: Fit, constraints: Constraints, features: np.ndarray) -> np.ndarray:
-    """Newcomers start alone, but for a chain of them that clearly resembles a group.
-
-    The search moves one member at a time, so it would leave such a chain as a group of its own.
-    """
-    r, chains = len(fit.grouping.sizes), constraints.chains[fit.constraints.m :]
-    places = r + np.arange(len(chains))
-    firsts, sizes = np.unique(chains[chains >= fit.constraints.m], return_counts=True)
-    if r and (sizes > 1).any():
-        scores = features @ fit.ridge.coefficients(indicators(fit.groups))
-        for first in firsts[sizes > 1]:
-            mean = scores[chains == first].mean(axis=0)
-            if mean.max() > TUNING.clear_resemblance:
-                places[chains == first] = mean.argmax()
-    return places
+    grouping = settle(grouping) if constraints.m else grouping
+    return replace(fit, grouping=grouping, everything=everything, taken=fit.taken + 1)
 
 
 def _refit(space: Space, fit: Fit, progress: Progress) -> Fit:
     count, rows = fit.constraints.count, space.at(fit.constraints.rows)
-    blend = learn_blend(space, rows, fit.groups, progress)
+    blend = learn_blend(space, rows, fit.groups, fit.pool, fit.pool_scores.argmax(axis=1), progress)
     pool = space.pool(count)
     basis, ridge = space.regression(blend, rows, pool, INDUCING)
     grouping = settle(replace(fit.grouping, ridge=ridge))
     if fit.constraints.redundant and not fit.constraints.consistent:
         grouping = restart(grouping, progress)
-    return Fit(basis, pool, grouping, int(count * TUNING.refit_growth), fit.taken)
+    return Fit(basis, pool, grouping, fit.everything, int(count * TUNING.refit_growth), fit.taken)

@@ -24,7 +24,7 @@ class Tuning:
     """The three values of σ² that are weighed against each other."""
     first_kernel_prior: float = 0.7
     """Log-odds for the kernel that the method starts with."""
-    temperature: float = 3.0
+    temperature: float = 2.0
     """Divides the log-likelihoods: a sample of hard rows overstates the case for any one kernel."""
     least_kernel_share: float = 0.06
     spectral_shift: float = 0.01
@@ -33,6 +33,10 @@ class Tuning:
     """The weight of a column that the others do not explain."""
     telling_floor: float = 0.02
     """The weight of a column that tells no groups apart, as a share of the mean weight."""
+    whitened_share: float = 0.3
+    """The weight of the whitened view, beside the 1 of all the others."""
+    whitening_floor: float = 0.2
+    """Added to the variances within the groups, as a share of their mean."""
     own_columns: float = 0.25
     """In a network, the weight of a row's own columns against those of the rows around it."""
     first_refit: float = 13
@@ -73,8 +77,6 @@ class Tuning:
     """The same for a group that stood before the one picked, and may have been overlooked."""
     merge_log_odds: float = 4.0
     """What a merge takes: one must-link from a person who has hardly erred, else two."""
-    clear_resemblance: float = 0.35
-    """New rows with a must-link between them start in a group for which they score this much."""
     established_size: float = 3
     """From this many members to a group, the result prefers a known group to a lone member."""
 
@@ -99,26 +101,34 @@ class Tuning:
     """Each group has met this × answers²/r³ of its nearest."""
     margin_power: float = 6
     """How strongly a fresh row is preferred for lying near a border."""
-    pick_margin_power: float = 4
-    """The same for a pick."""
 
     # The extension.
     members_per_group: float = 2.5
     """With fewer members to a group than this, more groups are probably still to be found."""
-    guesses_weight: float = 100
-    """All the pool's guessed groups together weigh as much as this many rows with σ² = 1."""
     covered_score: float = 0.22
     """A row with a score this high resembles a group."""
     uncovered_share: float = 0.1
     """Groups are guessed until no more than this share of the rows resembles none..."""
     least_guess_share: float = 0.02
     """...and each must take in this share."""
-    smoothing: float = 0.5
-    """How far a row leans towards the cluster of those that the spectrum joins it to."""
-    smoothing_ridge: float = 0.002
-    smoothing_sharpness: float = 10
-    balance: float = 0.05
-    """How far a row leans away from a large cluster, per unit of its log share."""
+    pool_weight: float = 200
+    """All the pool's guessed groups together weigh as much as this many rows with σ² = 1."""
+    pool_sharpness: float = 15
+    """Log-odds per unit of score, in those guesses."""
+    balance: float = 0.75
+    """The log-odds by which a guess leans away from a large cluster, per unit of its log share."""
+
+    # Loose pairs.
+    trust: float = 0.3
+    """Log-odds for starting from the sample, for each pair within it."""
+    count_prior: float = 3
+    """Log-odds against another number of clusters, per unit of its log ratio to the usual one."""
+    loose_error_rate: float = 0.02
+    loose_sharpness: float = 4
+    """Log-odds per unit of score while fitting. It is low, so that far rows still feel a pull."""
+    pool_weight_against_pairs: float = 30
+    loose_penalty: float = 0.3
+    """These two say how firmly the start holds against the pairs."""
 
     # Confidence: the coefficients of a logistic model of whether a row is rightly placed.
     share_weight: float = 0.4

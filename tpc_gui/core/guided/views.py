@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tpc_gui.core.guided.tuning import TUNING
+from tpc_gui.core.paper.completion import renumbered
+
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -14,8 +17,21 @@ class View:
     bend: np.ndarray | None = None
     """To draw in long tails: each column's median, and how far from it the tails begin."""
 
+    turn: np.ndarray | None = None
+    """A linear map, applied last."""
+
     def __call__(self, points: np.ndarray) -> np.ndarray:
-        return (_bent(points, self.bend) - self.centre) * self.scale
+        seen = (_bent(points, self.bend) - self.centre) * self.scale
+        return seen if self.turn is None else seen @ self.turn
+
+    def whitened(self, points: np.ndarray, groups: np.ndarray) -> "View":
+        """The same view, shrunk along the directions in which rows of one group vary."""
+        seen, member = self(points).astype(float), indicators(renumbered(groups))
+        offsets = seen - member @ (member.T @ seen / member.sum(axis=0)[:, None])
+        variances, axes = np.linalg.eigh(offsets.T @ offsets / len(offsets))
+        floor = TUNING.whitening_floor * variances.mean() + 1e-6
+        turn = axes / np.sqrt(np.maximum(variances, 0) + floor)
+        return replace(self, turn=(turn / _typical_distance(seen @ turn)).astype(np.float32))
 
     def weighted(self, weights: np.ndarray, points: np.ndarray) -> "View":
         """The same view with each column stretched by the root of its weight."""

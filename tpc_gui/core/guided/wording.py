@@ -14,7 +14,7 @@ def column_weights(state: State, groups: np.ndarray) -> dict[str, float]:
     features = state.space.features
     if features.points is None or not any(features.origins):
         return {}
-    ratios = telling(features.points[state.fit.constraints.rows], groups)
+    ratios = telling(features.points[state.fit.everything.rows], groups)
     weights: dict[str, float] = {}
     for position in np.argsort(-ratios, kind="stable"):
         if features.origins[position] and ratios.max() > 0:
@@ -44,18 +44,18 @@ def describe_kernel(state: State, weights: dict[str, float]) -> str:
     phrases = {
         spectrum: shares.get("spectrum", 0),
         telling_columns: shares.get("telling", 0),
-        "overall likeness": shares.get("plain", 0) + shares.get("shared", 0),
+        "overall likeness": sum(shares.get(view, 0) for view in ("plain", "shared", "whitened")),
     }
     ranked = sorted(phrases, key=lambda phrase: -round(phrases[phrase], 2))
     return " and by ".join(p for p in ranked[:2] if phrases[p] >= NOTABLE_SHARE)
 
 
 def describe_completion(state: State, overruled: int) -> str:
-    if not state.fit.constraints.m:
+    if not state.fit.everything.m:
         return "There are no firm answers yet, so the clusters are a guess from the data alone."
     if not overruled:
         return "Ẑ follows every answer, and the kernel fills in what the answers leave open."
     count = f"{overruled:,} answer{'s' * (overruled > 1)}"
-    if state.fit.constraints.consistent:
+    if state.fit.everything.consistent:
         return f"Ẑ goes against {count} to keep to your groups, or to the number that you fixed."
     return f"The answers conflict, so Ẑ is the likeliest grouping, which goes against {count}."

@@ -1,0 +1,34 @@
+"""Which of the rows that answers mention enter the sample.
+
+The search takes a row that is alone for a group, and trusts the next question to settle it. That
+holds for a line of questions, in which each pair meets a row that is already known. It fails for
+pairs from elsewhere. Those stay loose until the end, where `likelihood` weighs them.
+"""
+
+import numpy as np
+
+from tpc_gui.core.guided.constraints import PASSED_OVER, PICKED, Constraints
+
+DENSE, MOST_DENSE = 3, 1_000
+"""With so many replies to a row, among so many rows at most, the pairs settle each other."""
+ROOM = 300
+"""Where most replies are loose, no pair brings the sample past this size."""
+
+
+def admitted(sample: Constraints, everything: Constraints, since: int) -> np.ndarray:
+    """The sample's rows, then those that enter by the replies from position `since` on."""
+    said = everything.said[:, everything.said[2] != -PASSED_OVER]
+    first = int(np.searchsorted(said[3], since))
+    inside = dict.fromkeys(sample.members)
+    if everything.m <= MOST_DENSE and everything.count > DENSE * everything.m:
+        return np.fromiter(inside | everything.members, np.intp, everything.m)
+    opening = sample.placements.closed.holds(sample.rows).all()
+    full = sample.m >= ROOM and since > 2 * sample.count
+    in_line = not first or any(row in inside for row in everything.rows[said[:2, first - 1]])
+    pairs = everything.rows[said[:2, first:].T].tolist()
+    for pair, kind in zip(pairs, said[2, first:].tolist(), strict=True):
+        meets = opening or abs(kind) == PICKED or any(row in inside for row in pair)
+        if opening or abs(kind) == PICKED or (meets and in_line and not full):
+            inside.update(dict.fromkeys(pair))
+        opening, in_line = False, meets
+    return np.fromiter(inside, np.intp, len(inside))

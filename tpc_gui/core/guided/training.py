@@ -1,0 +1,108 @@
+"""Fitting the scores to a sample's groups, with a say for the rows that nobody answered about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import softmax
+
+from tpc_gui.core.guided.kernel import Basis
+from tpc_gui.core.guided.likelihood import Pairs
+from tpc_gui.core.guided.provisional import gather, seed_groups
+from tpc_gui.core.guided.ridge import Ridge
+from tpc_gui.core.guided.state import State
+from tpc_gui.core.guided.tuning import TUNING
+from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.progress import Progress
+
+ROUNDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Rows of known groups, and a pool that stands for all the others."""
+
+    state: State
+    rows: np.ndarray
+    groups: np.ndarray
+    pool: np.ndarray
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        return indicators(self.groups)
+
+    @property
+    def count(self) -> int:
+        return self.targets.shape[1]
+
+    @property
+    def basis(self) -> Basis:
+        return self._regression[0]
+
+    @property
+    def ridge(self) -> Ridge:
+        return self._regression[1]
+
+    @cached_property
+    def eligible(self) -> np.ndarray:
+        """Which rows of the pool may found a provisional cluster."""
+        twins, aside = self.state.space.features.twins, self.state.evidence.placements.aside
+        eligible = np.zeros(len(self.pool), bool)
+        eligible[np.unique(twins[self.pool], return_index=True)[1]] = True
+        return eligible & ~np.isin(twins[self.pool], twins[self.rows]) & ~aside.holds(self.pool)
+
+    def seeds(self, count: int | None, progress: Progress) -> list[int]:
+        return seed_groups(self.ridge, self.targets, self.eligible, count, progress)
+
+    def pairs(self, links: np.ndarray) -> Pairs:
+        everything = self.state.fit.everything
+        members, ends = np.unique(links[:2], return_inverse=True)
+        features, _ = self.basis(self.state.space.at(everything.rows[members]))
+        groups = np.append(self.groups, -1)[everything.numbers_among(self.rows)[members]]
+        return Pairs(np.vstack([ends.reshape(2, -1), links[2]]), features, groups)
+
+    def first(self, seeds: list[int]) -> np.ndarray:
+        """Â for the groups and for a provisional cluster around each seed."""
+        if not seeds:
+            return self.ridge.coefficients(self.targets)
+        guesses = gather(self.ridge, self.targets, seeds)
+        return self._fitted(indicators(guesses, self.count + len(seeds)))
+
+    def trained(self, seeds: list[int], pairs: Pairs | None) -> np.ndarray:
+        """The same, after the pool has taken its own scores for targets a few times.
+
+        That moves the borders to where rows are scarce. The pool leans away from clusters that are
+        large already, since least squares favours them.
+        """
+        coefficients = self.first(seeds)
+        # Provisional clusters were gathered on the pool already.
+        for _ in range(ROUNDS if pairs or not seeds else 0):
+            scores = TUNING.pool_sharpness * self.ridge.pool @ coefficients
+            log_sizes = np.log(softmax(scores, axis=1).mean(axis=0) + 1e-3)
+            coefficients = self._fitted(softmax(scores - TUNING.balance * log_sizes, axis=1))
+            if pairs:
+                coefficients = pairs.corrected(coefficients, self._leeway)
+        return coefficients
+
+    def _fitted(self, guesses: np.ndarray) -> np.ndarray:
+        targets = np.pad(self.targets, ((0, 0), (0, guesses.shape[1] - self.count)))
+        return self._solver @ np.vstack([targets, guesses])
+
+    @cached_property
+    def _regression(self) -> tuple[Basis, Ridge]:
+        space, blend = self.state.space, self.state.fit.basis.blend
+        # With every member an inducing point the fit is exact, but each costs a pass over the rows.
+        inducing = int(np.clip(3e8 // space.features.n, 300, 1000))
+        return space.regression(blend, space.at(self.rows), self.pool, inducing)
+
+    @cached_property
+    def _solver(self) -> np.ndarray:
+        """From the targets of the members and of the pool to Â."""
+        precision, weighted = self.ridge.with_pool(TUNING.pool_weight)
+        return np.linalg.solve(precision, weighted).astype(np.float32)
+
+    @cached_property
+    def _leeway(self) -> np.ndarray:
+        """A root of Â's covariance: how far, and which way, pairs may move it."""
+        precision, _ = self.ridge.with_pool(TUNING.pool_weight_against_pairs)
+        return np.linalg.inv(np.linalg.cholesky(precision)).T.astype(np.float32)
