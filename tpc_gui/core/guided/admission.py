@@ -22,7 +22,7 @@ def admitted(sample: Constraints, everything: Constraints, since: int) -> np.nda
     inside = dict.fromkeys(sample.members)
     if everything.m <= MOST_DENSE and everything.count > DENSE * everything.m:
         return np.fromiter(inside | everything.members, np.intp, everything.m)
-    opening = sample.placements.closed.holds(sample.rows).all()
+    opening = bool(sample.placements.closed.holds(sample.rows).all())
     full = sample.m >= ROOM and since > 2 * sample.count
     in_line = not first or any(row in inside for row in everything.rows[said[:2, first - 1]])
     pairs = everything.rows[said[:2, first:].T].tolist()

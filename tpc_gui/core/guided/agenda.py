@@ -9,7 +9,10 @@ from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
+from tpc_gui.core.rowset import RowSet
 
+MOST_DROPPED = 40
+"""So many of the rows that were set aside, or left as "not sure", stand for them all."""
 MOST_TALLY = 1_000
 """What it counts for, in answers, that a person keeps two groups apart."""
 
@@ -94,7 +97,7 @@ def fresh(state: State) -> np.ndarray:
     if scores.shape[1] > 1:
         top = np.sort(scores, axis=1)
         margin = np.clip(top[:, -1] - top[:, -2], 0, 0.99)
-    value = fit.ridge.variance_reduction * (1 - margin) ** TUNING.margin_power
+    value = fit.ridge.variance_reduction * (1 - margin) ** TUNING.margin_power * _promise(state)
     seen, settled = twins[fit.known], fit.constraints.placements.settled.holds(fit.pool)
     unseen = np.flatnonzero(~np.isin(twins[fit.pool], seen) & ~settled)
     return unseen[np.argsort(-value[unseen])]
@@ -121,6 +124,21 @@ def loose_ends(state: State) -> Iterator[Pair]:
     for a, b in chain(within, combinations(heads, 2), product(loose, heads)):
         if closure.implied(a, b) is None and constraints.skipped.isdisjoint((a, b)):
             yield a, b
+
+
+def _promise(state: State) -> np.ndarray | float:
+    """For each row of the pool, a weight that falls as it resembles rows that were turned down.
+
+    Junk lies far from every group, which is just where a question seems to teach most.
+    """
+    fit, constraints = state.fit, state.fit.constraints
+    dropped = constraints.placements.aside | RowSet.of(constraints.skipped_rows)
+    if not dropped:
+        return 1.0
+    ridge = fit.ridge.extended(*fit.basis(state.space.at(dropped.spread(MOST_DROPPED))))
+    targets = np.arange(len(ridge.members))[:, None] >= constraints.m
+    likeness = (ridge.pool @ ridge.coefficients(targets))[:, 0]
+    return (1 - np.clip(likeness, 0, 0.9)) ** TUNING.junk_power
 
 
 def _tally(state: State) -> np.ndarray:

@@ -8,10 +8,14 @@ import numpy as np
 from tpc_gui.core.guided import agenda
 from tpc_gui.core.guided.provisional import gather, seed_groups
 from tpc_gui.core.guided.state import State
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices, Examples
 from tpc_gui.core.progress import silent
+
+MOST_OPENINGS = 3
+"""If so many rows have no group to stand beside, the others have none either."""
 
 
 @one_blas_thread
@@ -27,7 +31,11 @@ def _checks(state: State) -> Iterator[Choices]:
     grouping, members = state.fit.grouping, state.fit.constraints.members
     for row, partner in agenda.doubts(state):
         if agenda.askable(state, row, partner):
-            yield _among(state, row, np.argsort(-grouping.odds[members[row]], kind="stable"))
+            # A group that the row was kept out of comes again only if that is what is doubted.
+            member, doubted = members[row], grouping.groups[members[partner]]
+            order = np.argsort(-grouping.odds[member], kind="stable")
+            refused = np.isin(order, _refused(state, member)) & (order != doubted)
+            yield _among(state, row, order[~refused])
 
 
 def _comparisons(state: State) -> Iterator[Choices]:
@@ -39,9 +47,13 @@ def _comparisons(state: State) -> Iterator[Choices]:
 
 
 def _fresh(state: State) -> Iterator[Choices]:
-    fit = state.fit
+    """Rows that no answer mentions. At first, groups that the data suggests fill the vacancies."""
+    fit, r = state.fit, len(state.fit.grouping.sizes)
+    early = r < MOST_CHOICES and fit.constraints.answered < TUNING.fill * max(r, 3)
     for place in agenda.fresh(state):
-        yield _among(state, fit.pool[place], np.argsort(-fit.pool_scores[place], kind="stable"))
+        row, order = int(fit.pool[place]), np.argsort(-fit.pool_scores[place], kind="stable")
+        groups = _among(state, row, order).groups + (_guessed(state, place) if early else ())
+        yield Choices(row, groups[:MOST_CHOICES])
 
 
 def _loose_ends(state: State) -> Iterator[Choices]:
@@ -61,25 +73,39 @@ def _loose_ends(state: State) -> Iterator[Choices]:
 
 def _openings(state: State) -> Iterator[Choices]:
     """While there is no group to show, those that the data suggests."""
-    fit, twins = state.fit, state.space.features.twins
-    constraints, pool = fit.constraints, fit.pool
-    if not constraints.placements.closed.holds(constraints.rows).all():
-        return
-    besides = np.concatenate([fit.known, constraints.placements.settled.array])
-    free = np.isin(pool, state.space.distinct_rows(besides))
-    targets = indicators(fit.groups)
-    seeds = seed_groups(fit.ridge, targets, free, None, silent)
-    if not seeds:
-        return
-    guesses = gather(fit.ridge, targets, seeds)
+    fit = state.fit
+    if fit.constraints.placements.closed.holds(fit.constraints.rows).all():
+        free = np.flatnonzero(_free(state))
+        for place in free[np.argsort(-fit.ridge.variance_reduction[free])][:MOST_OPENINGS]:
+            yield Choices(int(fit.pool[place]), _guessed(state, place)[:MOST_CHOICES])
+
+
+def _guessed(state: State, place: int) -> tuple[Examples, ...]:
+    """Provisional groups, those most like a row of the pool first."""
+    fit, twins, free = state.fit, state.space.features.twins, _free(state)
+    targets, pool = indicators(fit.groups), fit.pool
+    if not (seeds := seed_groups(fit.ridge, targets, free, None, silent)):
+        return ()
+    guesses = gather(fit.ridge, targets, seeds) - targets.shape[1]
     scores = fit.ridge.pool @ fit.ridge.pool.T[:, seeds]
-    for place in np.flatnonzero(free)[np.argsort(-fit.ridge.variance_reduction[free])]:
-        groups = []
-        for guess in np.argsort(-scores[place], kind="stable")[:MOST_CHOICES]:
-            inside = np.flatnonzero(free & (guesses == targets.shape[1] + guess))
-            rows = pool[inside[np.argsort(-scores[inside, guess], kind="stable")]]
-            groups.append(tuple(rows[twins[rows] != twins[pool[place]]][:MOST_EXAMPLES].tolist()))
-        yield Choices(int(pool[place]), tuple(filter(None, groups)))
+    groups = []
+    for guess in np.argsort(-scores[place], kind="stable"):
+        inside = np.flatnonzero(free & (guesses == guess) & (twins[pool] != twins[pool[place]]))
+        rows = pool[inside[np.argsort(-scores[inside, guess], kind="stable")]]
+        groups.append(tuple(rows[:MOST_EXAMPLES].tolist()))
+    return tuple(filter(None, groups))
+
+
+def _free(state: State) -> np.ndarray:
+    """Which rows of the pool nothing is known of."""
+    besides = np.concatenate([state.fit.known, state.fit.constraints.placements.settled.array])
+    return np.isin(state.fit.pool, state.space.distinct_rows(besides))
+
+
+def _refused(state: State, member: int) -> np.ndarray:
+    """The groups that hold a row from which this member is said to differ."""
+    first, second, sign = state.fit.constraints.both_ways
+    return state.fit.groups[second[(first == member) & (sign < 0)]]
 
 
 def _compared(state: State, a: int, b: int) -> Choices:

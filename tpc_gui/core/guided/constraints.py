@@ -20,7 +20,7 @@ ANSWERED, PICKED, PASSED_OVER = 1, 2, 3
 
 @dataclass(frozen=True, eq=False)
 class Constraints:
-    """Its rows, the members, are numbered in the order of first mention, after the mere examples."""
+    """Its rows, the members, are numbered by first mention, after the mere examples."""
 
     members: dict[int, int] = field(default_factory=dict)
     """From a row to its number."""

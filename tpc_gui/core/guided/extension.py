@@ -1,6 +1,5 @@
 """Extension: a function that scores any row for each cluster, fitted to the sample's groups."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,19 +43,17 @@ def extend(state: State, groups: np.ndarray, clusters: int | None, progress: Pro
         more = space.distinct_rows(besides)[:count]
         training = replace(training, pool=np.union1d(training.pool, more))
     progress("Extending", 0.0)
-    if constraints.m < state.fit.everything.m:
-        return _with_loose_pairs(training, clusters, progress)
-    extension = _fit(training, training.seeds(count, progress))
-    more_to_find = count is None and training.eligible.any()
-    return replace(extension, provisional=True) if more_to_find else extension
+    if constraints.m < state.fit.everything.m or (count is None and constraints.links.size):
+        return _from_best_start(training, clusters, progress)
+    return _fit(training, training.seeds(count, progress), clusters)
 
 
 def extend_only(state: State, rows: np.ndarray, groups: np.ndarray) -> Extension:
     """From any rows' groups, with the kernel that the state has learned."""
-    return _fit(Training(state, rows, groups, state.space.pool(0)), [])
+    return _fit(Training(state, rows, groups, state.space.pool(0)), [], groups.max() + 1)
 
 
-def _fit(training: Training, seeds: list[int], pairs: Pairs | None = None) -> Extension:
+def _fit(training: Training, seeds: list[int], clusters: int | None, pairs: Pairs | None = None) -> Extension:
     ridge, rows, groups = training.ridge, training.rows, training.groups
     coefficients, sample = training.trained(seeds, pairs), training.state.fit.constraints
     # Examples were chosen for being typical, so they would flatter the fit.
@@ -64,46 +61,52 @@ def _fit(training: Training, seeds: list[int], pairs: Pairs | None = None) -> Ex
     left_out = ridge.left_out(training.targets)[tested]
     calibration = Calibration.of(left_out, groups[tested], ridge.pool @ coefficients)
     scorer = training.basis.scorer(coefficients)
-    return Extension(scorer, rows, groups, training.pool[seeds], calibration, bool(seeds))
+    more_to_find = bool(_guesses(training, clusters) is None and training.eligible.any())
+    return Extension(
+        scorer, rows, groups, training.pool[seeds], calibration, bool(seeds) or more_to_find
+    )
 
 
-def _with_loose_pairs(whole: Training, clusters: int | None, progress: Progress) -> Extension:
-    """From the start that best foretells the loose pairs, fitted to every pair.
+def _from_best_start(whole: Training, clusters: int | None, progress: Progress) -> Extension:
+    """From the start that best foretells the pairs that it was not made from, fitted to them.
 
-    The sample may be no more than the first few pairs of a list. So the kept groups alone are
-    tried as a start too, and the sample is trusted as far as it has answers.
+    The sample may be no more than a few pairs, which the data's own clusters explain better. So
+    the kept groups alone are tried as a start too.
     """
     state, everything = whole.state, whole.state.fit.everything
-    random, sample = np.random.default_rng(state.space.seed), state.fit.constraints
-    loose = random.permutation(everything.links_beyond(whole.rows), axis=1)[:, :MOST_PAIRS]
-    homed = sample.homes != NO_GROUP
+    homed = state.fit.constraints.homes != NO_GROUP
     bare = replace(whole, rows=whole.rows[homed], groups=renumbered(whole.groups[homed]))
-    most, best = -np.inf, (whole, list[int]())
-    for training, trust in ((whole, TUNING.trust * sample.links.shape[1] - 1), (bare, 0)):
-        if trust > most:
-            for log_odds, seeds in _starts(training, training.pairs(loose), clusters, progress):
-                if trust + log_odds > most:
-                    most, best = trust + log_odds, (training, seeds)
-    links = random.permutation(everything.links, axis=1)[:, :MOST_PAIRS]
-    return _fit(*best, best[0].pairs(links))
+    # A line of questions seeks out the hardest pairs, which would misjudge the number.
+    counting = clusters is None and len(whole.rows) < everything.m
+    most, best = -np.inf, (whole, list[int](), None)
+    for training in (whole, bare):
+        links = everything.links_beyond(training.rows)
+        given = everything.links.shape[1] - links.shape[1]
+        cost = TUNING.cost_of_given_pair * given + (training is whole)
+        if -cost < most:
+            break
+        links = np.random.default_rng(state.space.seed).permutation(links, axis=1)[:, :MOST_PAIRS]
+        pairs, usual = training.pairs(links), training.seeds(_guesses(training, clusters), progress)
+        for seeds in [usual, *(_other_counts(training, usual, pairs, progress) if counting else ())]:
+            progress(STEP, 0.0)
+            ratio = (training.count + len(seeds)) / (training.count + len(usual))
+            log_odds = -cost - TUNING.count_prior * abs(np.log(ratio))
+            log_odds += pairs.log_likelihood(training.first(seeds))
+            if log_odds > most:
+                most, best = log_odds, (training, seeds, pairs)
+    return _fit(best[0], best[1], clusters, best[2])
 
 
-def _starts(
-    training: Training, pairs: Pairs, clusters: int | None, progress: Progress
-) -> Iterator[tuple[float, list[int]]]:
-    """Seeds for various numbers of clusters, each after its log-odds."""
-    r, usual = training.count, training.seeds(_guesses(training, clusters), progress)
-    starts = [usual]
-    if clusters is None:
-        # With k clusters one pair in k is "same", and it takes about k of those to tell k.
-        most = min(max(2 * (r + len(usual)), int(np.sqrt(len(pairs)))), MOST_CLUSTERS)
-        seeds = training.seeds(max(most - r, 0), progress)
-        counts = np.unique(np.geomspace(1, r + len(seeds), 40).round().astype(int))
-        starts += [seeds[: count - r] for count in counts if count >= r]
-    for done, seeds in enumerate(starts):
-        progress(STEP, done / len(starts))
-        surprise = TUNING.count_prior * abs(np.log((r + len(seeds)) / (r + len(usual))))
-        yield pairs.log_likelihood(training.first(seeds)) - surprise, seeds
+def _other_counts(
+    training: Training, usual: list[int], pairs: Pairs, progress: Progress
+) -> list[list[int]]:
+    """Seeds for other numbers of clusters."""
+    r = training.count
+    # With k clusters one pair in k is "same", and it takes about k of those to tell k.
+    most = min(max(2 * (r + len(usual)), int(np.sqrt(len(pairs)))), MOST_CLUSTERS)
+    seeds = training.seeds(max(most - r, 0), progress)
+    counts = np.unique(np.geomspace(1, r + len(seeds), 40).round().astype(int))
+    return [seeds[: count - r] for count in counts if count >= r]
 
 
 def _guesses(training: Training, clusters: int | None) -> int | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import lapack
 
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import View
@@ -118,10 +119,8 @@ class Basis:
     def of(cls, blend: Blend, points: np.ndarray, reference: Inputs) -> "Basis":
         """With inducing points at `points`, and centred on `reference`."""
         inducing = InducingPoints(blend.terms, tuple(term.view(points) for term in blend.terms))
-        gram = inducing(points if blend.terms else points[:0]).astype(float)
-        # The jitter outweighs single precision's rounding, even between identical points.
-        gram[np.diag_indices_from(gram)] += 0.01 * gram.diagonal() + 1e-6
-        whitener = np.linalg.inv(np.linalg.cholesky(gram)).T.astype(np.float32)
+        gram = inducing(points if blend.terms else points[:0])
+        whitener = inverse_root(gram, 0.01 * gram.diagonal() + 1e-6)
         centre = np.concatenate(
             [
                 reference.vectors.mean(axis=0) * blend.gains,
@@ -149,6 +148,17 @@ class Basis:
             self.whitener @ coefficients[s:-1],
             -self.centre @ coefficients,
         )
+
+
+def inverse_root(gram: np.ndarray, ridge: np.ndarray) -> np.ndarray:
+    """R, with RRᵀ the inverse of the Gram matrix plus the ridge on its diagonal."""
+    # In single precision and by Cholesky, this is several times as fast as NumPy's inverse.
+    root, failed = lapack.spotrf(gram + np.diag(ridge))
+    if not failed:
+        return lapack.strtri(root)[0]
+    # Rows far beyond all others can leave more rounding in the matrix than the ridge covers.
+    values, vectors = np.linalg.eigh(gram + np.diag(ridge).astype(float))
+    return (vectors / np.sqrt(np.maximum(np.abs(values), ridge.mean()))).astype(np.float32)
 
 
 def squared_lengths(rows: np.ndarray) -> np.ndarray:

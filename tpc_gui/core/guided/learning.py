@@ -4,11 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack
 from scipy.special import softmax
 
 from tpc_gui.core.guided.chances import chances
-from tpc_gui.core.guided.kernel import Blend, Inputs, Term
+from tpc_gui.core.guided.kernel import Blend, Inputs, Term, inverse_root
 from tpc_gui.core.guided.space import Space
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import View, indicators, telling
@@ -109,9 +108,7 @@ def _variance(gram: np.ndarray) -> float:
 
 
 def _inverse(gram: np.ndarray, noise: float) -> np.ndarray:
-    # In single precision and by Cholesky, this is several times as fast as NumPy's inverse.
-    ridge = np.diag(noise + 1e-3 * gram.diagonal())
-    root = lapack.strtri(lapack.spotrf(gram + ridge)[0])[0]
+    root = inverse_root(gram, noise + 1e-3 * gram.diagonal())
     return root @ root.T
 
 

@@ -59,21 +59,25 @@ def _tidied(
     progress: Progress,
 ) -> Extension:
     """Numbered by first mention. A cluster with no row goes or, given `beliefs`, takes one."""
-    space, rows = state.space, state.fit.everything.rows
+    space, everything = state.space, state.fit.everything
+    rows, homed = everything.rows, everything.homes != NO_GROUP
     free = space.distinct_rows(np.concatenate([rows, state.evidence.placements.aside.array]))
     free = np.union1d(np.intersect1d(free, space.pool(0)), free[: len(extension.scorer.offset)])
     scores, seeds = shares(_scores(state, extension, free, progress)), dict[int, int]()
     best = scores.argmax(axis=1)
     for cluster in np.setdiff1d(np.arange(scores.shape[1]), groups).tolist():
         spare = ~np.isin(free, list(seeds.values())) & ((best == cluster) | (beliefs is not None))
-        movable = (np.bincount(groups)[groups] > 1) & (state.fit.everything.homes == NO_GROUP)
+        movable = (np.bincount(groups)[groups] > 1) & ~homed
         if spare.any():
             seeds[cluster] = free[np.where(spare, scores[:, cluster], -1).argmax()]
         elif beliefs is not None and movable.any():
             groups[np.where(movable, beliefs[:, cluster], -1).argmax()] = cluster
     order = [*dict.fromkeys(groups.tolist()), *seeds]
+    # A "different" alone is too little to stand behind a cluster.
+    backed = np.concatenate([everything.links[0, everything.links[2] > 0], np.flatnonzero(homed)])
     return replace(
         extension,
+        provisional=len(np.unique(groups[backed])) < len(order),
         scorer=extension.scorer.of_clusters(order),
         rows=rows,
         groups=renumbered(groups),

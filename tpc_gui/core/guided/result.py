@@ -27,7 +27,7 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
     groups, certainty = _answered_clusters(state, clusters, progress)
     extension = extend(state, groups, clusters, progress)
     error_rate = wrong_share(state.fit.constraints, state.fit.groups)
-    if constraints is not state.fit.constraints:
+    if not np.array_equal(extension.rows, constraints.rows):
         certainty = certainty[state.fit.constraints.numbers(extension.rows)]
         extension, certainty = place_loose(
             state, extension, certainty, clusters is not None, progress

@@ -99,6 +99,9 @@ class Tuning:
     """An answer between two groups counts for this share of its log-odds there, up to a limit."""
     neighbour_rate: float = 0.7
     """Each group has met this × answers²/r³ of its nearest."""
+    junk_power: float = 8
+    """How strongly a fresh row is avoided for resembling rows that were turned down."""
+    fill: float = 2.5
     margin_power: float = 6
     """How strongly a fresh row is preferred for lying near a border."""
 
@@ -119,8 +122,8 @@ class Tuning:
     """The log-odds by which a guess leans away from a large cluster, per unit of its log share."""
 
     # Loose pairs.
-    trust: float = 0.3
-    """Log-odds for starting from the sample, for each pair within it."""
+    cost_of_given_pair: float = 0.1
+    """Log-odds against a start for each pair that it was made from, and so cannot foretell."""
     count_prior: float = 3
     """Log-odds against another number of clusters, per unit of its log ratio to the usual one."""
     loose_error_rate: float = 0.02
