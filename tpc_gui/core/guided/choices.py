@@ -49,7 +49,7 @@ def _comparisons(state: State) -> Iterator[Choices]:
 def _fresh(state: State) -> Iterator[Choices]:
     """Rows that no answer mentions. At first, groups that the data suggests fill the vacancies."""
     fit, r = state.fit, len(state.fit.grouping.sizes)
-    early = r < MOST_CHOICES and fit.constraints.answered < TUNING.fill * max(r, 3)
+    early = r < MOST_CHOICES and fit.constraints.answered < TUNING.members_per_group * max(r, 3)
     for place in agenda.fresh(state):
         row, order = int(fit.pool[place]), np.argsort(-fit.pool_scores[place], kind="stable")
         groups = _among(state, row, order).groups + (_guessed(state, place) if early else ())

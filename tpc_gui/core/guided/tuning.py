@@ -101,7 +101,6 @@ class Tuning:
     """Each group has met this × answers²/r³ of its nearest."""
     junk_power: float = 8
     """How strongly a fresh row is avoided for resembling rows that were turned down."""
-    fill: float = 2.5
     margin_power: float = 6
     """How strongly a fresh row is preferred for lying near a border."""
 
