@@ -8,7 +8,6 @@ own order of the rows, and the method sees the classes only through the answers.
 """
 
 import argparse
-import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -20,33 +19,17 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 
 from benchmarks.common import print_table
+from benchmarks.suite import shuffled
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.settings import Settings
-from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.load import load
-from tpc_gui.data.source import Source
 
 BUDGETS = (25, 50, 100, 200)
 TARGETS = {0.0: (0.61, 0.70, 0.78, 0.84), 0.1: (0.50, 0.58, 0.65, 0.74)}
 PEERS = ("cobras", "npu_pck", "a3s", "kmeans")
-
-
-def shuffled(path: Path, seed: int) -> Dataset:
-    """The file with its rows in random order, read as the application reads it."""
-    random = np.random.default_rng(seed)
-    with tempfile.TemporaryDirectory() as folder:
-        if path.suffix == ".npz":
-            arrays = np.load(path)
-            order, copy = random.permutation(len(arrays["y"])), Path(folder, path.name)
-            np.savez(copy, X=arrays["X"][order], y=arrays["y"][order])
-        else:
-            table, copy = pd.read_csv(path, dtype=str, na_filter=False), Path(folder, "rows.csv")
-            table.sample(frac=1, random_state=random).to_csv(copy, index=False)
-        return load(Source(path=str(copy)))
 
 
 def calibration_error(classes: np.ndarray, clustering: Clustering) -> float:

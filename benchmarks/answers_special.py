@@ -15,8 +15,8 @@ import numpy as np
 from sklearn.datasets import load_digits, load_wine
 from sklearn.metrics import adjusted_rand_score, f1_score
 
-from benchmarks.answers import shuffled
 from benchmarks.common import blobs, print_table
+from benchmarks.suite import shuffled
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
@@ -71,7 +71,7 @@ def imports(options: argparse.Namespace, seed: int) -> Figures:
     pairs = random.permutation(list(combinations(random.choice(len(digits), 150, False), 2)))
     oracle, pipeline = simulated_oracle(classes, 0.1, seed), Pipeline()
     answers = tuple(oracle(a, b) for a, b in pairs[:2000].tolist())
-    analysis = Analysis(from_memory(digits), Settings(seed=seed), answers)
+    analysis = Analysis(from_memory(digits), Settings(seed=seed), answers=answers)
     pipeline.spectrum(analysis)
     began = time.process_time()
     clustering = pipeline.clustering(analysis)

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.answers import shuffled
 from benchmarks.common import print_table
+from benchmarks.suite import shuffled
 from tpc_gui.analysis.acts import corrections, sweeps
 from tpc_gui.analysis.oracle import simulated_chooser
 from tpc_gui.analysis.pipeline import Pipeline

@@ -21,7 +21,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.common import print_table
 from tpc_gui.analysis.acts.anchors import anchored
-from tpc_gui.analysis.acts.given import add_names
+from tpc_gui.analysis.acts.given import Tags, add_names, tag
 from tpc_gui.analysis.oracle import simulated_chooser, simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
@@ -36,13 +36,16 @@ Figures = tuple[float, float, float]
 
 
 def measure(
-    path: Path, truth: np.ndarray, options: argparse.Namespace, seed: int
+    path: Path, truth: np.ndarray, tags: Tags, options: argparse.Namespace, seed: int
 ) -> Iterator[tuple[str, Figures]]:
     classes, every = pd.factorize(truth)
     names = np.random.default_rng(seed).permutation(every)[: options.named].tolist()
     pipeline = Pipeline()
     bare = Analysis(load(Source(str(path), text_model=DEFAULT_MODEL)), Settings(seed=seed))
     starts = {"": bare, "names, ": add_names(bare, anchored(bare, names))}
+    if tags:
+        names = sorted(set(tags.values()))
+        starts = {"": bare, "tags, ": tag(bare, tags, "tags")}
 
     def scored(analysis: Analysis) -> Figures:
         groups = pipeline.groups(analysis)
@@ -64,6 +67,11 @@ def measure(
                 yield f"{given}{budget} {noun}", scored(analysis)
 
 
+def tags_of(table: pd.DataFrame, options: argparse.Namespace) -> Tags:
+    tagged = table.reset_index(drop=True).reset_index().merge(pd.read_csv(options.tags))
+    return dict(zip(tagged["index"], tagged[options.truth].str.replace("_", " "), strict=True))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -73,6 +81,7 @@ def main() -> None:
     parser.add_argument("--truth", default="class", help="the column of the true classes")
     parser.add_argument("--rows", type=int, help="how many to draw (all)")
     parser.add_argument("--named", type=int, help="how many of the names to give (all)")
+    parser.add_argument("--tags", type=Path, help="some rows' classes, given in place of the names")
     parser.add_argument("--budgets", type=int, nargs="*", default=[], help="numbers of answers")
     parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
@@ -84,7 +93,8 @@ def main() -> None:
             drawn = table.sample(options.rows or len(table), random_state=seed)
             drawn[[options.text]].to_csv(path := Path(scratch, "texts.csv"), index=False)
             truth = drawn[options.truth].str.replace("_", " ").to_numpy(str)
-            for given, figures in measure(path, truth, options, seed):
+            tags = tags_of(drawn, options) if options.tags else {}
+            for given, figures in measure(path, truth, tags, options, seed):
                 runs[given].append(figures)
     print_table(
         f"{options.tables[0].name}, mean of {options.seeds} seeds",

@@ -18,8 +18,9 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.answers import calibration_error, shuffled
+from benchmarks.answers import calibration_error
 from benchmarks.common import print_table
+from benchmarks.suite import shuffled
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis

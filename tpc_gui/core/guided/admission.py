@@ -9,8 +9,7 @@ import numpy as np
 
 from tpc_gui.core.guided.constraints import PASSED_OVER, PICKED, Constraints
 
-DENSE, MOST_DENSE = 3, 1_000
-"""With so many replies to a row, among so many rows at most, the pairs settle each other."""
+MOST_DENSE = 1_000
 ROOM = 300
 """Where most replies are loose, no pair brings the sample past this size."""
 
@@ -20,7 +19,7 @@ def admitted(sample: Constraints, everything: Constraints, since: int) -> np.nda
     said = everything.said[:, everything.said[2] != -PASSED_OVER]
     first = int(np.searchsorted(said[3], since))
     inside = dict.fromkeys(sample.members)
-    if everything.m <= MOST_DENSE and everything.count > DENSE * everything.m:
+    if _is_dense(everything):
         return np.fromiter(inside | everything.members, np.intp, everything.m)
     opening = bool(sample.placements.closed.holds(sample.rows).all())
     full = sample.m >= ROOM and since > 2 * sample.count
@@ -32,3 +31,9 @@ def admitted(sample: Constraints, everything: Constraints, since: int) -> np.nda
             inside.update(dict.fromkeys(pair))
         opening, in_line = False, meets
     return np.fromiter(inside, np.intp, len(inside))
+
+
+def _is_dense(constraints: Constraints) -> bool:
+    """Whether the pairs are so many, among so few rows, that they settle each other."""
+    m, same = constraints.m, np.count_nonzero(constraints.links[2] > 0)
+    return m <= MOST_DENSE and constraints.count > 3 * m and bool(same > m / 2)

@@ -26,6 +26,14 @@ def askable(state: State, a: int, b: int) -> bool:
     )
 
 
+def is_open(state: State, a: int, b: int) -> bool:
+    """Askable, and not settled by loose pairs. The sample's own answers may need checking."""
+    sample, everything = state.fit.constraints, state.fit.everything
+    return askable(state, a, b) and (
+        sample is everything or sample.implies(a, b) or not everything.implies(a, b)
+    )
+
+
 def doubts(state: State, sure: float | None = None) -> Iterator[Pair]:
     """Members whose group is in doubt, each against its likeliest group."""
     fit, grouping, constraints = state.fit, state.fit.grouping, state.fit.constraints

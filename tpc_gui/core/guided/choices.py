@@ -30,7 +30,7 @@ def _checks(state: State) -> Iterator[Choices]:
     """Members whose group is in doubt."""
     grouping, members = state.fit.grouping, state.fit.constraints.members
     for row, partner in agenda.doubts(state):
-        if agenda.askable(state, row, partner):
+        if agenda.is_open(state, row, partner):
             # A group that the row was kept out of comes again only if that is what is doubted.
             member, doubted = members[row], grouping.groups[members[partner]]
             order = np.argsort(-grouping.odds[member], kind="stable")
@@ -42,7 +42,7 @@ def _comparisons(state: State) -> Iterator[Choices]:
     """Groups that may be one with another."""
     for stage in (agenda.confused, agenda.neighbours):
         for a, b in stage(state):
-            if agenda.askable(state, a, b):
+            if agenda.is_open(state, a, b):
                 yield _compared(state, a, b)
 
 
@@ -59,7 +59,7 @@ def _fresh(state: State) -> Iterator[Choices]:
 def _loose_ends(state: State) -> Iterator[Choices]:
     fit, members = state.fit, state.fit.constraints.members
     for a, b in agenda.loose_ends(state):
-        if not agenda.askable(state, a, b):
+        if not agenda.is_open(state, a, b):
             continue
         if a not in members:
             features, _ = fit.basis(state.space.at(np.array([a])))

@@ -97,6 +97,14 @@ class Constraints:
         """Those that do not lie between two of these rows."""
         return self.links[:, (self.numbers_among(rows)[self.links[:2]] < 0).any(axis=0)]
 
+    def implies(self, a: int, b: int) -> bool:
+        """Whether the answers settle this pair of rows, by logic alone."""
+        if a not in self.members or b not in self.members:
+            return False
+        ours, theirs = self.chains[[self.members[a], self.members[b]]]
+        member, other = self.chains[self.both_ways[:2]]
+        return bool(ours == theirs or ((member == ours) & (other == theirs)).any())
+
     def tied_to(self, rows: np.ndarray) -> np.ndarray:
         """The rows whose relation to one of these follows from the answers, and these too."""
         reached = np.isin(self.chains, self.chains[self.numbers(rows)])

@@ -53,7 +53,9 @@ def extend_only(state: State, rows: np.ndarray, groups: np.ndarray) -> Extension
     return _fit(Training(state, rows, groups, state.space.pool(0)), [], groups.max() + 1)
 
 
-def _fit(training: Training, seeds: list[int], clusters: int | None, pairs: Pairs | None = None) -> Extension:
+def _fit(
+    training: Training, seeds: list[int], clusters: int | None, pairs: Pairs | None = None
+) -> Extension:
     ridge, rows, groups = training.ridge, training.rows, training.groups
     coefficients, sample = training.trained(seeds, pairs), training.state.fit.constraints
     # Examples were chosen for being typical, so they would flatter the fit.
@@ -78,7 +80,7 @@ def _from_best_start(whole: Training, clusters: int | None, progress: Progress) 
     bare = replace(whole, rows=whole.rows[homed], groups=renumbered(whole.groups[homed]))
     # A line of questions seeks out the hardest pairs, which would misjudge the number.
     counting = clusters is None and len(whole.rows) < everything.m
-    most, best = -np.inf, (whole, list[int](), None)
+    most = -np.inf
     for training in (whole, bare):
         links = everything.links_beyond(training.rows)
         given = everything.links.shape[1] - links.shape[1]
@@ -86,27 +88,28 @@ def _from_best_start(whole: Training, clusters: int | None, progress: Progress) 
         if -cost < most:
             break
         links = np.random.default_rng(state.space.seed).permutation(links, axis=1)[:, :MOST_PAIRS]
-        pairs, usual = training.pairs(links), training.seeds(_guesses(training, clusters), progress)
-        for seeds in [usual, *(_other_counts(training, usual, pairs, progress) if counting else ())]:
-            progress(STEP, 0.0)
-            ratio = (training.count + len(seeds)) / (training.count + len(usual))
-            log_odds = -cost - TUNING.count_prior * abs(np.log(ratio))
-            log_odds += pairs.log_likelihood(training.first(seeds))
-            if log_odds > most:
-                most, best = log_odds, (training, seeds, pairs)
+        pairs, seeds = training.pairs(links), training.seeds(_guesses(training, clusters), progress)
+        if counting and not pairs.one_sided:
+            seeds = _recounted(training, seeds, pairs, progress)
+        if (log_odds := pairs.log_likelihood(training.first(seeds)) - cost) > most:
+            most, best = log_odds, (training, seeds, pairs)
     return _fit(best[0], best[1], clusters, best[2])
 
 
-def _other_counts(
-    training: Training, usual: list[int], pairs: Pairs, progress: Progress
-) -> list[list[int]]:
-    """Seeds for other numbers of clusters."""
-    r = training.count
+def _recounted(training: Training, usual: list[int], pairs: Pairs, progress: Progress) -> list[int]:
+    """The usual seeds, or those for a number of clusters that suits the pairs better."""
+    r, expected = training.count, training.count + len(usual)
+
+    def log_odds(seeds: list[int]) -> float:
+        progress(STEP, 0.0)
+        surprise = TUNING.count_prior * abs(np.log((r + len(seeds)) / expected))
+        return float(pairs.log_likelihood(training.first(seeds)) - surprise)
+
     # With k clusters one pair in k is "same", and it takes about k of those to tell k.
-    most = min(max(2 * (r + len(usual)), int(np.sqrt(len(pairs)))), MOST_CLUSTERS)
+    most = min(max(2 * expected, int(np.sqrt(len(pairs)))), MOST_CLUSTERS)
     seeds = training.seeds(max(most - r, 0), progress)
     counts = np.unique(np.geomspace(1, r + len(seeds), 40).round().astype(int))
-    return [seeds[: count - r] for count in counts if count >= r]
+    return max([usual, *(seeds[: count - r] for count in counts if count >= r)], key=log_odds)
 
 
 def _guesses(training: Training, clusters: int | None) -> int | None:

@@ -13,6 +13,7 @@ from tpc_gui.core.progress import Progress
 STEP = "Weighing the pairs"
 ITERATIONS = 20
 SWEEPS = 15
+BACKGROUND = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,50 +23,55 @@ class Pairs:
     links: np.ndarray
     """A column for each pair: two rows, by their places here, then +1 or −1."""
     features: np.ndarray
+    """Of those rows, then of `BACKGROUND` rows or fewer that stand for all the data."""
     groups: np.ndarray
-    """The cluster of each row whose cluster is settled, else −1."""
+    """For each of the first, its cluster if that is settled, else −1."""
 
     def __len__(self) -> int:
         return self.links.shape[1]
 
+    @property
+    def one_sided(self) -> bool:
+        """Whether the pairs seem to be listed for their answer, and so cannot count the groups."""
+        return not 0 < np.count_nonzero(self.links[2] > 0) < 0.8 * len(self)
+
     def log_likelihood(self, coefficients: np.ndarray) -> float:
-        logits = TUNING.least_sharpness * self.features @ coefficients
-        return float(np.log(self._chances(self._shares(logits))).sum())
+        return self.gain(TUNING.least_sharpness * self.features @ coefficients)[0]
 
     def corrected(self, coefficients: np.ndarray, root: np.ndarray) -> np.ndarray:
-        """The likeliest coefficients, under a normal prior around these, of covariance RRᵀ."""
+        """The best coefficients, under a normal prior around these, of covariance RRᵀ."""
         scores, whitened = self.features @ coefficients, self.features @ root
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             change = flat.reshape(coefficients.shape).astype(np.float32)
-            shares = self._shares(TUNING.loose_sharpness * (scores + whitened @ change))
-            chances = self._chances(shares)
-            first, second, sign = self.links
-            slopes = sign * (1 - 2 * TUNING.loose_error_rate) / chances
-            pull = sparse.coo_array((slopes, (first, second)), (len(shares),) * 2)
-            on_shares = pull @ shares + pull.T @ shares
-            on_scores = shares * (on_shares - (shares * on_shares).sum(axis=1, keepdims=True))
-            gain = TUNING.loose_sharpness * whitened.T @ on_scores.astype(np.float32)
-            value = TUNING.loose_penalty / 2 * flat @ flat - np.log(chances).sum()
-            return value, TUNING.loose_penalty * flat - gain.ravel()
+            gain, slope = self.gain(TUNING.loose_sharpness * (scores + whitened @ change))
+            slope = TUNING.loose_sharpness * whitened.T @ slope.astype(np.float32)
+            penalty = TUNING.loose_penalty * flat
+            return penalty @ flat / 2 - gain, penalty - slope.ravel()
 
         start, options = np.zeros(coefficients.size), {"maxiter": ITERATIONS}
         best = minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x
         return coefficients + root @ best.reshape(coefficients.shape).astype(np.float32)
 
-    def _shares(self, logits: np.ndarray) -> np.ndarray:
-        shares = softmax(logits.astype(float), axis=1)
-        settled = np.flatnonzero(self.groups >= 0)
-        shares[settled] = 0
-        shares[settled, self.groups[settled]] = 1
-        return shares
+    def gain(self, logits: np.ndarray) -> tuple[float, np.ndarray]:
+        """The log-likelihood, and its gradient.
 
-    def _chances(self, shares: np.ndarray) -> np.ndarray:
-        """Of each answer."""
-        first, second, sign = self.links
-        return _heard(
-            np.einsum("ij,ij->i", shares[first], shares[second]), sign, TUNING.loose_error_rate
-        )
+        People may list only pairs that are the same, which one large cluster would explain best.
+        So each "same" beyond half of the list counts only as far as it beats two random rows.
+        """
+        shares, (first, second, sign) = softmax(logits.astype(float), axis=1), self.links
+        settled, background = np.flatnonzero(self.groups >= 0), slice(len(self.groups), None)
+        shares[settled] = np.eye(shares.shape[1])[self.groups[settled]]
+        error_rate, sizes = TUNING.loose_error_rate, shares[background].mean(axis=0)
+        chances = _heard(np.einsum("ij,ij->i", shares[first], shares[second]), sign, error_rate)
+        surplus, by_chance = max(sign.sum(), 0), sizes @ sizes
+
+        pull = (sign * (1 - 2 * error_rate) / chances, (first, second))
+        pulls = sparse.coo_array(pull, (len(shares),) * 2)
+        slope = pulls @ shares + pulls.T @ shares
+        slope[background] = -2 * surplus / by_chance * sizes / len(shares[background])
+        slope -= (shares * slope).sum(axis=1, keepdims=True)
+        return float(np.log(chances).sum() - surplus * np.log(by_chance)), shares * slope
 
 
 def propagate(
@@ -81,11 +87,11 @@ def propagate(
         progress(STEP, sweep / SWEEPS)
         # A row tells another what it believes apart from that other's own word.
         others = (log_priors + inbox @ messages)[sender] - np.roll(messages, count, axis=0)
-        said = _heard(softmax(others, axis=1), sign[:, None].astype(np.float32), error_rate)
+        said = _heard(softmax(others, axis=1), sign[:, None], error_rate)
         messages = (messages + np.log(said)) / 2
     return softmax(log_priors + inbox @ messages, axis=1)
 
 
 def _heard(together: np.ndarray, sign: np.ndarray, error_rate: float) -> np.ndarray:
     """The chance of an answer, from the chance that its rows share a cluster."""
-    return 0.5 + sign * (1 - 2 * error_rate) * (together - 0.5)
+    return error_rate + (1 - 2 * error_rate) * np.where(sign > 0, together, 1 - together)

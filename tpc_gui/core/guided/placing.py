@@ -17,8 +17,11 @@ from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress
 
+SPARE_CLUSTERS = 10
 LEAST_DOUBT = 1e-3
-"""The chance that an answer is wrong when none conflict, or that a sure member is misplaced."""
+"""The chance that a sure member is misplaced."""
+LEAST_ERROR_RATE = 1e-6
+"""Answers that do not conflict are all to be honoured."""
 
 
 def place_loose(
@@ -37,12 +40,16 @@ def place_loose(
     ids = ids_of(extension.groups, everything.homes[members], count)
     forbidden = everything.placements.forbidden(everything.rows, ids)
     links = np.hstack([everything.links_beyond(extension.rows), _twin_links(state)])
-    error_rate = LEAST_DOUBT if everything.consistent else TUNING.most_error_rate
+    error_rate = LEAST_ERROR_RATE if everything.consistent else TUNING.most_error_rate
     log_priors = np.where(forbidden, -CERTAIN, np.log(priors)).astype(np.float32)
     beliefs = propagate(log_priors, links, error_rate, progress)
     groups = beliefs.argmax(axis=1)
     if everything.consistent and everything.violated(groups).any():
-        honoured = honour(everything, everything.chains, beliefs, forbidden)
+        # Rows that fit no cluster share a spare one, where the answers let them.
+        spare = ((0, 0), (0, SPARE_CLUSTERS))
+        barred = np.pad(forbidden, spare)
+        barred[everything.homes != NO_GROUP, count:] = True
+        honoured = honour(everything, everything.chains, np.pad(beliefs, spare), barred)
         groups = groups if fixed and honoured.max() >= count else honoured
 
     held = np.pad(beliefs, ((0, 0), (0, 1)))[np.arange(len(groups)), np.minimum(groups, count)]

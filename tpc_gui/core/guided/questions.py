@@ -16,7 +16,7 @@ def next_question(state: State) -> Pair | None:
     later = (agenda.doubts, agenda.confused, agenda.neighbours, _fresh, agenda.loose_ends)
     stages = later if state.fit.constraints.m else (_openings,)
     pairs = (pair for stage in stages for pair in stage(state))
-    return next((ordered(int(a), int(b)) for a, b in pairs if agenda.askable(state, a, b)), None)
+    return next((ordered(int(a), int(b)) for a, b in pairs if agenda.is_open(state, a, b)), None)
 
 
 def _fresh(state: State) -> Iterator[Pair]:

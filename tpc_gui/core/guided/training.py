@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from tpc_gui.core.guided.kernel import Basis
-from tpc_gui.core.guided.likelihood import Pairs
+from tpc_gui.core.guided.likelihood import BACKGROUND, Pairs
 from tpc_gui.core.guided.provisional import gather, seed_groups
 from tpc_gui.core.guided.ridge import Ridge
 from tpc_gui.core.guided.state import State
@@ -58,6 +58,7 @@ class Training:
         everything = self.state.fit.everything
         members, ends = np.unique(links[:2], return_inverse=True)
         features, _ = self.basis(self.state.space.at(everything.rows[members]))
+        features = np.vstack([features, self.ridge.pool[:BACKGROUND]])
         groups = np.append(self.groups, -1)[everything.numbers_among(self.rows)[members]]
         return Pairs(np.vstack([ends.reshape(2, -1), links[2]]), features, groups)
 
