@@ -237,8 +237,9 @@ def test_a_number_of_clusters_that_is_fixed_after_a_move_is_met(method, count):
 
 @pytest.mark.parametrize("made_with", [1, 3])
 @pytest.mark.parametrize("count", [2, 3, 5])
-def test_the_papers_method_spends_no_cluster_on_rows_that_are_set_aside(made_with, count):
-    session = Session("paper", count=4, answers=0, clusters=made_with)
+@pytest.mark.parametrize("method", METHODS)
+def test_no_cluster_is_spent_on_rows_that_are_set_aside(method, made_with, count):
+    session = Session(method, count=4, answers=0, clusters=made_with)
     rows = session.blobs == 0 if made_with == 1 else session.groups.by_row() == session.homes[0]
     session.do(corrections.set_aside, rows)
     session.analysis = session.analysis.with_settings(clusters=count)

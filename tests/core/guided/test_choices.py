@@ -85,3 +85,65 @@ def test_locked_groups_and_rows_set_aside_are_never_shown(lab):
     rows = [row for x in shown for rows in ((x.row,), x.peers, *x.groups) for row in rows]
     assert len(shown) > 40
     assert not placements.closed.holds(np.array(rows)).any()
+
+
+def test_the_datas_groups_fill_the_vacant_places_at_first(lab):
+    points, classes = lab.blobs(250, 5, spread=20)
+    shown = []
+    lab.pick(lab.start(points), classes, 3, shown=shown)
+    for choices in shown:
+        assert sorted(classes[rows[0]] for rows in choices.groups) == list(range(5))
+
+
+def test_none_of_these_is_not_followed_by_the_same_groups(lab):
+    points, classes = lab.blobs(450, 9, spread=1.5)
+    state, repeats = lab.pick(lab.start(points), classes, 40), 0
+    for _ in range(8):
+        choices = guided.next_choices(state)
+        after = guided.fold(state, [Pick(choices.row, choices.groups, NONE_OF_THESE)])
+        if (again := guided.next_choices(after)).row == choices.row and not again.peers:
+            group_of = dict(zip(after.fit.constraints.members, after.fit.groups, strict=True))
+            old, new = ({group_of[rows[0]] for rows in x.groups} for x in (choices, again))
+            repeats += 1
+            assert len(old & new) <= 1
+        state = lab.pick(state, classes, 1)
+    assert repeats
+
+
+def test_a_change_of_mind_joins_no_groups(lab):
+    points, classes = lab.blobs(90, 3, spread=20)
+    rows = [np.flatnonzero(classes == k).tolist() for k in range(3)]
+    heads = tuple((group[0],) for group in rows)
+    picks = [Pick(row, heads[k : k + 1], 0) for k in range(3) for row in rows[k][1:5]]
+    slip = [Pick(rows[1][9], heads, 0), Pick(rows[1][9], tuple((x[1],) for x in rows), 1)]
+    result = guided.cluster(guided.fold(lab.start(points), picks + slip), None)
+    assert adjusted_rand_score(classes, result.labels) == 1
+    assert result.overruled == (len(picks),)
+
+
+def test_a_surprising_pick_is_asked_again_and_mended(lab):
+    points, classes = lab.blobs(300, 3, spread=8)
+    state = lab.pick(lab.start(points), classes, 40)
+    choices = guided.next_choices(state)
+    slip = next(
+        k for k, rows in enumerate(choices.groups) if classes[rows[0]] != classes[choices.row]
+    )
+    state = lab.pick(guided.fold(state, [Pick(choices.row, choices.groups, slip)]), classes, 3)
+    result = guided.cluster(state, None)
+    assert (adjusted_rand_score(classes, result.labels), result.overruled) == (1, (40,))
+
+
+@pytest.mark.parametrize("reply", ["set aside", "not sure"])
+def test_junk_is_mostly_left_in_peace(lab, reply):
+    points, classes = lab.blobs(600, 6, spread=2, dimensions=20)
+    points[:120] = np.random.default_rng(0).uniform(-6, 6, (120, 20))
+    state, junk = lab.start(points), []
+    for _ in range(60):
+        if (choices := guided.next_choices(state)).row >= 120:
+            state = lab.pick(state, classes, 1)
+            continue
+        junk.append(choices.row)
+        aside, unsure = Placements(aside=RowSet.of(junk)), Pick(choices.row, choices.groups, None)
+        state = guided.fold(state, [aside if reply == "set aside" else unsure])
+    assert len(junk) <= 12
+    assert adjusted_rand_score(classes[120:], guided.cluster(state, None).labels[120:]) > 0.98

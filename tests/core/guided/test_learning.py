@@ -3,8 +3,10 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
+from sklearn.preprocessing import scale
 
 from tpc_gui.core import guided
+from tpc_gui.core.guided.kernel import inverse_root
 
 
 def outcome(lab, state, classes, budget):
@@ -48,3 +50,20 @@ def test_links_and_columns_together_beat_either(lab):
     assert both > outcome(lab, lab.start(None, links), classes, 60)[0] + 0.05
     labels, _ = result.predictor.predict(lab.features(points, links))
     np.testing.assert_array_equal(labels, result.labels)
+
+
+@pytest.mark.parametrize("code", [999, 999_999, 1e12])
+@pytest.mark.parametrize("seed", range(3))
+def test_codes_far_beyond_the_other_values_crash_nothing(lab, code, seed):
+    points, classes = lab.blobs(60, 3, dimensions=4, seed=seed)
+    points[np.random.default_rng(seed).random(points.shape) < 0.07] = code
+    result = guided.cluster(lab.ask(lab.start(scale(points)), classes, 30), None)
+    assert np.isfinite(result.factor).all()
+    assert not result.overruled
+
+
+def test_a_gram_matrix_spoilt_by_rounding_still_has_a_root():
+    gram = np.array([[1, 1.1], [1.1, 1]], np.float32)
+    for ridge, values in ((0.2, [0.1, 2.3]), (0.01, [0.09, 2.11])):
+        root = inverse_root(gram, np.full(2, ridge, np.float32))
+        np.testing.assert_allclose(np.linalg.eigvalsh(np.linalg.inv(root @ root.T)), values, 1e-3)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tpc_gui.core.guided.constraints import PASSED_OVER, PICKED, Constraints
 
-MOST_DENSE = 1_000
+MOST_DENSE = 500
 ROOM = 300
 """Where most replies are loose, no pair brings the sample past this size."""
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.core.guided import agenda
 from tpc_gui.core.guided.provisional import gather, seed_groups
 from tpc_gui.core.guided.state import State
@@ -21,7 +22,11 @@ MOST_OPENINGS = 3
 @one_blas_thread
 def next_choices(state: State) -> Choices | None:
     """The most useful pick, or None if none would help."""
-    stages = (_checks, _comparisons, _fresh, _loose_ends) if state.fit.constraints.m else ()
+    stages = (
+        (_checks, _spot_checks, _comparisons, _fresh, _loose_ends, _surprises)
+        if state.fit.constraints.m
+        else ()
+    )
     picks = (choices for stage in (*stages, _openings) for choices in stage(state))
     return next((choices for choices in picks if choices.groups), None)
 
@@ -36,6 +41,28 @@ def _checks(state: State) -> Iterator[Choices]:
             order = np.argsort(-grouping.odds[member], kind="stable")
             refused = np.isin(order, _refused(state, member)) & (order != doubted)
             yield _among(state, row, order[~refused])
+
+
+def _spot_checks(state: State) -> Iterator[Choices]:
+    """A few of the surprises, and more for each slip that has come to light."""
+    constraints = state.fit.constraints
+    slips = np.count_nonzero(constraints.violated(state.fit.groups))
+    allowed = constraints.count * TUNING.spot_check_rate + slips * TUNING.spot_checks_per_slip
+    if np.count_nonzero(constraints.picks > 1) < round(allowed):
+        yield from _surprises(state)
+
+
+def _surprises(state: State) -> Iterator[Choices]:
+    """Rows that one pick put where the features would not, the least likely first."""
+    grouping, constraints = state.fit.grouping, state.fit.constraints
+    own = grouping.scores[np.arange(constraints.m), grouping.groups]
+    gaps = grouping.scores.max(axis=1) - np.where(grouping.lone, 0, own)
+    once = (constraints.picks == 1) & (constraints.homes == NO_GROUP)
+    suspects = np.flatnonzero(once & (gaps > TUNING.surprising_gap))
+    for member in suspects[np.argsort(-gaps[suspects], kind="stable")]:
+        if (row := constraints.rows[member]) not in constraints.skipped:
+            order = np.argsort(-grouping.scores[member], kind="stable")
+            yield _among(state, row, dict.fromkeys([order[0], grouping.groups[member], *order]))
 
 
 def _comparisons(state: State) -> Iterator[Choices]:

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from tpc_gui.core.answers import Answer, Pair, ordered
 from tpc_gui.core.evidence import NO_GROUP, Placements
 from tpc_gui.core.guided.tuning import TUNING
-from tpc_gui.core.picks import Pick, Reply, is_firm, stated
+from tpc_gui.core.picks import NONE_OF_THESE, Pick, Reply, is_firm, stated
 
 ANSWERED, PICKED, PASSED_OVER = 1, 2, 3
 """How a pair came to be spoken of. The kind is negative if the rows are said to differ."""
@@ -47,6 +47,8 @@ class Constraints:
             for a, b, *_ in reply.passed_over() if isinstance(reply, Pick) else ():
                 if a != b and a in members and b in members:
                     said.append((members[a], members[b], -PASSED_OVER, position))
+            for row in self._left(reply) if isinstance(reply, Pick) else ():
+                said.append((members[reply.row], members[row], -PICKED, position))
         joined = np.hstack([self.said, np.array(said, np.intp).reshape(-1, 4).T])
         unsure = [reply for reply in replies if not is_firm(reply)]
         skipped = _less_known([x.pair for x in unsure if isinstance(x, Answer)], members, joined)
@@ -59,6 +61,18 @@ class Constraints:
             unsure=self.unsure + tuple(pair for reply in unsure for pair in _shown(reply)[:1]),
             skipped=self.skipped | skipped | {x.row for x in unsure if isinstance(x, Pick)},
         )
+
+    def _left(self, pick: Pick) -> list[int]:
+        """An example of the row's own chain, if the pick saw that and chose another group.
+
+        This is a change of mind, and must not join the two groups.
+        """
+        if pick.row not in self.members or pick.choice in (None, NONE_OF_THESE):
+            return []
+        own = self.chains[self.members[pick.row]]
+        others = (rows[0] for at, rows in enumerate(pick.groups) if rows and at != pick.choice)
+        known = (row for row in others if row in self.members and row != pick.row)
+        return [row for row in known if self.chains[self.members[row]] == own][:1]
 
     def placed(self, placements: Placements) -> "Constraints":
         """With their examples, and without the links that they supersede."""
@@ -173,6 +187,12 @@ class Constraints:
         homed = self.homes != NO_GROUP
         apart = len(np.unique(self.chains[homed])) == len(np.unique(self.homes[homed]))
         return apart and not self.violated(self.chains).any()
+
+    @cached_property
+    def picks(self) -> np.ndarray:
+        """For each member, how many picks were about it."""
+        asked = np.unique(self.said[[0, 3]][:, np.abs(self.said[2]) == PICKED], axis=1)[0]
+        return np.bincount(asked, minlength=self.m)
 
     @cached_property
     def unsure_counts(self) -> Counter[int]:

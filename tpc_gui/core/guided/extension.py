@@ -15,8 +15,6 @@ from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum.suggestion import suggest
 
-MOST_PAIRS = 5_000
-"""The scores are fitted to so many pairs at most. Each of the rest still places its own rows."""
 MOST_CLUSTERS = 150
 """The largest number that loose pairs are asked to judge."""
 
@@ -75,25 +73,25 @@ def _from_best_start(whole: Training, clusters: int | None, progress: Progress) 
     The sample may be no more than a few pairs, which the data's own clusters explain better. So
     the kept groups alone are tried as a start too.
     """
-    state, everything = whole.state, whole.state.fit.everything
-    homed = state.fit.constraints.homes != NO_GROUP
+    everything, sample = whole.state.fit.everything, whole.state.fit.constraints
+    homed = sample.homes != NO_GROUP
     bare = replace(whole, rows=whole.rows[homed], groups=renumbered(whole.groups[homed]))
-    # A line of questions seeks out the hardest pairs, which would misjudge the number.
-    counting = clusters is None and len(whole.rows) < everything.m
-    most = -np.inf
-    for training in (whole, bare):
-        links = everything.links_beyond(training.rows)
-        given = everything.links.shape[1] - links.shape[1]
-        cost = TUNING.cost_of_given_pair * given + (training is whole)
-        if -cost < most:
-            break
-        links = np.random.default_rng(state.space.seed).permutation(links, axis=1)[:, :MOST_PAIRS]
-        pairs, seeds = training.pairs(links), training.seeds(_guesses(training, clusters), progress)
-        if counting and not pairs.one_sided:
+
+    def weighed(training: Training) -> tuple[float, Training, list[int], Pairs]:
+        unseen = everything.links_beyond(training.rows)
+        pairs, seeds = (
+            training.pairs(unseen),
+            training.seeds(_guesses(training, clusters), progress),
+        )
+        # A line of questions seeks out the hardest pairs, which would misjudge the number.
+        if clusters is None and sample.m < everything.m and not pairs.one_sided:
             seeds = _recounted(training, seeds, pairs, progress)
-        if (log_odds := pairs.log_likelihood(training.first(seeds)) - cost) > most:
-            most, best = log_odds, (training, seeds, pairs)
-    return _fit(best[0], best[1], clusters, best[2])
+        fit = training.pairs(everything.links).log_likelihood(training.first(seeds))
+        cost = TUNING.cost_of_given_pair * (everything.links.shape[1] - unseen.shape[1])
+        return fit - cost - (training is whole), training, seeds, pairs
+
+    _, training, seeds, pairs = max(map(weighed, (whole, bare)), key=lambda start: start[0])
+    return _fit(training, seeds, clusters, pairs)
 
 
 def _recounted(training: Training, usual: list[int], pairs: Pairs, progress: Progress) -> list[int]:

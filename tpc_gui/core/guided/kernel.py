@@ -155,7 +155,7 @@ def inverse_root(gram: np.ndarray, ridge: np.ndarray) -> np.ndarray:
     # In single precision and by Cholesky, this is several times as fast as NumPy's inverse.
     root, failed = lapack.spotrf(gram + np.diag(ridge))
     if not failed:
-        return lapack.strtri(root)[0]
+        return lapack.strtri(root)[0] if root.size else root
     # Rows far beyond all others can leave more rounding in the matrix than the ridge covers.
     values, vectors = np.linalg.eigh(gram + np.diag(ridge).astype(float))
     return (vectors / np.sqrt(np.maximum(np.abs(values), ridge.mean()))).astype(np.float32)

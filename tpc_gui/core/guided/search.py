@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, ward
 
 from tpc_gui.core.guided.constraints import Constraints
 from tpc_gui.core.guided.grouping import Grouping
@@ -12,8 +11,6 @@ from tpc_gui.core.paper.completion import complete
 from tpc_gui.core.progress import Progress
 
 ROUNDS = 8
-MOST_LINKED = 1_000
-"""Ward's linkage is quadratic in the members, and cannot be cancelled."""
 
 
 def settle(grouping: Grouping) -> Grouping:
@@ -32,21 +29,15 @@ def settle(grouping: Grouping) -> Grouping:
 
 
 def restart(grouping: Grouping, progress: Progress) -> Grouping:
-    """The likeliest of these groups and searches from two fresh starts.
+    """The likelier of these groups and a search from a fresh start.
 
     Moving one member at a time cannot split a group. Many redundant answers show where to,
-    through the paper's convex completion, and so do the features, cut a little too finely.
+    through the paper's convex completion.
     """
-    constraints = grouping.constraints
-    first, second, sign = constraints.links
-    completed = complete(constraints.m, first, second, sign > 0, progress).groups
-    best = min(
-        grouping, _search(grouping.regrouped(completed), progress), key=_negative_log_likelihood
-    )
-    if constraints.m > MOST_LINKED:
-        return best
-    pieces = fcluster(ward(grouping.ridge.members), 3 * len(best.sizes) // 2, "maxclust")
-    return min(best, _search(grouping.regrouped(pieces), progress), key=_negative_log_likelihood)
+    first, second, sign = grouping.constraints.links
+    completed = complete(grouping.constraints.m, first, second, sign > 0, progress).groups
+    fresh = _search(grouping.regrouped(completed), progress)
+    return min(grouping, fresh, key=_negative_log_likelihood)
 
 
 def _search(grouping: Grouping, progress: Progress) -> Grouping:

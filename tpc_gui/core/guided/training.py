@@ -16,6 +16,8 @@ from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.progress import Progress
 
 ROUNDS = 3
+MOST_PAIRS = 5_000
+"""The scores are fitted to so many pairs at most. Each of the rest still places its own rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,8 @@ class Training:
         return seed_groups(self.ridge, self.targets, self.eligible, count, progress)
 
     def pairs(self, links: np.ndarray) -> Pairs:
-        everything = self.state.fit.everything
+        everything, random = self.state.fit.everything, np.random.default_rng(self.state.space.seed)
+        links = random.permutation(links, axis=1)[:, :MOST_PAIRS]
         members, ends = np.unique(links[:2], return_inverse=True)
         features, _ = self.basis(self.state.space.at(everything.rows[members]))
         features = np.vstack([features, self.ridge.pool[:BACKGROUND]])

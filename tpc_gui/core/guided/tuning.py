@@ -99,6 +99,11 @@ class Tuning:
     """An answer between two groups counts for this share of its log-odds there, up to a limit."""
     neighbour_rate: float = 0.7
     """Each group has met this × answers²/r³ of its nearest."""
+    surprising_gap: float = 0.65
+    """A pick is a surprise if the row's score for another group is higher by this much."""
+    spot_check_rate: float = 0.04
+    spot_checks_per_slip: float = 3
+    """So many surprises are asked again for each reply, and for each one that was overruled."""
     junk_power: float = 8
     """How strongly a fresh row is avoided for resembling rows that were turned down."""
     margin_power: float = 6
