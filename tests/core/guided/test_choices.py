@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -5,6 +7,8 @@ from sklearn.metrics import adjusted_rand_score
 from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.evidence import KeptGroup, Placements
+from tpc_gui.core.guided.choices import _checks
+from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.picks import NONE_OF_THESE, Pick
 from tpc_gui.core.rowset import RowSet
 
@@ -95,19 +99,16 @@ def test_the_datas_groups_fill_the_vacant_places_at_first(lab):
         assert sorted(classes[rows[0]] for rows in choices.groups) == list(range(5))
 
 
-def test_none_of_these_is_not_followed_by_the_same_groups(lab):
-    points, classes = lab.blobs(450, 9, spread=1.5)
-    state, repeats = lab.pick(lab.start(points), classes, 40), 0
-    for _ in range(8):
-        choices = guided.next_choices(state)
-        after = guided.fold(state, [Pick(choices.row, choices.groups, NONE_OF_THESE)])
-        if (again := guided.next_choices(after)).row == choices.row and not again.peers:
-            group_of = dict(zip(after.fit.constraints.members, after.fit.groups, strict=True))
-            old, new = ({group_of[rows[0]] for rows in x.groups} for x in (choices, again))
-            repeats += 1
-            assert len(old & new) <= 1
-        state = lab.pick(state, classes, 1)
-    assert repeats
+def test_none_of_these_is_followed_by_the_groups_that_were_not_shown(lab):
+    points, classes = lab.blobs(270, 9, spread=8)
+    rows = [np.flatnonzero(classes == k).tolist() for k in range(9)]
+    kept = tuple(KeptGroup(k + 1, placed=RowSet.of(rows[k][:4])) for k in range(9))
+    refusal = Pick(rows[8][9], tuple(tuple(group[:3]) for group in rows[:6]), NONE_OF_THESE)
+    state = guided.fold(lab.start(points), [Placements(kept), refusal])
+    # Sure or not, the row is to be asked about again.
+    with patch.object(TUNING, "sure_chance", 2):
+        choices = next(x for x in _checks(state) if x.row == refusal.row)
+    assert sorted(classes[group[0]] for group in choices.groups) == [6, 7, 8]
 
 
 def test_a_change_of_mind_joins_no_groups(lab):

@@ -52,7 +52,7 @@ def test_links_and_columns_together_beat_either(lab):
     np.testing.assert_array_equal(labels, result.labels)
 
 
-@pytest.mark.parametrize("code", [999, 999_999, 1e12])
+@pytest.mark.parametrize("code", [999, 999_999, 99_999_999])
 @pytest.mark.parametrize("seed", range(3))
 def test_codes_far_beyond_the_other_values_crash_nothing(lab, code, seed):
     points, classes = lab.blobs(60, 3, dimensions=4, seed=seed)

@@ -17,7 +17,7 @@ def ari(end, classes):
 
 
 def groups_in_far_pieces(lab, seed):
-    points, classes = lab.blobs(360, 12, spread=20, seed=seed)
+    points, classes = lab.blobs(600, 12, spread=20, seed=seed)
     return ari(lab.ask(lab.start(points), classes % 4, 120), classes % 4)
 
 

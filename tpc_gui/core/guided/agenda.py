@@ -146,7 +146,10 @@ def _promise(state: State) -> np.ndarray | float:
     ridge = fit.ridge.extended(*fit.basis(state.space.at(dropped.spread(MOST_DROPPED))))
     targets = np.arange(len(ridge.members))[:, None] >= constraints.m
     likeness = (ridge.pool @ ridge.coefficients(targets))[:, 0]
-    return (1 - np.clip(likeness, 0, 0.9)) ** TUNING.junk_power
+    # Unless those rows foretell each other, they say nothing of the rows around them.
+    left_out = ridge.left_out(targets)[:, 0]
+    skill = left_out[constraints.m :].mean() - left_out.mean()
+    return np.exp(-TUNING.junk_weight * max(skill, 0) * np.maximum(likeness, 0))
 
 
 def _tally(state: State) -> np.ndarray:

@@ -44,11 +44,11 @@ class Constraints:
                 if same is not None and a != b:
                     ends = [members.setdefault(row, len(members)) for row in (a, b)]
                     said.append((*ends, kind if same else -kind, position))
-            for a, b, *_ in reply.passed_over() if isinstance(reply, Pick) else ():
-                if a != b and a in members and b in members:
-                    said.append((members[a], members[b], -PASSED_OVER, position))
-            for row in self._left(reply) if isinstance(reply, Pick) else ():
-                said.append((members[reply.row], members[row], -PICKED, position))
+            if isinstance(reply, Pick):
+                weak = [(b, PASSED_OVER) for _, b, *_ in reply.passed_over()]
+                for row, kind in (*weak, *((row, PICKED) for row in self._left(reply))):
+                    if row != reply.row and row in members and reply.row in members:
+                        said.append((members[reply.row], members[row], -kind, position))
         joined = np.hstack([self.said, np.array(said, np.intp).reshape(-1, 4).T])
         unsure = [reply for reply in replies if not is_firm(reply)]
         skipped = _less_known([x.pair for x in unsure if isinstance(x, Answer)], members, joined)
@@ -71,7 +71,7 @@ class Constraints:
             return []
         own = self.chains[self.members[pick.row]]
         others = (rows[0] for at, rows in enumerate(pick.groups) if rows and at != pick.choice)
-        known = (row for row in others if row in self.members and row != pick.row)
+        known = (row for row in others if row in self.members)
         return [row for row in known if self.chains[self.members[row]] == own][:1]
 
     def placed(self, placements: Placements) -> "Constraints":

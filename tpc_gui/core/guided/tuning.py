@@ -104,7 +104,7 @@ class Tuning:
     spot_check_rate: float = 0.04
     spot_checks_per_slip: float = 3
     """So many surprises are asked again for each reply, and for each one that was overruled."""
-    junk_power: float = 8
+    junk_weight: float = 150
     """How strongly a fresh row is avoided for resembling rows that were turned down."""
     margin_power: float = 6
     """How strongly a fresh row is preferred for lying near a border."""
