@@ -10,8 +10,8 @@ import math
 from pathlib import Path
 
 import numpy as np
-from common import print_table
 
+from benchmarks.common import print_table
 from tpc_gui.analysis.diagnostics.check import CheckResult, check_result, start_check
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline

@@ -168,3 +168,10 @@ def test_an_unnamed_group_takes_no_number_that_is_another_groups_name(prefix):
     assert sorted(shown.export_names) == sorted([*names, "4"])
     moved = PIPELINE.groups(corrections.move(analysis, shown, [4], ""))
     assert sorted(moved.export_names) == sorted([*names, "4", "6"])
+
+
+def test_no_tag_or_name_can_pass_for_the_rows_that_are_set_aside():
+    with pytest.raises(InputError, match="No group can be called “Set aside”"):
+        given.tag(Analysis(DATASET), {0: "A", 1: " set  Aside"}, "tags.csv")
+    with pytest.raises(InputError, match="No group can be called"):
+        with_names(Analysis(DATASET), "SET ASIDE")

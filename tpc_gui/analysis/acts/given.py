@@ -5,7 +5,7 @@ that a group bears means that group, and any other founds one.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from unicodedata import normalize
@@ -13,6 +13,7 @@ from unicodedata import normalize
 import numpy as np
 
 from tpc_gui.analysis.document.decisions import Decisions
+from tpc_gui.analysis.document.groups import SET_ASIDE
 from tpc_gui.analysis.document.statements import Found, Place, Seen
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
@@ -113,7 +114,12 @@ def _tidied(name: str) -> str:
     return " ".join(name.split())
 
 
-def _ids(analysis: Analysis, names: Iterable[str]) -> dict[str, int]:
+def _ids(analysis: Analysis, names: Collection[str]) -> dict[str, int]:
+    if name_key(SET_ASIDE) in map(name_key, names):
+        raise InputError(
+            f"No group can be called {quote(SET_ASIDE)}, which marks the rows that are in none. "
+            "Use another name, or leave those rows untagged."
+        )
     decisions = analysis.log.decisions
     known = named_groups(decisions)
     fresh = count(max([analysis.roster.last_id, *decisions.identities]) + 1)

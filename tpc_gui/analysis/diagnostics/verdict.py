@@ -49,7 +49,7 @@ def _verdict(measures: Measures, faults: list[Finding]) -> Finding:
         return Finding(
             "warning",
             _unanswered(measures.analysis.log),
-            "Answer some questions: each “same” or “different” shows what you mean by a group.",
+            "Answer some questions: each answer shows what you mean by a group.",
         )
     if clustering.count == 1:
         return Finding(
