@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 from tpc_gui.core import guided
@@ -116,3 +117,12 @@ def test_confidence_matches_the_share_rightly_placed(lab, spread):
     majority = [np.bincount(classes[result.labels == k]).argmax() for k in range(result.count)]
     right = np.array(majority)[result.labels] == classes
     assert result.confidence.mean() == pytest.approx(right.mean(), abs=0.08)
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 5])
+def test_a_fixed_number_is_met_among_nodes_that_look_alike(lab, count):
+    one_link = np.zeros((5, 5), np.float32)
+    one_link[0, 1] = one_link[1, 0] = 1
+    start = lab.start(similarity=sparse.csr_array(one_link))
+    state = guided.fold(start, [Answer(0, row, True) for row in range(1, 5)])
+    assert set(guided.cluster(state, count).labels) == set(range(count))

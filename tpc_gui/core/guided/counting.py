@@ -35,17 +35,23 @@ def merged(grouping: Grouping, count: int) -> np.ndarray:
 
 def split(grouping: Grouping, twins: np.ndarray, count: int) -> np.ndarray:
     """The members' groups after cutting the widest in two, again and again, to reach `count`."""
-    groups = grouping.groups.copy()
-    _, firsts, copies = np.unique(
-        twins[grouping.constraints.rows], return_index=True, return_inverse=True
-    )
+    groups, homes = grouping.groups.copy(), grouping.constraints.homes
+    # Identical rows count as one point, and so do those of a kept group, so no cut parts them.
+    families = np.where(homes != NO_GROUP, -homes, twins[grouping.constraints.rows])
+    _, firsts, copies = np.unique(families, return_index=True, return_inverse=True)
     points = grouping.ridge.members[firsts[copies]].astype(float)
     for new in range(len(grouping.sizes), count):
         member = indicators(groups)
         offsets = points - (member.T @ points / member.sum(axis=0)[:, None])[groups]
         scatter = np.bincount(groups, squared_lengths(offsets))
         if scatter.max() < 1e-9:
-            break
+            # In a network, distinct rows may have the same features. Then any cut is as good.
+            others = families != families[member.argmax(axis=0)[groups]]
+            if not others.any():
+                break
+            last = np.flatnonzero(others)[-1]
+            groups[(families == families[last]) & (groups == groups[last])] = new
+            continue
         inside = np.flatnonzero(groups == scatter.argmax())
         axis = np.linalg.svd(offsets[inside], full_matrices=False).Vh[0]
         groups[inside[offsets[inside] @ axis > 0]] = new

@@ -37,7 +37,7 @@ def extend(state: State, groups: np.ndarray, clusters: int | None, progress: Pro
     training = Training(state, constraints.rows, groups, space.pool(0))
     count = _guesses(training, clusters)
     if count and training.eligible.sum() < count:
-        besides = np.concatenate([constraints.rows, constraints.placements.aside.array])
+        besides = np.concatenate([constraints.rows, constraints.placements.settled.array])
         more = space.distinct_rows(besides)[:count]
         training = replace(training, pool=np.union1d(training.pool, more))
     progress("Extending", 0.0)

@@ -44,7 +44,8 @@ def place_loose(
     log_priors = np.where(forbidden, -CERTAIN, np.log(priors)).astype(np.float32)
     beliefs = propagate(log_priors, links, error_rate, progress)
     groups = beliefs.argmax(axis=1)
-    if everything.consistent and everything.violated(groups).any():
+    trespass = forbidden[np.arange(len(groups)), groups].any()
+    if everything.consistent and (trespass or everything.violated(groups).any()):
         # Rows that fit no cluster share a spare one, where the answers let them.
         spare = ((0, 0), (0, SPARE_CLUSTERS))
         barred = np.pad(forbidden, spare)
@@ -68,7 +69,7 @@ def _tidied(
     """Numbered by first mention. A cluster with no row goes or, given `beliefs`, takes one."""
     space, everything = state.space, state.fit.everything
     rows, homed = everything.rows, everything.homes != NO_GROUP
-    free = space.distinct_rows(np.concatenate([rows, state.evidence.placements.aside.array]))
+    free = space.distinct_rows(np.concatenate([rows, everything.placements.settled.array]))
     free = np.union1d(np.intersect1d(free, space.pool(0)), free[: len(extension.scorer.offset)])
     scores, seeds = shares(_scores(state, extension, free, progress)), dict[int, int]()
     best = scores.argmax(axis=1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tpc_gui.core.clustering import Clustering, Extended, against
-from tpc_gui.core.evidence import held, ids_of
+from tpc_gui.core.evidence import ids_of
 from tpc_gui.core.guided import wording
 from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.counting import merged, split
@@ -106,8 +106,9 @@ def _answered_clusters(
         certainty = (grouping.beliefs * (into == groups[:, None])).sum(axis=1)
     elif clusters is not None and clusters > r:
         # Rows that no answer mentions found the extra clusters, as far as there are any.
-        spare = len(state.space.distinct_rows(constraints.rows))
-        groups = renumbered(held(split(grouping, twins, clusters - spare), constraints.homes))
+        besides = np.concatenate([constraints.rows, constraints.placements.settled.array])
+        spare = len(state.space.distinct_rows(besides))
+        groups = renumbered(split(grouping, twins, clusters - spare))
     return groups, np.clip(certainty, 0.01, 1)
 
 

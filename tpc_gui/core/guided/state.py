@@ -144,7 +144,7 @@ def _advance(space: Space, fit: Fit, answers: Sequence[Reply]) -> Fit:
     old, everything = fit.constraints, fit.everything.extended(answers)
     constraints = everything.among(admitted(old, everything, fit.everything.count))
     fit = replace(fit, everything=everything, taken=fit.taken + len(answers))
-    if constraints.said.size == old.said.size:
+    if (constraints.m, constraints.said.size) == (old.m, old.said.size):
         return replace(fit, grouping=replace(fit.grouping, constraints=constraints))
     groups, ridge, newcomers = fit.groups, fit.ridge, constraints.rows[old.m :]
     if len(newcomers):

@@ -47,11 +47,14 @@ class Training:
 
     @cached_property
     def eligible(self) -> np.ndarray:
-        """Which rows of the pool may found a provisional cluster."""
-        twins, aside = self.state.space.features.twins, self.state.evidence.placements.aside
+        """Which rows of the pool may found a provisional cluster: not those that are placed."""
+        twins, settled = self.state.space.features.twins, self.state.evidence.placements.settled
         eligible = np.zeros(len(self.pool), bool)
         eligible[np.unique(twins[self.pool], return_index=True)[1]] = True
-        return eligible & ~np.isin(twins[self.pool], twins[self.rows]) & ~aside.holds(self.pool)
+        eligible &= ~np.isin(twins[self.pool], twins[self.rows])
+        free = eligible & ~settled.holds(self.pool)
+        # There must be a cluster, even if the whole pool is set aside.
+        return free if free.any() or self.count else eligible
 
     def seeds(self, count: int | None, progress: Progress) -> list[int]:
         return seed_groups(self.ridge, self.targets, self.eligible, count, progress)
