@@ -60,3 +60,13 @@ def test_a_row_whose_only_pair_was_superseded_can_enter_the_sample(lab):
     assert state.fit.constraints.rows.tolist() == [0, 1, 2, 3, 4]
     assert len(state.fit.groups) == 5
     assert guided.cluster(state, None).overruled == ()
+
+
+def test_a_pair_that_defies_a_correction_leaves_the_kept_group_its_rows(lab):
+    points, classes = lab.blobs(90, 3, spread=20)
+    ours, theirs = np.flatnonzero(classes == 0).tolist(), np.flatnonzero(classes == 1).tolist()
+    kept = KeptGroup(1, tuple(ours[:3]), barred=RowSet.of(ours[-1:]))
+    loose = [Answer(*theirs[:2], True), Answer(*theirs[2:4], True)]
+    events = [Placements((kept,)), *loose, Answer(ours[0], ours[-1], True)]
+    result = guided.cluster(guided.fold(lab.start(points), events), None)
+    assert set(result.ids[result.labels[ours[:-1]]]) == {1}

@@ -49,7 +49,10 @@ def place_loose(
         # Rows that fit no cluster share a spare one, where the answers let them.
         spare = ((0, 0), (0, SPARE_CLUSTERS))
         barred = np.pad(forbidden, spare)
-        barred[everything.homes != NO_GROUP, count:] = True
+        # A chain with a home stays there, even if it holds a row that is barred from it.
+        homes = ids_of(everything.chains, everything.homes, everything.m)[everything.chains]
+        tied = homes != NO_GROUP
+        barred[tied] = np.pad(ids, spare[1]) != homes[tied, None]
         honoured = honour(everything, everything.chains, np.pad(beliefs, spare), barred)
         groups = groups if fixed and honoured.max() >= count else honoured
 
