@@ -6,6 +6,7 @@ FOLDER is as for `benchmarks.answers`. Margin sampling has the easier task: it i
 class outright, and fits a logistic regression to the same prepared columns.
 """
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,6 +23,10 @@ from tpc_gui.core.settings import Settings
 BUDGETS = (25, 50, 100)
 RANDOM_ROWS = 10
 """Margin sampling starts with so many, since it cannot tell what it has not seen."""
+
+
+# A few rows of many classes look to scikit-learn like a regression.
+warnings.filterwarnings("ignore", "The number of unique classes")
 
 
 def margin_sampling(

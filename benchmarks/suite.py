@@ -57,7 +57,7 @@ def run_suite(description: str | None, measure: Measure) -> None:
     table = pd.DataFrame(scores, columns=["what", "given", "ari"])
     table = table.pivot_table("ari", "what", "given", sort=False).sort_index(axis=1)
     title = f"Mean ARI on {len(paths)} sets, {options.seeds} seeds"
-    print_table(title, ["", *map(str, table.columns)], table.itertuples())
+    print_table(title, ["", *map(str, table.columns)], table.astype(object).fillna("").itertuples())
 
 
 @one_blas_thread

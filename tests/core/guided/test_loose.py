@@ -137,3 +137,13 @@ def test_consistent_pairs_and_kept_groups_are_honoured(overlapping, seed, count,
     assert result.overruled == ()
     assert (result.ids[result.labels[rows]] == 7).all()
     assert set(result.labels) == set(range(result.count))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_identical_rows_stay_together_when_the_pairs_defy_the_data(lab, seed):
+    points, _ = lab.blobs(25, 3, seed=seed)
+    wishes = np.tile(np.random.default_rng(seed).integers(5, size=25), 3)
+    state = guided.fold(lab.start(np.tile(points, (3, 1))), lab.random_answers(wishes, 90))
+    result = guided.cluster(state, None)
+    assert not result.overruled
+    assert (result.labels.reshape(3, 25) == result.labels[:25]).all()

@@ -88,6 +88,11 @@ class Constraints:
             self, members=members, said=said, placements=placements, examples=len(examples)
         )
 
+    def linked(self, links: np.ndarray) -> "Constraints":
+        """As if these links had been answered too."""
+        said = np.vstack([links[:2], ANSWERED * links[2], np.full_like(links[2], self.count)])
+        return replace(self, said=np.hstack([self.said, said]))
+
     def among(self, rows: np.ndarray) -> "Constraints":
         """Those between some of the members, which are numbered in the order given."""
         if np.array_equal(rows, self.rows):

@@ -39,11 +39,14 @@ def place_loose(
     priors[members] = sure * indicators(extension.groups, count) + (1 - sure) / count
     ids = ids_of(extension.groups, everything.homes[members], count)
     forbidden = everything.placements.forbidden(everything.rows, ids)
-    links = np.hstack([everything.links_beyond(extension.rows), _twin_links(state)])
+    twins = _twin_links(state)
+    links = np.hstack([everything.links_beyond(extension.rows), twins])
     error_rate = LEAST_ERROR_RATE if everything.consistent else TUNING.most_error_rate
     log_priors = np.where(forbidden, -CERTAIN, np.log(priors)).astype(np.float32)
     beliefs = propagate(log_priors, links, error_rate, progress)
     groups = beliefs.argmax(axis=1)
+    if (united := everything.linked(twins)).consistent:
+        everything = united
     trespass = forbidden[np.arange(len(groups)), groups].any()
     if everything.consistent and (trespass or everything.violated(groups).any()):
         # Rows that fit no cluster share a spare one, where the answers let them.
