@@ -76,7 +76,8 @@ def _tidied(
     space, everything = state.space, state.fit.everything
     rows, homed = everything.rows, everything.homes != NO_GROUP
     free = space.distinct_rows(np.concatenate([rows, everything.placements.settled.array]))
-    free = np.union1d(np.intersect1d(free, space.pool(0)), free[: len(extension.scorer.offset)])
+    pool = space.pool(0)
+    free = np.union1d(pool[np.isin(pool, free, kind="table")], free[: len(extension.scorer.offset)])
     scores, seeds = shares(_scores(state, extension, free, progress)), dict[int, int]()
     best = scores.argmax(axis=1)
     for cluster in np.setdiff1d(np.arange(scores.shape[1]), groups).tolist():
