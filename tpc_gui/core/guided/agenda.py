@@ -115,9 +115,7 @@ def loose_ends(state: State) -> Iterator[Pair]:
     """With the pool used up: rows outside it, then whatever the answers still leave open."""
     grouping, constraints = state.fit.grouping, state.fit.constraints
     shown = [typical(state, group) for group in range(len(grouping.sizes))]
-    rows = state.space.distinct_rows(
-        np.concatenate([state.fit.known, constraints.placements.settled.array])
-    )
+    rows = state.free_rows(state.fit.known)
     partners = [shown[group][0] for group in np.argsort(-grouping.sizes, kind="stable")]
     partners = [
         row for row in partners if not constraints.placements.closed.holds(np.array([row]))[0]

@@ -7,7 +7,7 @@ import numpy as np
 
 from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.core.guided import agenda
-from tpc_gui.core.guided.provisional import gather, seed_groups
+from tpc_gui.core.guided.provisional import gather, more_to_find, seed_groups
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
@@ -76,7 +76,7 @@ def _comparisons(state: State) -> Iterator[Choices]:
 def _fresh(state: State) -> Iterator[Choices]:
     """Rows that no answer mentions. At first, groups that the data suggests fill the vacancies."""
     fit, r = state.fit, len(state.fit.grouping.sizes)
-    early = r < MOST_CHOICES and fit.constraints.answered < TUNING.members_per_group * max(r, 3)
+    early = r < MOST_CHOICES and more_to_find(fit.constraints.answered, r)
     for place in agenda.fresh(state):
         row, order = int(fit.pool[place]), np.argsort(-fit.pool_scores[place], kind="stable")
         groups = _among(state, row, order).groups + (_guessed(state, place) if early else ())
@@ -125,8 +125,7 @@ def _guessed(state: State, place: int) -> tuple[Examples, ...]:
 
 def _free(state: State) -> np.ndarray:
     """Which rows of the pool nothing is known of."""
-    besides = np.concatenate([state.fit.known, state.fit.constraints.placements.settled.array])
-    return np.isin(state.fit.pool, state.space.distinct_rows(besides))
+    return np.isin(state.fit.pool, state.free_rows(state.fit.known))
 
 
 def _refused(state: State, member: int) -> np.ndarray:

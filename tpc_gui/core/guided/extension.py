@@ -8,6 +8,7 @@ from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.core.guided.chances import Calibration
 from tpc_gui.core.guided.kernel import Scorer
 from tpc_gui.core.guided.likelihood import STEP, Pairs
+from tpc_gui.core.guided.provisional import more_to_find
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.training import Training
 from tpc_gui.core.guided.tuning import TUNING
@@ -37,8 +38,7 @@ def extend(state: State, groups: np.ndarray, clusters: int | None, progress: Pro
     training = Training(state, constraints.rows, groups, space.pool(0))
     count = _guesses(training, clusters)
     if count and training.eligible.sum() < count:
-        besides = np.concatenate([constraints.rows, constraints.placements.settled.array])
-        more = space.distinct_rows(besides)[:count]
+        more = state.free_rows(constraints.rows)[:count]
         training = replace(training, pool=np.union1d(training.pool, more))
     progress("Extending", 0.0)
     if constraints.m < state.fit.everything.m or (count is None and constraints.links.size):
@@ -61,9 +61,9 @@ def _fit(
     left_out = ridge.left_out(training.targets)[tested]
     calibration = Calibration.of(left_out, groups[tested], ridge.pool @ coefficients)
     scorer = training.basis.scorer(coefficients)
-    more_to_find = bool(_guesses(training, clusters) is None and training.eligible.any())
+    unfinished = bool(_guesses(training, clusters) is None and training.eligible.any())
     return Extension(
-        scorer, rows, groups, training.pool[seeds], calibration, bool(seeds) or more_to_find
+        scorer, rows, groups, training.pool[seeds], calibration, bool(seeds) or unfinished
     )
 
 
@@ -117,7 +117,7 @@ def _guesses(training: Training, clusters: int | None) -> int | None:
         return max(clusters - r, 0)
     if r:
         answered = min(len(training.rows), training.state.fit.constraints.answered)
-        return None if answered < TUNING.members_per_group * max(r, 3) else 0
+        return None if more_to_find(answered, r) else 0
     suggestion = suggest(space.spectrum)
     clean_gap = suggestion.s == suggestion.groups < space.s
     return suggestion.groups if clean_gap else None

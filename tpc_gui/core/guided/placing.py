@@ -75,7 +75,7 @@ def _tidied(
     """Numbered by first mention. A cluster with no row goes or, given `beliefs`, takes one."""
     space, everything = state.space, state.fit.everything
     rows, homed = everything.rows, everything.homes != NO_GROUP
-    free = space.distinct_rows(np.concatenate([rows, everything.placements.settled.array]))
+    free = state.free_rows(rows)
     pool = space.pool(0)
     free = np.union1d(pool[np.isin(pool, free, kind="table")], free[: len(extension.scorer.offset)])
     scores, seeds = shares(_scores(state, extension, free, progress)), dict[int, int]()

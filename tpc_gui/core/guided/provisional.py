@@ -58,3 +58,8 @@ def gather(ridge: Ridge, targets: np.ndarray, seeds: list[int]) -> np.ndarray:
         groups = (ridge.pool @ sums.T / np.linalg.norm(sums, axis=1)).argmax(axis=1)
     groups[seeds] = np.arange(r, count)
     return groups
+
+
+def more_to_find(answered: int, groups: int) -> bool:
+    """Whether so few rows were answered about that some groups are probably still missing."""
+    return answered < TUNING.members_per_group * max(groups, 3)

@@ -106,8 +106,7 @@ def _answered_clusters(
         certainty = (grouping.beliefs * (into == groups[:, None])).sum(axis=1)
     elif clusters is not None and clusters > r:
         # Rows that no answer mentions found the extra clusters, as far as there are any.
-        besides = np.concatenate([constraints.rows, constraints.placements.settled.array])
-        spare = len(state.space.distinct_rows(besides))
+        spare = len(state.free_rows(constraints.rows))
         groups = renumbered(split(grouping, twins, clusters - spare))
     return groups, np.clip(certainty, 0.01, 1)
 

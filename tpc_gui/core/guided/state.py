@@ -84,6 +84,11 @@ class State:
         pending = _answers(self.evidence.events[self.settled.taken :])
         return _advance(self.space, self.settled, pending) if pending else self.settled
 
+    def free_rows(self, besides: np.ndarray) -> np.ndarray:
+        """Distinct rows that are neither these nor placed, locked or set aside."""
+        settled = self.evidence.placements.settled.array
+        return self.space.distinct_rows(np.concatenate([besides, settled]))
+
 
 @one_blas_thread
 def start(
