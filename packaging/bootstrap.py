@@ -27,9 +27,9 @@ def main(arguments: list[str]) -> int:
     python = set_up(ROOT / ".venv", "requirements-dev.txt" if testing else "requirements.txt")
     if not testing:
         return subprocess.call([python, "-m", "tpc_gui", *arguments])
-    # Each of the two test processes has one core to itself.
+    # Two processes of one thread each, since the libraries' own threads only get in their way.
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    command = [python, "-m", "pytest", "-n", "2", *arguments[1:]]
+    command = [python, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]]
     return subprocess.call(command, cwd=ROOT, env=threads | dict(os.environ))
 
 
