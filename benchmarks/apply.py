@@ -53,6 +53,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000, 3_000_000, 10_000_000])
     parser.add_argument("--columns", type=int, default=10)
     parser.add_argument("--formats", nargs="+", choices=list(WRITERS), default=list(WRITERS))
+    parser.add_argument("--unfamiliar", action="store_true", help="flag the rows too")
     options = parser.parse_args()
     lines = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -63,7 +64,11 @@ def main() -> None:
             for rows in options.rows:
                 write_rows(data := folder / f"new{suffix}", rows, options.columns)
                 command = ("apply", folder / "project.tpc", data, "--out", folder / "labelled.csv")
-                figures = (*in_new_process(tpc, *command), *in_new_process(read_whole, data))
+                flags = ["--unfamiliar"] * options.unfamiliar
+                figures = (
+                    *in_new_process(tpc, *command, *flags),
+                    *in_new_process(read_whole, data),
+                )
                 lines.append((suffix[1:], f"{rows:,}", data.stat().st_size / 1e9, *figures))
     print_table(
         f"tpc apply on {options.columns} columns, beside pandas only reading the file",

@@ -23,12 +23,15 @@ for file in clusters.csv answers.csv z_factor.npy report.html project.tpc; do
 done
 "${bare[@]}" "$commands/tpc" apply result/project.tpc blobs.csv --out applied.csv
 test "$(wc -l < applied.csv)" -eq 301
+"${bare[@]}" "$commands/tpc" compare blobs.csv --truth kind --budget 5 10 --seeds 2 --out compared
+test "$(wc -l < compared/runs.csv)" -eq 5
+test -s compared/compare.pdf
 
 "${bare[@]}" "$commands/tpc-gui" blobs.csv &
 window=$!
 xdotool windowfocus "$(timeout 90 xdotool search --sync --onlyvisible --name blobs)"
 # Pages import what they need late, so a missing module shows only when they are visited.
-for page in 4 2 3 5 6 4; do
+for page in 4 2 3 5 6 7 4; do
     xdotool key "ctrl+$page"
     sleep 2
 done

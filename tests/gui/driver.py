@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from tpc_gui.gui.document.tasks import FineMap, SavedResults
+from tpc_gui.gui.widgets.raster import Raster
 
 LEFT = Qt.MouseButton.LeftButton
 OPTIONAL_WORK = (FineMap, SavedResults)
@@ -69,6 +70,11 @@ class Driver:
             quiet = 0 if self._busy(everything) else quiet + 1
             self.until(lambda: not self._busy(everything))
             pause(10)
+
+    def await_drawing(self):
+        """Until the finer map has come, and every zoomable view shows what it was last given."""
+        self.settle(everything=True)
+        self.until(lambda: not any(x._drawing.isActive() for x in self.window.findChildren(Raster)))
 
     def _busy(self, everything):
         """The jobs to wait for. One that waits for a dialog is waiting for the user."""
@@ -175,9 +181,9 @@ class Driver:
             front.activateWindow()
             self.until(front.isActiveWindow)
 
-    def press(self, key):
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
         self.activate()
-        QTest.keyClick(self.window.focusWidget(), key)
+        QTest.keyClick(self.window.focusWidget(), key, modifier)
 
     def ask_pairs(self):
         self.click("Questions")
@@ -199,9 +205,9 @@ class Driver:
         self.until(lambda: self.page.picker.choices is not None)
         return self.page.picker.choices
 
-    def pick_groups(self, count):
+    def pick_groups(self, count, classes=None):
         """Pick by key, as somebody who knows the true classes."""
-        classes = self.analysis.dataset.classes
+        classes = self.analysis.dataset.classes if classes is None else classes
         for _ in range(count):
             choices = self.choices()
             shown = [classes[examples[0]] for examples in choices.groups]
@@ -219,8 +225,12 @@ class Driver:
     def choose_groups(self, *titles):
         listing, keys = self.page.panel.groups, Qt.KeyboardModifier.NoModifier
         for title in titles:
-            listed = [group.title for group in self.outcome().groups.listed]
-            self.click_item(listing, [*listed, "Set aside"].index(title), keys=keys)
+            self.until(self.controller.results.settled_tree)
+            self.settle()
+            item = next(item for group, item in listing.lines if group.title == title)
+            listing.scrollToItem(item)
+            QTest.mouseClick(listing.viewport(), LEFT, keys, listing.visualItemRect(item).center())
+            self.settle()
             keys = Qt.KeyboardModifier.ControlModifier
 
     def rename(self, title, name):

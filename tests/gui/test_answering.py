@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tpc_gui.core.answers import Closure
+from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.gui.operations.review import ReviewList
 
 Key = Qt.Key
@@ -19,7 +19,7 @@ Key = Qt.Key
 def test_one_key_answers_the_pair_on_screen(asking, key, same):
     pair = asking.question()
     asking.press(key)
-    assert [answer[:] for answer in asking.analysis.answers] == [(*pair, same, "person", "")]
+    assert asking.analysis.answers == (Answer(*pair, same, "person", ""),)
     assert set(asking.question()) != set(pair)
 
 
@@ -129,15 +129,6 @@ def test_a_contradiction_is_shown_as_its_chain_and_any_link_can_go(asking, choos
     asking.click("Flip")
     assert Closure(asking.analysis.answers).consistent
     assert [answer.origin for answer in asking.analysis.answers] == ["imported", "person"]
-
-
-def test_the_check_ends_with_a_share_and_its_interval(clustered):
-    clustered.menu("Check the Result")
-    while "to go" in clustered.page.notice.message.text():
-        clustered.answer(1)
-        clustered.settle()
-    assert "40 of 40 random rows" in clustered.text()
-    assert "from 91% to 100%" in clustered.text()
 
 
 def test_a_batch_of_questions_goes_out_and_comes_back(asking, chooser, tmp_path):

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 from PIL import Image
@@ -6,13 +8,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driver import LEFT, pause
+from tests.gui.driver import LEFT
 from tpc_gui.gui.widgets import map_view
 
 
 def lasso_left_half(user):
-    user.settle(everything=True)
-    pause(60)
+    user.await_drawing()
     view = user.page.map
     middle, bottom = view.width() // 2, view.height() - 1
     user.drag(view, [(1, 1), (middle, 1), (middle, bottom), (1, bottom)])
@@ -26,16 +27,16 @@ def test_a_lasso_selects_rows_that_are_not_drawn_and_every_view_shares_it(cluste
     assert np.array_equal(clustered.controller.selection, inside)
     assert inside[clustered.page.rows.table.rows.order[: inside.sum()]].all()
     clustered.click("Matrix Z")
-    pause(60)
+    clustered.await_drawing()
     assert set(np.unique(clustered.page.heat.draw()[0][..., 3])) == {55, 255}
 
 
 def test_hovering_names_the_row_and_its_cluster(clustered):
-    pause(60)
+    clustered.await_drawing()
     view = clustered.page.map
     tip = view.tip_at(view.to_data(view.dot(7)))
     assert tip.startswith("s0")
-    assert "Group" in tip
+    assert re.search(r"\n\d · (high|low) (length|width).*% sure", tip)
 
 
 def test_the_table_sorts_searches_and_copies(clustered, shells):
@@ -93,7 +94,7 @@ def test_z_zooms_to_single_entries(clustered):
     heat = clustered.page.heat
     for _ in range(8):
         QTest.keyClick(heat, Qt.Key.Key_Plus)
-    pause(60)
+    clustered.await_drawing()
     left, right, top, bottom = heat.window_seen
     assert bottom - top < 10
     assert heat.picture[0].size().toTuple() == (right - left, bottom - top)

@@ -46,8 +46,8 @@ def test_a_name_is_text_and_stays_with_its_rows_as_does_the_colour(clustered):
     colour = clustered.groups()["Group 2"].colour
     clustered.rename("Group 2", "<b>=big</b>")
     row = int(np.flatnonzero(clustered.controller.selection)[0])
-    assert clustered.page.panel.heading.text().startswith("<b>=big</b>: 30 rows")
-    assert clustered.page.panel.heading.textFormat() == Qt.TextFormat.PlainText
+    assert clustered.page.panel.details.heading.text().startswith("<b>=big</b>: 30 rows")
+    assert clustered.page.panel.details.heading.textFormat() == Qt.TextFormat.PlainText
     clustered.simulate(10)
     assert group_of(clustered, row) == "<b>=big</b>"
     assert clustered.groups()["<b>=big</b>"].colour == colour
@@ -153,6 +153,7 @@ def test_names_colours_and_locks_outlast_quitting_and_reach_the_report(
     assert again.groups() == groups
     chooser.append(tmp_path / "report.html")
     again.menu("Export Report")
+    again.accept()
     report = (tmp_path / "report.html").read_text()
     assert all(group.colour in report for group in groups.values())
     again.click("Diagnostics")

@@ -101,6 +101,8 @@ def test_when_the_disk_is_full_answers_are_kept_and_can_go_elsewhere(
 def test_an_export_says_where_it_went(clustered, chooser, tmp_path, command, name, start):
     chooser.append(tmp_path / name)
     clustered.menu(command)
+    if command == "Export Report":
+        clustered.accept()
     assert str(tmp_path / name) in clustered.message
     assert start in (tmp_path / name).read_bytes()[:20]
 
@@ -120,6 +122,7 @@ def test_plots_are_saved(clustered, chooser, tmp_path, page, name):
     clustered.click(page)
     chooser.append(tmp_path / name)
     clustered.click("Save plot")
+    clustered.accept()
     content = (tmp_path / name).read_bytes()
     assert name[2:].encode() in content[:200].lower()
     assert b"<image" not in content

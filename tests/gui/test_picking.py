@@ -133,7 +133,8 @@ def test_a_tile_bears_its_groups_name_and_colour_and_can_be_named(picking):
     picking.settle()
     for tile, examples in zip(tiles(picking), picking.choices().groups, strict=True):
         group = group_of(picking, examples[0])
-        assert (tile.title.text(), tile.values.colour) == (group.title, group.colour)
+        suggested = picking.controller.results.suggestions.of(group)
+        assert (tile.title.text(), tile.values.colour) == (suggested or group.title, group.colour)
     row = picking.choices().groups[0][0]
     QTest.mouseClick(tiles(picking)[0].name, LEFT)
     picking.type("Name", "Mine")

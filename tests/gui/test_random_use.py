@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from tests.gui.driver import LEFT, pause
 from tpc_gui.analysis.acts.narration import rows_of
-from tpc_gui.analysis.document.statements import ABSENT
+from tpc_gui.analysis.document.statements import ABSENT, bare
 from tpc_gui.core.picks import Reply, asked_about
 from tpc_gui.data.encoding import sentence_model
 from tpc_gui.data.samples import SAMPLES
@@ -47,6 +47,7 @@ KEYS = (
     "S D S D Space Return Escape Tab Up Down Left Right Home End Plus Minus Delete F2 0 1 3 9 "
     "1 2 6 N X Slash G P"
 )
+DEEP = ("Sweep…", "Split", "Open", "Promote", "Put under…")
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 
 
@@ -118,8 +119,8 @@ class Monkey:
                 Path(source.path).write_text("\n".join([head, *lines, ""]))
                 workspace.controller.reread(source)
 
-    def sweep(self):
-        """Chance alone seldom gets as far as this dialog."""
+    def on_group(self):
+        """Chance alone seldom gets as far as a sweep, or the inside of a group."""
         workspace = self.window.workspace
         if self.front is self.window and workspace:
             workspace.go_to("Clusters")
@@ -127,7 +128,8 @@ class Monkey:
             if line := panel.groups.topLevelItem(self.chance.randrange(3)):
                 panel.groups.setCurrentItem(line)
                 pause(10)
-                panel.sweep.click()
+                tools = [x for x in panel.findChildren(QAbstractButton) if x.text() in DEEP]
+                self.chance.choice([x for x in tools if x.isVisible()] or [panel.sweep]).click()
 
     def ask(self):
         if self.front is self.window and self.window.workspace:
@@ -135,7 +137,7 @@ class Monkey:
 
     def step(self):
         odds = {self.click: 40, self.key: 30, self.drag: 6, self.scroll: 6, self.hover: 4}
-        odds |= {self.menu: 10, self.sample: 0.5, self.resort: 2, self.sweep: 2, self.ask: 4}
+        odds |= {self.menu: 10, self.sample: 0.5, self.resort: 2, self.on_group: 4, self.ask: 4}
         self.chance.choices(list(odds), list(odds.values()))[0]()
         pause(self.chance.choice([0, 0, 2, 10, 40]))
 
@@ -147,7 +149,7 @@ class Auditor:
         self.window, self.controller, self.analysis, self.audits = window, None, None, 0
 
     def audit(self):
-        controller = self.window.workspace and self.window.workspace.controller
+        controller = self.window.workspace and self.window.workspace.controller.whole
         if not controller or controller.analysis is self.analysis:
             return
         now, before = controller.analysis, self.analysis
@@ -164,7 +166,7 @@ class Auditor:
 
 def spelled(analysis):
     """For each statement, the ids of its rows. Without ids, a row has only its number to go by."""
-    for said in analysis.log.statements:
+    for said in map(bare, analysis.log.statements):
         rows = asked_about(said) if isinstance(said, Reply) else rows_of([said]).array
         found = [row for row in rows if row != ABSENT]
         yield set(analysis.dataset.ids(found)) if analysis.dataset.holder("id") else None

@@ -2,6 +2,7 @@
 
 import threading
 
+import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt, QTimer
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from tests.gui.driver import LEFT, pause
 from tpc_gui.gui.document.controller import REREAD
 from tpc_gui.gui.document.tasks import Rereading
-from tpc_gui.gui.operations.files import Importing
+from tpc_gui.gui.operations.colleagues import Importing
 from tpc_gui.storage.exports import answer_files
 from tpc_gui.storage.project.open import Project
 
@@ -172,3 +173,26 @@ def test_a_key_pressed_before_the_page_has_caught_up_is_refused(clustered, end_r
     assert pressed[0]
     assert len(clustered.analysis.answers) == 14
     assert REREAD in told
+
+
+@pytest.mark.parametrize("view", ["groups", "table", "map", "heat"])
+def test_a_click_before_the_page_has_caught_up_selects_nothing(clustered, end_reading, view):
+    if view == "heat":
+        clustered.click("Matrix Z")
+    page, selected = clustered.page, []
+
+    def click():
+        if reversed_now(clustered) and not selected:
+            selected.append(None)
+            if view in ("map", "heat"):
+                getattr(page, view).selected.emit(np.array([0]))
+            else:
+                items = page.panel.groups if view == "groups" else page.rows.table
+                spot = items.visualRect(items.model().index(0, 0)).center()
+                QTest.mouseClick(items.viewport(), LEFT, pos=spot)
+            selected.append(clustered.controller.selection)
+
+    clustered.controller.changed.connect(click)
+    end_reading()
+    clustered.settle()
+    assert selected[1] is None

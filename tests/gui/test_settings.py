@@ -49,11 +49,11 @@ def test_dragging_s_changes_z_but_not_the_spectrum_and_is_one_undo(clustered, mo
     before = clustered.outcome().clustering.factor
     monkeypatch.setattr(pipeline, "compute_spectrum", lambda *_: pytest.fail("recomputed"))
     clustered.click("Spectrum")
-    chart = clustered.page.chart
+    chart = clustered.page.chart.top
     box = chart.getViewBox()
-    path = (chart.line.value(), 30.5, 20.5, 12.5)
+    path = (clustered.page.chart.line.value(), 30.5, 20.5, 12.5)
     clustered.drag(chart, [box.mapViewToScene(QPointF(x, 0.5)).toTuple() for x in path])
-    assert clustered.analysis.settings.s == clustered.page.s.value() == 12
+    assert clustered.analysis.settings.s == clustered.page.settings.s.value() == 12
     assert "With s = 12" in clustered.text()
     assert not np.allclose(clustered.outcome().clustering.factor, before)
     clustered.menu("Undo")

@@ -68,7 +68,8 @@ def files_limited_to(size):
 def every_kind(analysis):
     """With a statement of each kind, a roster and a plan. It takes 40 rows."""
     ash, birch = Seen(1, (0, 3, 6), 20, 1, "#0072b2"), Seen(2, (4, 1), 20, 2, "#e69f00")
-    cedar, sapling = Seen(3, (2, 5), 20, 3, "#009e73"), Seen(4, number=4, parent=1)
+    cedar, sapling = Seen(3, (2, 5), 20, 3, "#009e73"), Seen(4, number=4)
+    more = RowSet.of([34, 35, 37])
     acts = [
         [Answer(30, 31, None, "imported", "Zoë"), Answer(31, 32, True, "simulated")],
         [said.Rename(ash, "Ash")],
@@ -79,6 +80,10 @@ def every_kind(analysis):
         [said.SetAside(RowSet.of([38, 39]), (birch,))],
         [said.Lock(ash, RowSet.of([0, 3, 6, 12, 36]))],
         [said.Unlock(ash)],
+        [said.Switch("Zoë", False)],
+        [said.Switch("Zoë", True)],
+        [said.Add("more.csv", 4, (said.Share(Seen(1), more),), more, (RowSet.of([34, 35]),))],
+        [said.Pin(RowSet.of([3, 33]))],
         [said.Retract((0,)), Answer(0, 1, True)],
     ]
     for act in acts:
@@ -98,7 +103,7 @@ def renumbered(value, row_of):
             return replace(value, members=tuple(row_of[row] for row in members if row in row_of))
         case tuple():
             return tuple(renumbered(part, row_of) for part in value)
-        case said.Said():
+        case said.Said() | said.Share():
             return replace(value, **{k: renumbered(v, row_of) for k, v in vars(value).items()})
     return value
 

@@ -2,11 +2,11 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from tests.storage.colleague import workbook
 from tests.storage.helpers import KINDS, opened, read_csv, trees, write_csv
 from tpc_gui.analysis.acts.given import tag
 from tpc_gui.analysis.pipeline import Pipeline
@@ -44,15 +44,6 @@ def read(analysis, tmp_path, content):
         content if isinstance(content, bytes) else content.encode()
     )
     return read_answers(analysis, tmp_path / "answers.csv")
-
-
-def workbook(path, *sheets):
-    with xlsxwriter.Workbook(path, {"strings_to_formulas": False}) as book:
-        for rows in sheets:
-            sheet = book.add_worksheet()
-            for at, row in enumerate(rows):
-                sheet.write_row(at, 0, row)
-    return path
 
 
 def test_any_id_and_any_list_of_answers_comes_back(fresh, tmp_path):

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.analysis.subgroups.nested import expected, titles
 from tests.storage.helpers import execute, inputs, read_csv
+from tpc_gui.analysis.accuracy.check import last_check, picks_left, start_check
 from tpc_gui.analysis.document import statements as said
 from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.roster import Roster
 from tpc_gui.analysis.document.statements import Seen
 from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Plan
+from tpc_gui.analysis.state import Plan, ReportChoices
 from tpc_gui.cli import main
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.evidence import NO_GROUP
@@ -20,6 +22,7 @@ from tpc_gui.core.picks import NONE_OF_THESE, Pick
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.core.settings import Settings
 from tpc_gui.storage.project.open import Project
+from tpc_gui.storage.project.statements import KINDS
 
 rows = RowSet.of
 ASH, BIRCH = Seen(1, (0, 3), 13, 1, "#0072b2"), Seen(2, (1, 4), 12, 2, "#e69f00")
@@ -97,3 +100,34 @@ def test_the_command_exports_its_names_and_leaves_it_untouched(folder, tmp_path)
     assert [line[-2] for line in lines[:3]] == ["Frêne", "Birch", "Cedar"]
     assert lines[35][-2:] == ["", ""]
     assert (folder / "project.tpc").read_bytes() == before
+
+
+def test_a_check_that_is_under_way_goes_on_after_reopening(folder):
+    with Project.open(folder / "project.tpc") as project:
+        analysis = start_check(project.restore(pipeline := Pipeline()).analysis, 5)
+        for choice in (0, NONE_OF_THESE, 1):
+            analysis = analysis.answered(pipeline.question(analysis).picked(choice))
+        project.commit(analysis)
+    with Project.open(folder / "project.tpc") as project:
+        again = project.restore(fresh := Pipeline()).analysis
+    assert again.log == analysis.log and picks_left(again) == 2
+    assert fresh.question(again) == pipeline.question(analysis)
+    assert not last_check(again.log, fresh.clustering(again)).stale
+
+
+def test_a_project_with_subgroups_colleagues_and_a_batch_opens_whole(folder):
+    with Project.open(folder / "tree.tpc") as project:
+        analysis = project.restore(pipeline := Pipeline()).analysis
+    log, (part,) = analysis.log, analysis.parts
+    assert (len(log.statements), len(log.inner_replies), log.pinned) == (77, 20, rows([0, 1]))
+    assert [x.author for x in log.replies if x.author] == ["B"]
+    assert (part.settings, part.roles) == (Settings(neighbours=7), (("a", "ignored"),))
+    assert analysis.report == ReportChoices("Plants", ("kind",), "week", True)
+    assert analysis.dataset.n == 280 and 279 in analysis.plan.rows
+    wanted = [("Oak 2", "") if pair[1] == "Oak 2" else pair for pair in expected("Oak")]
+    assert titles(pipeline, analysis)[:279] == wanted + wanted[:9]
+
+
+def test_the_saved_projects_hold_every_kind(folder):
+    saved = (execute(path, "SELECT kind FROM statements") for path in folder.glob("*.tpc"))
+    assert {kind for kinds in saved for (kind,) in kinds} == set(KINDS)

@@ -106,9 +106,9 @@ def test_every_input_comes_back(tmp_path, analysis):
 
 
 ROW = st.integers(0, 59)
-ANSWER = st.builds(Answer, ROW, ROW, st.sampled_from([True, False, None])).filter(
-    lambda answer: answer.a != answer.b
-)
+ANSWER = st.builds(
+    Answer, ROW, ROW, st.sampled_from([True, False, None]), weight=st.just(1.0)
+).filter(lambda answer: answer.a != answer.b)
 
 
 @settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -263,7 +263,7 @@ class TestRefusals:
             ("PRAGMA user_version = 3", "newer release"),
             ("UPDATE statements SET kind = 'wish' WHERE position = 3", "newer release.*wish"),
             ("UPDATE statements SET origin = 'swept'", "newer release"),
-            ("UPDATE statements SET json = json_set(json, '$.within', 2)", "newer release"),
+            ("UPDATE statements SET json = json_set(json, '$.whim', 2)", "newer release"),
             ("PRAGMA application_id = 7", "not a project"),
             ("DROP TABLE statements", "damaged"),
             ("DELETE FROM blocks", "damaged"),

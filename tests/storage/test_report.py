@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.analysis.accuracy.people import checked
 from tpc_gui.analysis.acts.corrections import rename
-from tpc_gui.analysis.diagnostics.check import start_check
 from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.load import from_memory
-from tpc_gui.storage.exports.report import render_report
+from tpc_gui.storage.exports import render_report
 
 MARKUP = "<script>{{1}}</script>"
 
@@ -24,10 +24,11 @@ def test_the_report_is_complete_self_contained_and_keeps_text_as_text():
     pipeline, oracle = Pipeline(), simulated_oracle(classes, 0, 0)
     analysis = pipeline.ask(Analysis(from_memory(table).with_role("kind", "truth")), oracle, 15)
     groups = pipeline.groups(analysis)
-    clustering = groups.clustering
-    analysis = start_check(rename(analysis, groups, groups.clusters[0].id, MARKUP), clustering, 10)
-    for a, b in dict.fromkeys(analysis.plan.pairs):
-        analysis = analysis.answered(oracle(a, b)) if a != b else analysis
+    analysis = rename(analysis, groups, groups.clusters[0].id, MARKUP)
+    assert "rightly placed (estimate)" in render_report(pipeline, analysis)
+    analysis = checked(pipeline, analysis, classes, 10)
+    assert "rightly placed (estimate)" in render_report(pipeline, analysis)  # Ten measure little.
+    analysis = checked(pipeline, analysis, classes, 10)
 
     page = render_report(pipeline, analysis)
 
@@ -38,7 +39,9 @@ def test_the_report_is_complete_self_contained_and_keeps_text_as_text():
     assert "look sound" in page and "export them" not in page
     assert page.count("<svg") == 4
     assert not re.search(r"""(href=|src=)"[^#]|url\([^#]|@import""", page)
-    assert "10 of 10 were right" in page and "simulated from the true classes" in page
+    assert page.index("<b>100%</b>found rightly placed, of 20 checked") < page.index("</b>rows")
+    assert "True share of the data" in page and "mean confidence" not in page
+    assert "20 of 20 random rows" in page and "simulated from the true classes" in page
     assert all(each.label in page for each in diagnose(pipeline, analysis).quantities)
 
 

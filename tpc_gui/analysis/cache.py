@@ -38,10 +38,16 @@ class Cache:
 
     def fork(self) -> "Cache":
         """For a job on a snapshot. The two share every value, but neither evicts the other's."""
-        fork = Cache()
+        fork = self.beside()
         with self._turn:
-            fork._cells, fork._turn, fork._held = self._cells, self._turn, dict(self._held)
+            fork._held = dict(self._held)
         return fork
+
+    def beside(self) -> "Cache":
+        """As a fork, but it holds on to nothing yet."""
+        other = Cache()
+        other._cells, other._turn = self._cells, self._turn
+        return other
 
     def get(self, key: Key[T], compute: Callable[[], T], progress: Progress) -> T:
         with self._turn:

@@ -30,13 +30,13 @@ def simulated_chooser(classes: np.ndarray, wrong: float, seed: int) -> Chooser:
     def pick(choices: Choices) -> Pick:
         row, groups = choices.row, choices.groups
         if classes[row] < 0:
-            return Pick(row, groups, None, "simulated")
+            return choices.picked(None, "simulated")
         fitting = (at for at, rows in enumerate(groups) if classes[rows[0]] == classes[row])
         choice = next(fitting, NONE_OF_THESE)
         random = np.random.default_rng([seed, row, *(rows[0] for rows in groups)])
         others = [other for other in range(NONE_OF_THESE, len(groups)) if other != choice]
         if others and random.random() < wrong:
             choice = int(random.choice(others))
-        return Pick(row, groups, choice, "simulated")
+        return choices.picked(choice, "simulated")
 
     return pick

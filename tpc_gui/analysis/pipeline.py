@@ -1,29 +1,35 @@
 """From an Analysis to its groups. The window, the command and the estimator all come here."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 
-from tpc_gui.analysis.cache import Cache, Key
-from tpc_gui.analysis.document.editing import edited, recognised
+import numpy as np
+
+from tpc_gui.analysis import newcomers
+from tpc_gui.analysis.accuracy import check
+from tpc_gui.analysis.accuracy.estimate import judged
+from tpc_gui.analysis.cache import Cache
+from tpc_gui.analysis.document.editing import edited, keeps_count, proposing, recognised
 from tpc_gui.analysis.document.enforcing import enforced, finished
 from tpc_gui.analysis.document.groups import Groups, identify
-from tpc_gui.analysis.document.statements import Correction, emptied
+from tpc_gui.analysis.keys import FeaturesKey, JudgedKey, clustering_key, method_key, spectrum_key
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.weighing import weighed
 from tpc_gui.core.answers import Pair
+from tpc_gui.core.authors.weighing import Weighed
 from tpc_gui.core.clustering import Clustering, Predictor
-from tpc_gui.core.evidence import Evidence, Placements
+from tpc_gui.core.evidence import Evidence
 from tpc_gui.core.features import Features
 from tpc_gui.core.method import Method, Oracle
 from tpc_gui.core.paper.method import PaperMethod
 from tpc_gui.core.paper.sampling import Design
-from tpc_gui.core.picks import Choices, Chooser
+from tpc_gui.core.picks import Choices, Chooser, Pick
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import Kernel, Spectrum, compute_spectrum, default_kernel
 from tpc_gui.data.encoding.encoder import Encoder, encode
 
-EIGENPAIRS = 100
+Question = Pair | Choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,44 +40,24 @@ class Model:
     predictor: Predictor
 
 
-@dataclass(frozen=True)
-class FeaturesKey(Key[tuple[Encoder, Features]]):
-    columns: Hashable
-
-
-@dataclass(frozen=True)
-class SpectrumKey(Key[Spectrum]):
-    columns: Hashable
-    kernel: tuple[str | None, int, float]
-    eigenpairs: int
-    seed: int
-
-
-@dataclass(frozen=True)
-class MethodKey(Key[Method]):
-    columns: Hashable
-    settings: Settings
-
-
-@dataclass(frozen=True)
-class ClusteringKey(Key[Clustering]):
-    method: MethodKey
-    count: int | None
-    evidence: Evidence
-    corrections: tuple[tuple[Correction, Placements], ...]
-
-    kept = 2  # So that a correction builds on the one before, and its undoing costs nothing.
-
-
 class Pipeline:
     """Each stage is cached under a key of its inputs, and may be asked for from any thread."""
 
     def __init__(self, cache: Cache | None = None) -> None:
         self.cache = cache or Cache()
+        self._within: dict[int, Pipeline] = {}
 
     def fork(self) -> "Pipeline":
         """For a job on a snapshot: it holds on to its features and spectrum, whatever comes."""
-        return Pipeline(self.cache.fork())
+        fork = Pipeline(self.cache.fork())
+        fork._within = {id_: inner.fork() for id_, inner in list(self._within.items())}
+        return fork
+
+    def within(self, id_: int) -> "Pipeline":
+        """For the inside of a group. Its values displace none of another level or group."""
+        if id_ not in self._within:
+            self._within.setdefault(id_, Pipeline(self.cache.beside()))
+        return self._within[id_]
 
     def encoder(self, analysis: Analysis, progress: Progress = silent) -> Encoder:
         return self._encode(analysis, progress)[0]
@@ -99,7 +85,7 @@ class Pipeline:
         self.cache.get(spectrum_key(analysis), lambda: spectrum, silent)
 
     def method(self, analysis: Analysis, progress: Progress = silent) -> Method:
-        key = _method_key(analysis)
+        key = method_key(analysis)
 
         def prepare() -> Method:
             features = self.features(analysis, progress)
@@ -107,37 +93,57 @@ class Pipeline:
 
         return self.cache.get(key, prepare, progress)
 
-    def question(self, analysis: Analysis, progress: Progress = silent) -> Pair | None:
-        """The pair to ask a person next, or None when nothing is left to ask."""
-        evidence = analysis.log.evidence
-        return analysis.planned or self.method(analysis, progress).question(evidence, progress)
+    def weighed(self, analysis: Analysis, said: Evidence, progress: Progress = silent) -> Weighed:
+        method = self.method(analysis, progress)
+        return weighed(self.cache, method_key(analysis), method, said, progress)
 
-    def choices(self, analysis: Analysis, progress: Progress = silent) -> Choices | Pair | None:
-        """As `question`, but a pick, unless a pair is planned."""
-        evidence = analysis.log.evidence
-        return analysis.planned or self.method(analysis, progress).choices(evidence, progress)
+    def evidence(self, analysis: Analysis, progress: Progress = silent) -> Evidence:
+        """What the method is told: with several authors, one verdict on each question."""
+        return self.weighed(analysis, analysis.log.evidence, progress).evidence
+
+    def question(self, analysis: Analysis, progress: Progress = silent) -> Question | None:
+        """What is planned, or else the method's next pair. None when nothing is left to ask."""
+        if choices := self._on_unfamiliar(analysis, progress):
+            return newcomers.as_pair(choices)
+        planned, evidence = self._planned(analysis, progress), self.evidence(analysis, progress)
+        return planned or self.method(analysis, progress).question(evidence, progress)
+
+    def choices(self, analysis: Analysis, progress: Progress = silent) -> Question | None:
+        """As `question`, but the method's own is a pick."""
+        if choices := self._on_unfamiliar(analysis, progress):
+            return choices
+        planned, evidence = self._planned(analysis, progress), self.evidence(analysis, progress)
+        return planned or self.method(analysis, progress).choices(evidence, progress)
 
     def design(self, analysis: Analysis, progress: Progress = silent) -> Design:
         """The sample and its pairs Σ, for a method that is uniform."""
         method = self.method(analysis, progress)
         assert isinstance(method, PaperMethod)
-        return method.design()
+        return method.design(self.evidence(analysis, progress))
 
     def ask(
         self, analysis: Analysis, oracle: Oracle, budget: int | None, progress: Progress = silent
     ) -> Analysis:
         """Put up to `budget` questions to an oracle; with no budget, all of the paper's Σ."""
+        ask = partial(self._on_unfamiliar, progress=progress)
+        first = newcomers.replies(analysis, ask, lambda x: oracle(*newcomers.as_pair(x)), budget)
         method = self.method(analysis, progress)
-        return analysis.answered(*method.ask(analysis.log.evidence, oracle, budget, progress))
+        evidence = self.evidence(analysis.answered(*first), progress)
+        rest = method.ask(evidence, oracle, budget and budget - len(first), progress)
+        return analysis.answered(*first, *rest)
 
     def pick(
         self, analysis: Analysis, chooser: Chooser, budget: int, progress: Progress = silent
     ) -> Analysis:
         """Put up to `budget` picks to a chooser."""
+        ask = partial(self._on_unfamiliar, progress=progress)
+        first = newcomers.replies(analysis, ask, chooser, budget)
         method = self.method(analysis, progress)
-        return analysis.answered(*method.pick(analysis.log.evidence, chooser, budget, progress))
+        evidence = self.evidence(analysis.answered(*first), progress)
+        rest = method.pick(evidence, chooser, budget - len(first), progress)
+        return analysis.answered(*first, *rest)
 
-    def clustering(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
+    def corrected(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
         """The method's clusters as of the last answer, then each correction since, in turn."""
         made = len(analysis.log.standing.since)
         keys = (clustering_key(analysis, step) for step in range(made, 0, -1))
@@ -148,6 +154,17 @@ class Pipeline:
             clustering = self.cache.get(clustering_key(analysis, step), compute, progress)
         assert clustering is not None
         return clustering
+
+    def clustering(self, analysis: Analysis, progress: Progress = silent) -> Clustering:
+        """With the estimate of their accuracy, and a confidence that agrees with it."""
+        log, corrected = analysis.log, self.corrected(analysis, progress)
+        key = JudgedKey(clustering_key(analysis), log.standing.held, log.tags)
+
+        def judge() -> Clustering:
+            heard = self.weighed(analysis, log.standing.evidence, progress)
+            return judged(replace(corrected, overruled=heard.positions(corrected.overruled)), log)
+
+        return self.cache.get(key, judge, progress)
 
     def groups(self, analysis: Analysis, progress: Progress = silent) -> Groups:
         clustering = self.clustering(analysis, progress)
@@ -161,46 +178,48 @@ class Pipeline:
         key = FeaturesKey(analysis.dataset.feature_key)
         return self.cache.get(key, lambda: encode(analysis.dataset, progress), progress)
 
+    def _planned(self, analysis: Analysis, progress: Progress) -> Question | None:
+        if not check.picks_left(analysis):
+            return analysis.planned
+        twins = self.features(analysis, progress).twins
+        return check.next_choices(analysis, self.corrected(analysis, progress), twins)
+
+    def _on_unfamiliar(self, analysis: Analysis, progress: Progress) -> Choices | None:
+        if not newcomers.is_asking(analysis):
+            return None
+        method, evidence = self.method(analysis, progress), self.evidence(analysis, progress)
+        fitted = method.cluster(evidence, analysis.settings.clusters, progress)
+        fitted = enforced(fitted, evidence.placements)
+        return newcomers.next_choices(analysis, fitted, method.features.twins)
+
     def _after(
         self, analysis: Analysis, step: int, before: Clustering | None, progress: Progress
     ) -> Clustering:
         """The clusters after so many of the corrections since the last answer."""
         standing, method = analysis.log.standing, self.method(analysis, progress)
         decisions = standing.decisions_after(step)
-        evidence = standing.evidence.placed(decisions.placements)
-        count = clustering_key(analysis, step).count
+        said = standing.evidence, standing.evidence.placed(decisions.placements)
+        learned, evidence = (self.weighed(analysis, x, progress).evidence for x in said)
+        key = clustering_key(analysis, step)
+        extend, count = partial(method.extend, learned, progress=progress), key.count
         if step:
             # Another thread may have evicted what was there a moment ago.
             before = before or self._after(analysis, step - 1, None, progress)
             correction = standing.since[step - 1].correction
+            if isinstance(correction, Pick):
+                twins = self.features(analysis, progress).twins
+                moved = check.followed(before, correction, decisions.placements, twins)
+                return replace(finished(moved, before, evidence), edition=before.edition)
             if found := recognised(before, correction, standing.decisions_after(step - 1)):
-                extend = partial(method.extend, standing.evidence, progress=progress)
                 changed = edited(found, correction, decisions, evidence, extend)
-                # On other clusters than it was made on, it may upset a fixed number of them.
-                lost = (changed.sizes[: found.count] == 0).sum()
-                if count is None or lost == emptied(correction):
-                    return finished(changed, found, evidence)
+                if count is None or keeps_count(correction, found, changed, count):
+                    changed = finished(changed, found, evidence)
+                    unmoved = np.array_equal(changed.labels, before.labels)
+                    return replace(changed, edition=before.edition) if unmoved else changed
         fitted = method.cluster(evidence, count, progress)
-        return finished(enforced(fitted, decisions.placements), fitted, evidence)
-
-
-def spectrum_key(analysis: Analysis) -> SpectrumKey:
-    settings = analysis.settings
-    kernel = (settings.kernel, settings.neighbours, settings.width)
-    eigenpairs = max(EIGENPAIRS, settings.s or 0)
-    return SpectrumKey(analysis.dataset.feature_key, kernel, eigenpairs, settings.seed)
-
-
-def clustering_key(analysis: Analysis, step: int | None = None) -> ClusteringKey:
-    """Of the clusters after all the corrections since the last answer, or the first so many."""
-    standing, count = analysis.log.standing, analysis.settings.clusters
-    since = standing.since[:step]
-    if count is not None:
-        later = analysis.log.decisions.growth - standing.decisions_after(len(since)).growth
-        count = max(count - later, 1)
-    corrections = tuple((x.correction, x.after.placements) for x in since)
-    return ClusteringKey(_method_key(analysis), count, standing.evidence, corrections)
-
-
-def _method_key(analysis: Analysis) -> MethodKey:
-    return MethodKey(analysis.dataset.feature_key, replace(analysis.settings, clusters=None))
+        if analysis.dataset.excerpt and fitted.count == 1 and not (count or evidence.events):
+            fitted = method.cluster(evidence, 2, progress)  # Whoever splits a group wants two.
+        changed = enforced(fitted, decisions.placements)
+        if key.proposed:
+            changed = proposing(changed, key.proposed, reduce(or_, key.proposed), extend)
+        return finished(changed, fitted, evidence)

@@ -11,16 +11,50 @@ from tpc_gui.core.answers import Answer, Closure, Pair
 from tpc_gui.core.method import Method
 from tpc_gui.core.methods import METHODS
 from tpc_gui.core.picks import Reply, stated
+from tpc_gui.core.rowset import Row
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.source import Role
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Pairs to ask before the method's own: a check of the result, or pairs the user picked."""
+    """Questions to ask before the method's own: a check, or pairs that the user asked for."""
 
-    purpose: Literal["check", "focus"]
+    purpose: Literal["check", "focus", "doubt", "unfamiliar"]
+    """To doubt is to ask even what the answers imply."""
     pairs: tuple[Pair, ...]
+    picks: int = 0
+    """The check goes on until the log holds so many picks of checks."""
+    rows: tuple[Row, ...] = ()
+    """Unfamiliar rows, each to be asked about once, as a pick or a pair."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """The inputs of a group that has subgroups, but for what was said there: that is in the log."""
+
+    id: int
+    settings: Settings
+    roster: Roster
+    plan: Plan | None = None
+    roles: tuple[tuple[str, Role], ...] = ()
+    """For the columns that have another role inside it."""
+
+
+Period = Literal["day", "week", "month", "quarter", "year"]
+
+
+@dataclass(frozen=True)
+class ReportChoices:
+    """A blank or None leaves the choice to the report."""
+
+    title: str = ""
+    columns: tuple[str, ...] | None = None
+    """To count the groups by."""
+    period: Period | None = None
+    workbook: bool = False
+    """Whether the window last wrote it as one."""
 
 
 @dataclass(frozen=True, init=False)
@@ -30,6 +64,8 @@ class Analysis:
     log: Log
     roster: Roster
     plan: Plan | None
+    parts: tuple[Part, ...]
+    report: ReportChoices
     saved: object = field(compare=False, repr=False)
     """The project's record that this was read from, which has the rows that the data lacks."""
 
@@ -40,8 +76,10 @@ class Analysis:
         log: Log = Log(),
         roster: Roster = Roster(),
         plan: Plan | None = None,
+        parts: tuple[Part, ...] = (),
         saved: object = None,
         *,
+        report: ReportChoices = ReportChoices(),
         answers: Iterable[Answer] = (),
         names: Iterable[tuple[int, str]] = (),
     ) -> None:
@@ -50,9 +88,8 @@ class Analysis:
         for row, name in names:
             id_ = max([roster.last_id, *log.decisions.identities]) + 1
             log = log.added(Rename(Seen(id_, (row,), 1), name))
-        vars(self).update(
-            dataset=dataset, settings=settings, log=log, roster=roster, plan=plan, saved=saved
-        )
+        vars(self).update(dataset=dataset, settings=settings, log=log, roster=roster)
+        vars(self).update(plan=plan, parts=parts, report=report, saved=saved)
 
     @property
     def method(self) -> type[Method]:
@@ -70,11 +107,12 @@ class Analysis:
     @property
     def planned(self) -> Pair | None:
         """The first pair of the plan that is still open."""
-        if self.plan is None:
+        if not (self.plan and self.plan.pairs):
             return None
         closure = Closure(self.log.evidence.pairs)
         unasked = (pair for pair in self.plan.pairs if pair not in closure.asked)
-        return next((pair for pair in unasked if closure.implied(*pair) is None), None)
+        doubted = self.plan.purpose == "doubt"
+        return next((pair for pair in unasked if doubted or closure.implied(*pair) is None), None)
 
     def answered(self, *replies: Reply) -> "Analysis":
         return replace(self, log=self.log.added(*replies))

@@ -22,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             from tpc_gui.cli.inspect import main as command
         elif options.command == "run":
             from tpc_gui.cli.run import main as command
+        elif options.command == "compare":
+            from tpc_gui.cli.compare import main as command
         else:
             from tpc_gui.cli.apply import main as command
         command(options)

@@ -2,7 +2,9 @@
 
 from argparse import Namespace
 
+from tpc_gui.analysis.batches.familiar import familiar
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.subgroups.labeller import submodels
 from tpc_gui.cli.console import first_lines, progress_bar, tell
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.data.wording import count
@@ -21,7 +23,9 @@ def main(options: Namespace) -> None:
     with progress_bar() as progress:
         with SavedProject(options.project) as project:
             like = project.locate(project.tables.understood, must_exist=False)
-            if saved := project.model(progress):
+            saved, inner = project.model(progress), project.submodels(progress)
+            known = project.familiar(progress)
+            if saved and inner is not None and (known or saved[0].encoder.items):
                 model, names = saved
             else:
                 pipeline = Pipeline()
@@ -32,6 +36,19 @@ def main(options: Namespace) -> None:
                 )
                 model = pipeline.model(analysis, progress)
                 names = pipeline.groups(analysis, progress).export_names
-        rows = apply_model(model, names, options.data, options.out, progress, like, on_new_rows)
+                inner = submodels(pipeline, analysis, progress)
+                known = familiar(pipeline, analysis, progress)
+        rows = apply_model(
+            model,
+            names,
+            options.data,
+            options.out,
+            progress,
+            like,
+            on_new_rows,
+            inner,
+            known,
+            options.unfamiliar,
+        )
     tell([*notes, *first_lines(on_new_rows, MOST_NOTES)])
     print(f"Assigned {count(rows, 'row')}. Wrote {options.out}")

@@ -18,6 +18,12 @@ def is_project(path: Path) -> bool:
 
 def read(source: Source, options: Namespace, progress: Progress) -> Dataset:
     dataset = load(replace(source, kind=options.kind or source.kind), progress)
+    if getattr(options, "within", None) is not None:  # The groups above keep their columns.
+        options = Namespace(id=options.id, ignore=())
+    return with_roles(dataset, options)
+
+
+def with_roles(dataset: Dataset, options: Namespace) -> Dataset:
     wanted: list[tuple[str, str | None, Role]] = [
         ("--id", options.id, "id"),
         ("--truth", getattr(options, "truth", None), "truth"),

@@ -1,27 +1,30 @@
 """`tpc run`: from a file to the exported results."""
 
-import filecmp
 import json
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from tpc_gui.analysis.batches.adding import add_batch
 from tpc_gui.analysis.document.groups import Groups
 from tpc_gui.analysis.oracle import simulated_chooser, simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.cli.console import first_lines, progress_bar, tell
+from tpc_gui.cli.answers import on_authors, protect, take_answers
+from tpc_gui.cli.console import progress_bar, tell
 from tpc_gui.cli.given import tag_column, take_given
 from tpc_gui.cli.options import DEFAULT_BUDGET
-from tpc_gui.cli.reading import is_project, read
+from tpc_gui.cli.outputs import check_outputs, write_outputs
+from tpc_gui.cli.reading import is_project, read, with_roles
+from tpc_gui.cli.within import Level, level
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.methods import METHODS
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import listing
-from tpc_gui.storage.exports.answer_files import read_answers, write_answers
-from tpc_gui.storage.exports.bundle import PROJECT_FILE, RESULT_FILES, check_folder, export_all
-from tpc_gui.storage.files import refuse_inputs, same_file
+from tpc_gui.storage.exports.bundle import PROJECT_FILE
+from tpc_gui.storage.exports.summary import SCORES, summary
 from tpc_gui.storage.project.saved import SavedProject
 
 SETTINGS = ("method", "m", "pair_fraction", "s", "kernel", "clusters", "seed")
@@ -39,38 +42,62 @@ def main(options: Namespace) -> None:
             "--ask says which questions are simulated from the true classes. Name their column "
             "with --truth."
         )
+    if (options.within is not None or options.add) and not is_project(options.data):
+        flag = "--add" if options.add else "--within"
+        raise InputError(
+            f"{flag} needs a project, which has the groups, and {options.data.name} is not one. "
+            "Run without it first, and then give the project.tpc that is written."
+        )
     pipeline, notes = Pipeline(), list[str]()
     with progress_bar() as progress:
-        analysis = _open(pipeline, options, notes, progress)
+        at = _open(pipeline, options, notes, progress)
+        analysis = at.analysis
         if options.answers:
-            analysis = _import(analysis, options.answers, notes)
+            analysis = take_answers(analysis, options.answers, notes)
         simulating = _is_simulating(analysis, options)
-        check_folder(options.out, analysis)
+        check_outputs(at.whole(analysis), options)
         if simulating:
-            analysis = _simulate(pipeline, analysis, options, progress)
-        if options.answers:
-            _protect(options.answers, options.out, analysis)
-        paths = export_all(pipeline, analysis, options.out, progress, read_from=options.data)
-    notes += _closing_notes(analysis, pipeline.groups(analysis), paths[-1])
-    tell([*pipeline.notes(analysis), *notes])
-    print(_outcome(json.loads((options.out / "report.json").read_bytes())))
+            analysis = _simulate(at.pipeline, analysis, options, progress)
+        whole = at.whole(analysis)
+        for path in options.answers or ():
+            protect(path, options.out, whole)
+        inner = summary(at.pipeline, analysis, progress) if at.outer else {}
+        scores = {key: inner[key] for key in SCORES if key in inner and options.truth}
+        paths, copied = write_outputs(pipeline, whole, options, scores, notes, progress)
+    outcome = _outcome(inner or json.loads((options.out / "report.json").read_bytes()))
+    notes += on_authors(at.pipeline, analysis)
+    notes += _closing_notes(analysis, at.pipeline.groups(analysis), paths[-1])
+    tell([*at.pipeline.notes(analysis), *notes])
+    print(f"{analysis.dataset.name}: {outcome}" if inner else outcome)
     print(f"Wrote {', '.join(path.name for path in paths)} in {options.out}")
+    if copied:
+        print(copied)
 
 
-def _open(pipeline: Pipeline, options: Namespace, notes: list[str], progress: Progress) -> Analysis:
+def _open(pipeline: Pipeline, options: Namespace, notes: list[str], progress: Progress) -> Level:
     if is_project(options.data):
         with SavedProject(options.data) as project:
             restored = project.match(read(project.locate(), options, progress), progress)
-            analysis = _with_options(restored.analysis, options, progress)
+            analysis, inside = restored.analysis, options.within is not None
+            notes += restored.notes
+            for path in options.add or ():
+                project.prime(pipeline, analysis, progress)
+                addition = add_batch(pipeline, analysis, path, progress)
+                analysis = addition.analysis
+                notes += [addition.outcome, *addition.warnings]
+            analysis = analysis if inside else _with_options(analysis, options, progress)
             project.prime(pipeline, analysis, progress)
-        notes += restored.notes
-        return analysis
+        at = level(pipeline, analysis, options.within, progress)
+        if not inside:
+            return at
+        inner = replace(at.analysis, dataset=with_roles(at.analysis.dataset, options))
+        return replace(at, analysis=_with_options(inner, options, progress))
     dataset = read(Source(str(options.data)), options, progress)
     guess = dataset.holder("truth") if options.truth is None else None
     if guess and guess.name != tag_column(dataset, options.labels):
         dataset = dataset.with_role(guess.name, "ignored")
         notes.append(f"“{guess.name}” was left out. To score against it, pass it to --truth.")
-    return _with_options(Analysis(dataset), options, progress)
+    return Level(pipeline, _with_options(Analysis(dataset), options, progress))
 
 
 def _with_options(analysis: Analysis, options: Namespace, progress: Progress) -> Analysis:
@@ -94,14 +121,6 @@ def _with_options(analysis: Analysis, options: Namespace, progress: Progress) ->
                 f"--{name} is {given[name]:,}, but {dataset.name} has {dataset.n:,} rows. Lower it."
             )
     return take_given(analysis, options, progress)
-
-
-def _import(analysis: Analysis, path: Path, notes: list[str]) -> Analysis:
-    imported = read_answers(analysis, path)
-    if imported.errors:
-        raise InputError("\n".join(first_lines(imported.errors)))
-    notes += first_lines(imported.problems)
-    return analysis.answered(*imported.answers)
 
 
 def _is_simulating(analysis: Analysis, options: Namespace) -> bool:
@@ -133,17 +152,6 @@ def _simulate(
     return pipeline.ask(analysis, simulated_oracle(*person), budget, progress)
 
 
-def _protect(answers: Path, folder: Path, analysis: Analysis) -> None:
-    """The answers file may be among the results only if it would be written just as it is."""
-    if same_file(answers, folder / "answers.csv"):
-        with TemporaryDirectory() as scratch:
-            write_answers(analysis, rewritten := Path(scratch, "answers.csv"))
-            if filecmp.cmp(answers, rewritten, shallow=False):
-                return
-    for name in RESULT_FILES:
-        refuse_inputs(folder / name, answers)
-
-
 def _closing_notes(analysis: Analysis, groups: Groups, project: Path) -> list[str]:
     notes = []
     if analysis.log.silent:
@@ -167,7 +175,10 @@ def _closing_notes(analysis: Analysis, groups: Groups, project: Path) -> list[st
 def _outcome(report: dict) -> str:
     keys = ["n", *(["tags"] if report["tags"] else []), "answers", "clusters"]
     counts = ", ".join(f"{key}: {report[key]:,}" for key in keys)
+    if METHODS[report["settings"]["method"]].uniform:
+        counts += f", m: {report['m']:,}, s: {report['s']}"
     score = "" if report.get("ari") is None else f", ARI: {report['ari']:.3f}"
-    verdict = report["findings"][0]
+    verdict, *faults = report["findings"]
     advice = "" if verdict["level"] == "good" else f" {verdict['advice']}"
-    return f"{counts}{score}\n{verdict['headline']}{advice}"
+    points = "".join(f"\n- {x['headline']}" for x in faults if x["level"] == "problem")
+    return f"{counts}{score}\n{verdict['headline']}{advice}{points}"

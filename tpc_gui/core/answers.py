@@ -22,6 +22,8 @@ class Answer(NamedTuple):
     origin: Origin = "person"
     author: str = ""
     """Blank for whoever works on the project itself."""
+    weight: float = 1.0
+    """In answers of a careful person. Only a verdict on several people's replies has another."""
 
     @property
     def pair(self) -> Pair:

@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from tpc_gui.core.accuracy.belief import Accuracy
+from tpc_gui.core.accuracy.signs import Signs
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.evidence import NO_GROUP, Evidence
 from tpc_gui.core.features import Features
@@ -47,7 +49,7 @@ class Clustering:
     labels: np.ndarray
     """Each row's cluster, from 0 with no gaps, or `ASIDE`."""
     confidence: np.ndarray
-    """Each row's chance of being rightly placed."""
+    """Each row's chance of being rightly placed. The estimate of accuracy sets their level."""
     factor: np.ndarray
     """F, with Z′ = FFᵀ: a column for each cluster."""
     sample: np.ndarray
@@ -71,6 +73,12 @@ class Clustering:
     """Whether some clusters are a guess from the data, with no answer behind them."""
     column_weights: dict[str, float] = field(default_factory=dict)
     """How well each column tells the answered groups apart; the largest is 1."""
+    signs: Signs | None = None
+    """What the method knows of how well it did."""
+    edition: int = 0
+    """A checksum of the labels, but for the rows that a check has moved."""
+    accuracy: Accuracy | None = None
+    """None while there is too little evidence."""
 
     @property
     def count(self) -> int:

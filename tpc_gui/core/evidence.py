@@ -122,7 +122,7 @@ class Evidence:
         return hash((len(self.events), self.events[-1:]))  # There may be a million.
 
     def answered(self, *replies: Reply) -> "Evidence":
-        return Evidence(self.events + replies, self.placements)
+        return Evidence(self.events + replies, self.placements) if replies else self
 
     def placed(self, placements: Placements) -> "Evidence":
         if placements == self.placements:
@@ -130,10 +130,14 @@ class Evidence:
         return Evidence((*self.events, placements), placements)
 
     @cached_property
+    def authors(self) -> set[str]:
+        return {event.author for event in self.events if not isinstance(event, Placements)}
+
+    @cached_property
     def replies(self) -> list[Reply]:
         """In their positions, but one that was superseded says nothing, like a "not sure"."""
         replies = [event for event in self.events if not isinstance(event, Placements)]
-        for position in self.placements.superseded:
+        for position in self.placements.superseded.intersection(range(len(replies))):
             x = replies[position]
             muted = x._replace(same=None) if isinstance(x, Answer) else replace(x, choice=None)
             replies[position] = muted

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +17,20 @@ from tpc_gui.core.settings import Settings
 from tpc_gui.core.spectrum.compute import Spectrum
 
 Oracle = Callable[[int, int], Answer]
+
+
+@dataclass(frozen=True, eq=False)
+class Reliance:
+    """How some clusters rely on the eigenvectors."""
+
+    weights: np.ndarray
+    """For each eigenvector, its factor in the fit. The largest is 1, and 0 is not used."""
+    share: float
+    """The spectrum's share of the kernel. The rest compares the columns directly."""
+    left_out: Callable[[int | None, Progress], np.ndarray]
+    """With another setting of s: each sampled row's row of F, from a fit to the others."""
+    hard_cut: bool = False
+    """Whether the first s count in full, and nothing else does."""
 
 
 class Method(ABC):
@@ -63,6 +78,10 @@ class Method(ABC):
     @abstractmethod
     def cluster(self, evidence: Evidence, count: int | None, progress: Progress) -> Clustering:
         """Complete the sample's groups and extend them. No cluster holds two kept groups."""
+
+    @abstractmethod
+    def reliance(self, evidence: Evidence, clustering: Clustering, progress: Progress) -> Reliance:
+        """For the clusters that this evidence gave, corrected or not."""
 
     @abstractmethod
     def extend(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from tpc_gui.core.answers import Answer, Origin
 from tpc_gui.core.rowset import Row
@@ -15,12 +16,26 @@ Examples = tuple[Row, ...]
 
 
 @dataclass(frozen=True)
+class Foretold:
+    """What the clusters said of a row that was drawn at random to check them."""
+
+    choice: int
+    """The position of the row's own group."""
+    edition: int
+    """That of the clusters, by which to tell that they have changed since."""
+
+
+@dataclass(frozen=True)
 class Choices:
     row: int
     groups: tuple[Examples, ...]
-    """The likeliest first."""
+    """The likeliest first, except in a check."""
     peers: Examples = ()
     """More rows of the row's own group, if the question is whether that is one of these."""
+    foretold: Foretold | None = None
+
+    def picked(self, choice: int | None, origin: Origin = "person") -> "Pick":
+        return Pick(self.row, self.groups, choice, origin, foretold=self.foretold)
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,10 @@ class Pick:
     """A position among the groups, `NONE_OF_THESE`, or None for "not sure"."""
     origin: Origin = "person"
     author: str = ""
+    foretold: Foretold | None = None
+    """Only for a pick of a check."""
+    weight: float = 1.0
+    """As that of an `Answer`."""
 
     @property
     def options(self) -> range:
@@ -49,9 +68,8 @@ class Pick:
         return self._against(self.groups[: max(self.choice or 0, 0)], False)
 
     def _against(self, groups: tuple[Examples, ...], same: bool) -> list[Answer]:
-        return [
-            Answer(self.row, rows[0], same, self.origin, self.author) for rows in groups if rows
-        ]
+        said = same, self.origin, self.author, self.weight
+        return [Answer(self.row, rows[0], *said) for rows in groups if rows]
 
 
 Chooser = Callable[[Choices], Pick]
@@ -65,6 +83,15 @@ def stated(reply: Reply) -> list[Answer]:
 
 def asked_about(reply: Reply) -> tuple[int, ...]:
     return reply.pair if isinstance(reply, Answer) else (reply.row,)
+
+
+def is_check(reply: Reply) -> TypeGuard[Pick]:
+    return isinstance(reply, Pick) and reply.foretold is not None
+
+
+def is_surprise(pick: Pick) -> bool:
+    """Whether a check found the row to be in the wrong group."""
+    return pick.foretold is not None and pick.choice not in (None, pick.foretold.choice)
 
 
 def is_firm(reply: Reply) -> bool:

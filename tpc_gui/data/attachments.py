@@ -62,6 +62,14 @@ def attach(main: Dataset, other: Dataset) -> Dataset:
     return replace(main, source=attached, notes=(*main.notes, *notes))
 
 
+def shares_ids(main: Dataset, other: Dataset) -> bool:
+    """Whether `other` names some rows of `main`, so that it can be attached in any order."""
+    try:
+        return main.holder("id") is not None and _match(main, other)[0] is not None
+    except InputError:
+        return False
+
+
 def _match(main: Dataset, other: Dataset) -> tuple[Column | None, np.ndarray]:
     """The column of `other` that holds the ids, and its row for each row of `main`, or −1."""
     own = main.holder("id")

@@ -1,35 +1,40 @@
 """New rows for a fitted model, a batch at a time, so that a file may be larger than memory."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.core.progress import silent
+from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.inference.table import as_new_rows
 from tpc_gui.data.readers.folders import read_folder
 from tpc_gui.data.readers.formats import stream_file
-from tpc_gui.data.source import ColumnType, Source
+from tpc_gui.data.source import ColumnType, Role, Source
 
 
 def batches(
-    path: str | Path, types: dict[str, ColumnType], like: Source | None = None
+    path: str | Path,
+    types: dict[str, ColumnType],
+    like: Source | None = None,
+    roles: dict[str, Role] | None = None,
+    progress: Progress = silent,
 ) -> Iterator[tuple[Dataset, float]]:
     """Each batch, with the share of the file that it completes.
 
     CSV and Parquet are streamed; any other format is one batch. The columns named in `types` are
     read as those types. `like` is how the fitted data was read: it settles what this file's cells
-    leave open, such as the meaning of 01/02/2024.
+    leave open, such as the meaning of 01/02/2024. `roles` tells which of them are not needed.
     """
     path = Path(path)
     like = like or Source()
     same_format = Path(like.path or "").suffixes == path.suffixes
-    source = Source(
-        str(path), kind="table", types=types, header=like.header if same_format else None
-    )
+    header = like.header if same_format else None
+    source = Source(str(path), kind="table", types=types, header=header)
     if path.is_dir():
-        yield read_folder(source, silent), 1.0
+        yield read_folder(source, progress), 1.0
         return
+    source = replace(source, roles=roles or {})
     rows = 0
     for contents, done in stream_file(path, source):
         if contents.n:

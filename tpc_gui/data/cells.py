@@ -88,10 +88,13 @@ class Cells:
         parts = [pa.array([], pa.string())]
         for group in np.split(order, np.flatnonzero(np.diff(owners[order])) + 1):
             if len(group) and (owner := owners[group[0]]) >= 0:
-                parts.append(as_text(self._pieces[owner]().take(rows[group] - self._bounds[owner])))
+                parts.append(self._take_from(owner, rows[group] - self._bounds[owner]))
             else:
                 parts.append(pa.repeat("", len(group)))
         return pa.concat_arrays(parts).take(np.argsort(order, kind="stable"))
+
+    def _take_from(self, piece: int, rows: np.ndarray) -> pa.Array:
+        return as_text(self._pieces[piece]().take(rows))
 
 
 def _held(array: pa.Array) -> Piece:

@@ -75,6 +75,31 @@ def id_column(ids: pa.Array) -> Column:
 
 
 @dataclass(frozen=True, eq=False)
+class Excerpt:
+    """Where the rows of a subset come from."""
+
+    whole: "Dataset"
+    rows: np.ndarray
+
+    @cached_property
+    def row_of(self) -> np.ndarray:
+        """For each row of the whole, its place in the subset or −1. So is the entry for −1."""
+        places = np.full(self.whole.n + 1, -1)
+        places[self.rows] = np.arange(len(self.rows))
+        return places
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows that were added from another file."""
+
+    name: str
+    rows: range
+    columns_before: int
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
     n: int
@@ -96,6 +121,8 @@ class Dataset:
     """The columns found to form a square picture, whatever their roles are now."""
     reading: object = field(default_factory=object)
     """The same object for datasets that differ only in roles, and so have the same rows."""
+    excerpt: Excerpt | None = None
+    batches: tuple[Batch, ...] = ()
 
     def column(self, name: str) -> Column:
         if name not in self._by_name:
@@ -125,11 +152,15 @@ class Dataset:
         if isinstance(rows, slice):
             rows = np.arange(*rows.indices(self.n))
         rows = np.asarray(rows, dtype=np.int64)
+        if self.excerpt:
+            return self.excerpt.whole.ids(self.excerpt.rows[rows])
         keys = self._keys()
         return (as_text(pa.array(rows + 1)) if keys is None else keys.take(rows)).to_pylist()
 
     def positions(self, ids: Sequence[str]) -> np.ndarray:
         """The row that bears each id, −1 for an unknown one."""
+        if self.excerpt:
+            return self.excerpt.row_of[self.excerpt.whole.positions(ids)]
         keys = self._keys()
         if keys is None:
             keys = as_text(pa.array(np.arange(1, self.n + 1)))

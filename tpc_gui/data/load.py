@@ -1,36 +1,65 @@
 """Any file, folder, sample or object in memory, as a Dataset."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from tpc_gui.bundled import RESOURCES
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import samples
-from tpc_gui.data.attachments import attach
+from tpc_gui.data.appending import appended, stacked
+from tpc_gui.data.attachments import attach, shares_ids
+from tpc_gui.data.batches import batches
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.inference.table import as_new_rows, as_table
+from tpc_gui.data.inference.table import as_new_rows, as_table, without_total
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.readers.folders import read_folder
+from tpc_gui.data.readers.folders import SUBFOLDERS, read_folder
 from tpc_gui.data.relations import edges, matrices
 from tpc_gui.data.source import ColumnType, Role, Source
 from tpc_gui.data.wording import listing, quote
 
 
 def load(source: Source, progress: Progress = silent) -> Dataset:
-    dataset = _load_one(replace(source, attachments=(), roles={}), progress)
+    dataset = _load_one(replace(source, attachments=(), batches=(), roles={}), progress)
     _require_pairs(dataset.name, dataset.n)
     pa.default_memory_pool().release_unused()
     if source.attachments:
         dataset = _with_attachments(dataset, source, progress)
-    return _with_chosen_roles(_with_names_as_text(dataset, source), source)
+    dataset = _with_names_as_text(dataset, source)
+    dataset = _with_chosen_roles(dataset, replace(source, batches=()))
+    for path in source.batches:
+        dataset = appended(dataset, read_batch(dataset, Path(path), progress), progress)
+    # A role may be that of a column which only a batch has.
+    return _with_chosen_roles(dataset, source) if source.batches else dataset
+
+
+def read_batch(dataset: Dataset, path: Path, progress: Progress = silent) -> Dataset:
+    """Rows to add to the dataset, read as its own were, and as `tpc apply` would read them."""
+    if dataset.similarity is not None:
+        raise InputError(
+            f"{dataset.name} comes with a similarity or a network, which says nothing about the "
+            f"rows of {path.name}. Add the new items to the original data, and open the project "
+            "again: its answers will carry over if the items have names."
+        )
+    types = {column.name: column.type for column in dataset.columns}
+    roles = {column.name: column.role for column in dataset.columns}
+    parts = []
+    for part, done in batches(path, types, dataset.understood, roles, progress):
+        progress(f"Reading {path.name}", done)
+        parts.append(part)
+    batch = without_total(stacked(parts, progress))
+    if path.is_dir():
+        batch = _named_with_folder(batch)
+    return _with_attached(batch, dataset, progress)
 
 
 def from_memory(
@@ -116,16 +145,42 @@ def _require_pairs(name: str, n: int) -> None:
         )
 
 
-def _with_attachments(dataset: Dataset, source: Source, progress: Progress) -> Dataset:
-    others = []
+def _named_with_folder(batch: Dataset) -> Dataset:
+    """Each folder may well have its own 001.jpg. Its subfolders are no new true classes."""
+    files, *others = batch.columns
+    named = pc.binary_join_element_wise(batch.name, files.levels, "/")
+    notes = tuple(note for note in batch.notes if note != SUBFOLDERS)
+    return replace(batch, columns=(replace(files, levels=named), *others), notes=notes)
+
+
+def _with_attached(batch: Dataset, dataset: Dataset, progress: Progress) -> Dataset:
+    """What the batch lacks, an attached file may say of its ids."""
+    own, id_ = batch.columns, dataset.holder("id")
+    lacking = {column.name for column in dataset.columns} - {column.name for column in own}
+    bare = dataset.vectors is not None and batch.vectors is None
+    if not (dataset.source.attachments and (lacking or bare)) or not id_ or id_.name in lacking:
+        return batch
+    joined = batch.with_role(id_.name, "id")
+    for other in _attachments(dataset.source, progress):
+        if shares_ids(joined, other) and (bare or other.vectors is None):
+            joined = attach(joined, other)
+    found = (column for column in joined.columns if column.name in lacking)
+    return replace(joined, columns=(*own, *found), source=batch.source)
+
+
+def _attachments(source: Source, progress: Progress) -> Iterator[Dataset]:
     for path in source.attachments:
         own = Source(path, types=source.types)
         if Path(path).is_dir():
-            others.append(read_folder(own, progress))
+            yield read_folder(own, progress)
             continue
         contents = formats.read_file(Path(path), own, progress)
         contents.embedded = contents.matrix is not None
-        others.append(_interpret(contents, own, progress))
+        yield _interpret(contents, own, progress)
+
+
+def _with_attachments(dataset: Dataset, source: Source, progress: Progress) -> Dataset:
+    others = list(_attachments(source, progress))
     # An id that the user chose is the one to join by.
     chosen: dict[str, Role] = {name: role for name, role in source.roles.items() if role == "id"}
     dataset = _with_chosen_roles(dataset, replace(dataset.source, roles=chosen))

@@ -34,3 +34,5 @@ class Source:
     """Files that describe the same items: tables joined by id, or arrays in row order."""
     text_model: str | None = None
     """A sentence-embedding model's name or folder; None for TF-IDF."""
+    batches: tuple[str, ...] = ()
+    """Files or folders whose rows were added, in turn, below those of `path`."""

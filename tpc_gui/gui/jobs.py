@@ -18,6 +18,7 @@ from tpc_gui.core.progress import Cancelled, Progress
 T = TypeVar("T")
 
 DIALOG_POLL_MS = 100
+STANDSTILL_SECONDS = 0.02
 
 
 class Task(Generic[T]):
@@ -86,6 +87,17 @@ class Jobs(QObject):
 
     def of(self, *kinds: type[Task[Any]]) -> list[Job[Any]]:
         return [job for job in self.running.values() if isinstance(job.task, kinds)]
+
+    def after(self, lane: object, progress: Progress) -> Progress:
+        """For a job that is to stand still whenever that lane is busy."""
+
+        def report(step: str, share: float) -> None:
+            progress(step, share)
+            while lane in self.running:
+                time.sleep(STANDSTILL_SECONDS)
+                progress(step, share)
+
+        return report
 
     def start(self, job: Job[T]) -> None:
         task, lane = job.task, job.task.lane

@@ -7,11 +7,16 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
+from tpc_gui.analysis.diagnostics.finding import Remedy
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.derived import Kind
 from tpc_gui.gui.document.tasks import Clusters, Eigenpairs
+from tpc_gui.gui.operations.adding import Adding
 from tpc_gui.gui.operations.answering import Answering
+from tpc_gui.gui.operations.colleagues import Colleagues
 from tpc_gui.gui.operations.correcting import Correcting
+from tpc_gui.gui.operations.delivering import Delivering
+from tpc_gui.gui.operations.dividing import Dividing
 from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.operations.given import Given
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
@@ -23,10 +28,14 @@ class Context:
     """What a page may use."""
 
     controller: Controller
+    delivering: Delivering
     files: Files
     answering: Answering
     correcting: Correcting
+    dividing: Dividing
     given: Given
+    adding: Adding
+    colleagues: Colleagues
     go_to: Callable[[str], None]
 
 
@@ -83,6 +92,14 @@ class Page(QWidget):
             self._waiting.setText("Stopped. Choose Resume above to carry on.")
         else:
             self._waiting.setText("Working on it…")
+
+    def apply(self, remedy: Remedy) -> None:
+        if remedy.plan:
+            self.context.answering.plan("planning of questions", remedy.plan)
+        elif remedy.merge:
+            self.context.correcting.merge(remedy.merge)
+        else:
+            self.context.answering.review()
 
     def flag_provisional(self) -> None:
         text = "These clusters are a first guess from the data alone. Your answers make them yours."

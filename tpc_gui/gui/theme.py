@@ -1,6 +1,6 @@
 """Colours and styles, light and dark."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from string import Template
 
 from PySide6.QtCore import QSettings, Qt
@@ -8,71 +8,13 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from tpc_gui.bundled import RESOURCES
-
-# These read well on both backgrounds, so plots need no restyling when the scheme changes.
-ACCENT = "#3b76e8"
-SECOND = "#e0821f"
-AXIS = "#858d9b"
+from tpc_gui.scheme import ACCENT as ACCENT
+from tpc_gui.scheme import AXIS as AXIS
+from tpc_gui.scheme import DARK as DARK
+from tpc_gui.scheme import LIGHT, Colours
+from tpc_gui.scheme import SECOND as SECOND
 
 APPEARANCES = ("System", "Light", "Dark")
-
-
-@dataclass(frozen=True)
-class Colours:
-    window: str
-    side: str
-    card: str
-    raised: str
-    line: str
-    text: str
-    muted: str
-    faint: str
-    tint: str
-    link: str
-    good: str
-    warning: str
-    problem: str
-    good_tint: str
-    warning_tint: str
-    problem_tint: str
-
-
-LIGHT = Colours(
-    window="#f5f6f9",
-    side="#ebedf2",
-    card="#ffffff",
-    raised="#f3f5f8",
-    line="#d9dde5",
-    text="#1b2230",
-    muted="#5c6576",
-    faint="#a3aab7",
-    tint="#dfe9fd",
-    link="#245dcb",
-    good="#1c8551",
-    warning="#b97509",
-    problem="#c9372f",
-    good_tint="#e5f5ec",
-    warning_tint="#fdf3de",
-    problem_tint="#fce9e7",
-)
-DARK = Colours(
-    window="#181b21",
-    side="#121419",
-    card="#22262e",
-    raised="#2c313b",
-    line="#39404c",
-    text="#e7eaf0",
-    muted="#a0a8b7",
-    faint="#656d7c",
-    tint="#263a60",
-    link="#86b0ff",
-    good="#52c58c",
-    warning="#e8b04a",
-    problem="#f47f78",
-    good_tint="#1b3128",
-    warning_tint="#372e1a",
-    problem_tint="#3b2223",
-)
 
 STYLE = Template("""
 QLabel[look="hero"] { font-size: 26pt; font-weight: 700; }
@@ -80,10 +22,12 @@ QLabel[look="title"] { font-size: 15pt; font-weight: 600; }
 QLabel[look="figure"] { font-size: 17pt; font-weight: 600; }
 QLabel[look="heading"] { font-weight: 600; }
 QLabel[look="muted"] { color: $muted; }
+QLabel[look="suggested"] { color: $muted; font-style: italic; }
 QLabel[look="done"] { color: $good; font-weight: 600; }
 QLabel[look="handle"] { background: $tint; color: $link; border-radius: 6px; padding: 3px 8px; }
 QFrame[look="card"] { background: $card; border: 1px solid $line; border-radius: 8px; }
 QFrame[look="side"] { background: $side; border-right: 1px solid $line; }
+QFrame[look="trail"] { background: $tint; border-bottom: 1px solid $line; }
 QFrame[look="info"] { background: $tint; border-radius: 6px; }
 QFrame[look="good"] { background: $good_tint; border-left: 4px solid $good; }
 QFrame[look="warning"] { background: $warning_tint; border-left: 4px solid $warning; }
@@ -125,6 +69,8 @@ QComboBox, QAbstractSpinBox, QLineEdit { background: $card; border: 1px solid $l
     border-radius: 6px; padding: 2px 6px; min-height: 22px; }
 QComboBox:focus, QAbstractSpinBox:focus, QLineEdit:focus { border-color: $accent; }
 QAbstractSpinBox QLineEdit, QAbstractItemView QLineEdit { border: none; padding: 0; min-height: 0; }
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked
+    { background: $card; border: 1px solid $faint; border-radius: 2px; width: 12px; height: 12px; }
 QComboBox { combobox-popup: 0; }
 QComboBox QAbstractItemView { border: 1px solid $line; }
 QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button

@@ -17,6 +17,7 @@ from tpc_gui.storage.files import PROJECT_SUFFIX, same_file, unwritable
 from tpc_gui.storage.locks import ProjectLock
 
 REPLIES = ("pair", "pick")
+NO_CORRECTIONS = ("retract", "pin", "add", "switch")
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _count(connection: sqlite3.Connection) -> tuple[int, int] | None:
     retracted = {at for (text,) in retractions for at in json.loads(text)["positions"]}
     standing = [(act, kind) for at, act, kind in said if at not in retracted]
     answers = [act for act, kind in standing if kind in REPLIES]
-    corrections = {act for act, kind in standing if kind != "retract"}.difference(answers)
+    corrections = {act for act, kind in standing if kind not in NO_CORRECTIONS}.difference(answers)
     return (len(answers), len(corrections)) if said else None
 
 

@@ -51,12 +51,13 @@ def unwritable(path: Path, error: OSError) -> InputError:
 def refuse_data(path: Path, dataset: "Dataset") -> None:
     """Refuse a path that the dataset was read from."""
     source = dataset.source
-    refuse_inputs(path, *filter(None, (source.path, *source.attachments)))
-    if source.path and os.path.isdir(source.path):  # noqa: PTH112 - Path.is_dir can raise
-        file, folder = real(path), real(source.path)
-        inside = file.is_relative_to(folder) and dataset.holder("id")
-        if inside and dataset.positions([file.relative_to(folder).as_posix()])[0] >= 0:
-            refuse_inputs(path, path)
+    refuse_inputs(path, *filter(None, (source.path, *source.attachments, *source.batches)))
+    for folder in map(real, filter(None, (source.path, *source.batches))):
+        if (file := real(path)).is_relative_to(folder) and dataset.holder("id"):
+            # The id of a file in an added folder starts with that folder's name.
+            ids = [file.relative_to(start).as_posix() for start in (folder, folder.parent)]
+            if (dataset.positions(ids) >= 0).any():
+                refuse_inputs(path, path)
 
 
 def refuse_inputs(path: Path, *inputs: Path | str) -> None:

@@ -9,7 +9,7 @@ import pytest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from tpc_gui.analysis.diagnostics.check import start_check
+from tests.analysis.accuracy.people import checked
 from tpc_gui.analysis.diagnostics.curves import error_curves
 from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.oracle import simulated_oracle
@@ -68,11 +68,9 @@ def test_groups_that_the_data_cannot_express_are_a_problem():
     assert "another kernel" in words(*run)
 
 
-def test_a_finished_check_replaces_the_estimate():
+def test_the_verdict_leads_with_what_a_check_counted():
     pipeline, analysis = asked(blobs(truth=False))
-    analysis = start_check(analysis, pipeline.clustering(analysis), size=25)
-    oracle = simulated_oracle(CLASSES, 0, 0)
-    analysis = analysis.answered(*(oracle(a, b) for a, b in analysis.plan.pairs if a != b))
+    analysis = checked(pipeline, analysis, CLASSES, 25)
     assert "25 of 25" in diagnose(pipeline, analysis).findings[0].headline
 
 
@@ -170,7 +168,7 @@ def test_the_curve_against_answers_replays_them_and_leaves_the_cache_alone(metho
     clustering = pipeline.clustering(analysis)
     curve = error_curves(pipeline, analysis)[1]
     assert pipeline.clustering(analysis) is clustering
-    assert curve.x[-1] == curve.mark == 30
+    assert curve.x[-1] == curve.mark.x == 30
     for count, error in zip(curve.x, curve.lines["1 − ARI"], strict=True):
         labels = pipeline.clustering(replace(analysis, log=analysis.log.until(count))).labels
         assert error == pytest.approx(1 - adjusted_rand_score(CLASSES, labels))
@@ -179,7 +177,7 @@ def test_the_curve_against_answers_replays_them_and_leaves_the_cache_alone(metho
 def test_the_curve_against_s_is_what_each_s_gives():
     pipeline, analysis = asked(blobs(3.5), s=13)
     curve = error_curves(pipeline, analysis)[0]
-    assert curve.mark == 13
+    assert curve.mark.x == 13
     assert 13 in curve.x
     for s, error in zip(curve.x[1::4], curve.lines["1 − ARI"][1::4], strict=True):
         labels = pipeline.clustering(analysis.with_settings(s=int(s))).labels

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.storage.helpers import opened, write_csv
+from tpc_gui.analysis.accuracy import check
 from tpc_gui.analysis.acts import corrections, given, picking, sweeps
 from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.acts.narration import effect
@@ -158,6 +159,16 @@ class Document(RuleBasedStateMachine):
                 if answer.same and other != own and other.kept and own.kept:
                     self.promise_merge(other, own)
             self.act(picking.compared(self.analysis, self.groups, pick))
+
+    @rule(at=place)
+    def check(self, at):
+        """Whatever is picked, no other row moves, and the check stays current."""
+        twins, before = self.pipeline.features(self.analysis).twins, self.ids
+        if choices := check.next_choices(self.analysis, self.groups.clustering, twins):
+            options = [None, NONE_OF_THESE, *range(len(choices.groups))]
+            self.act(self.analysis.answered(choices.picked(options[at % len(options)])))
+            assert (twins[self.ids != before] == twins[choices.row]).all()
+            assert not check.last_check(self.analysis.log, self.groups.clustering).stale
 
     @rule(to=place | names)
     def type_a_name(self, to):

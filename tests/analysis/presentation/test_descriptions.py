@@ -92,3 +92,24 @@ def test_members_are_typical_or_doubtful_but_not_both():
     first, lone = describe(from_memory(np.eye(5)), clustering)
     assert (first.typical.tolist(), first.doubtful.tolist()) == ([1, 2], [0, 3])
     assert (lone.typical.tolist(), lone.doubtful.tolist()) == ([4], [])
+
+
+@pytest.mark.parametrize(
+    ("message", "words"),
+    [
+        ("It didn't come, isn’t here and wont top up my card's PIN", "come, pin, top"),
+        ("मेरा पैसा", "पैसा, मेरा"),
+        ("银行卡のカード", "カード, 行卡, 银行"),
+    ],
+)
+def test_telling_words_are_whole_words_in_any_script(message, words):
+    texts = np.where(LABELS, "my card", message)
+    assert traits_of({"m": "text"}, m=texts) == (f"telling words: {words}",)
+
+
+def test_an_empty_text_is_not_typical_unless_all_are_empty():
+    table = pd.DataFrame({"m": [None, " ", "lost card", "card lost", None, None]})
+    first, second = describe(
+        from_memory(table, types={"m": "text"}), clustering_of([0, 0, 0, 0, 1, 1])
+    )
+    assert (first.typical.tolist(), second.typical.tolist()) == ([2, 3], [4])

@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 from tpc_gui.core import guided
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.evidence import KeptGroup, Placements
-from tpc_gui.core.guided.likelihood import Pairs, propagate
+from tpc_gui.core.guided.likelihood import Pairs, propagate, settled
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.progress import silent
 from tpc_gui.core.rowset import RowSet
@@ -53,6 +53,23 @@ def test_beliefs_on_a_tree_equal_those_from_every_labelling(seed):
     np.testing.assert_allclose(beliefs, exact / exact.sum(axis=1, keepdims=True), atol=0.01)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_no_single_move_makes_settled_clusters_likelier(seed):
+    random = np.random.default_rng(seed)
+    log_priors, rates = np.log(random.dirichlet(np.ones(3), 8)), random.uniform(0.001, 0.2, 20)
+    links = np.array([[*random.choice(8, 2, replace=False), (-1) ** k] for k in range(20)]).T
+
+    def log_chance(clusters):
+        agreed = (clusters[links[0]] == clusters[links[1]]) == (links[2] > 0)
+        heard = np.where(agreed, 1 - rates, rates)
+        return log_priors[range(8), clusters].sum() + np.log(heard).sum()
+
+    start = random.integers(3, size=8)
+    found = settled(log_priors, links, rates, start)
+    moves = [np.where(np.arange(8) == row, to, found) for row in range(8) for to in range(3)]
+    assert max(map(log_chance, [start, *moves])) == pytest.approx(log_chance(found))
+
+
 def test_two_answers_that_agree_with_the_data_change_nothing(lab):
     points, classes = lab.blobs(60, 3, spread=20, dimensions=2)
     (a, b), c = np.flatnonzero(classes == 0)[:2].tolist(), int(np.argmax(classes == 1))
@@ -88,6 +105,21 @@ def test_more_true_pairs_give_better_clusters(lab):
         results = (guided.cluster(guided.fold(start, answers[:k]), None) for k in (0, 60, 400))
         scores.append([adjusted_rand_score(classes, result.labels) for result in results])
     assert (np.diff(np.mean(scores, axis=0)) > 0.02).all()
+
+
+@pytest.mark.parametrize(("groups", "leaders"), [(0, [0, 0, 0, 3]), (2, [0, 1, 0, 3])])
+def test_clusters_that_most_pairs_call_one_are_united_unless_known_to_differ(groups, leaders):
+    same, different = [(0, 2)] * 3 + [(1, 0)] * 2 + [(3, 2)], [(0, 3), (1, 2), (0, 2)]
+    links = np.array([(*x, 1) for x in same] + [(*x, -1) for x in different]).T
+    pairs = Pairs(links, np.eye(4), np.full(4, -1))
+    assert pairs.leaders(np.eye(4), groups).tolist() == leaders
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_true_pairs_find_groups_that_cut_across_the_clusters_of_the_data(lab, seed):
+    points, blobs = lab.blobs(1500, 9, spread=20, seed=seed)
+    state = guided.fold(lab.start(points), lab.random_answers(blobs % 3, 200))
+    assert adjusted_rand_score(blobs % 3, guided.cluster(state, None).labels) == 1
 
 
 def test_many_pairs_outvote_their_wrong_ones(lab, ten_blobs):

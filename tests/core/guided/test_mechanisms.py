@@ -53,7 +53,7 @@ def unchanged(first, *others):
 @pytest.mark.parametrize(
     ("case", "switches", "gain"),
     [
-        (groups_in_far_pieces, [(agenda, "neighbours", lambda _: ())], 0.1),
+        (groups_in_far_pieces, [(agenda, "COMPARISONS", (agenda.confused, agenda.drifted))], 0.1),
         (a_border_through_even_data, [(TUNING, "margin_power", 0)], 0.05),
         (few_tags_in_many_dimensions, [(training, "ROUNDS", 0)], 0.01),
         (

@@ -126,3 +126,13 @@ def test_a_fixed_number_is_met_among_nodes_that_look_alike(lab, count):
     start = lab.start(similarity=sparse.csr_array(one_link))
     state = guided.fold(start, [Answer(0, row, True) for row in range(1, 5)])
     assert set(guided.cluster(state, count).labels) == set(range(count))
+
+
+def test_one_wrong_tie_between_two_groups_is_overruled_rather_than_three_denials(lab):
+    points, classes = lab.blobs(300, 2, spread=8)
+    first, second = (np.flatnonzero(classes == kind)[:8].tolist() for kind in (0, 1))
+    said = [Answer(first[0], second[0], True)]
+    said += [Answer(*rows[at : at + 2], True) for at in range(7) for rows in (first, second)]
+    said += [Answer(a, b, False) for a, b in zip(first[2:5], second[2:5], strict=True)]
+    result = guided.cluster(guided.fold(lab.start(points), said), None)
+    assert (adjusted_rand_score(classes, result.labels), result.overruled) == (1, (0,))

@@ -18,9 +18,10 @@ from tpc_gui.core.rowset import RowSet
 
 
 def record(analysis: Analysis, answer: Answer) -> Analysis:
-    """Add an answer, and retract any earlier one on the same pair."""
+    """Add an answer, and retract its author's earlier ones on the same pair."""
     standing, pair = analysis.log.standing, answer.pair
-    earlier = zip(standing.positions, standing.replies, strict=True)
+    replies = zip(standing.positions, standing.replies, strict=True)
+    earlier = ((at, x) for at, x in replies if x.author == answer.author)
     replaced = tuple(at for at, x in earlier if isinstance(x, Answer) and x.pair == pair)
     return analysis.saying(*([said.Retract(replaced)] if replaced else []), answer)
 
@@ -39,6 +40,8 @@ def retract(analysis: Analysis, positions: Iterable[int]) -> Analysis:
     for act in set(map(log.act, chosen)):
         if any(isinstance(x, said.Correction) for x in log.statements[act.start : act.stop]):
             chosen.update(act)
+    if any(isinstance(said.bare(log.statements[at]), said.Add) for at in chosen):
+        raise InputError("Only Undo takes added rows out again. You can also set them aside.")
     counting = tuple(sorted(chosen - log.retracted))
     return analysis.saying(said.Retract(counting)) if counting else analysis
 

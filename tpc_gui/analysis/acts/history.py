@@ -2,10 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from tpc_gui.analysis.document.forms import renumbered
 from tpc_gui.analysis.document.groups import Groups, identify
-from tpc_gui.analysis.document.statements import act_name
+from tpc_gui.analysis.document.statements import ABSENT, Add, act_name
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import Clustering
+from tpc_gui.data.appending import without_last_batch
 
 
 class History:
@@ -52,10 +56,22 @@ class History:
         if self._past:
             self.present = self._past.pop()[1]
         else:  # A reopened project has no history, but what was said can still be taken back.
-            self.present = self.present.with_log(self.present.log.undone())
+            self.present = _before_last_act(self.present)
 
     def redo(self) -> None:
         if self._future:
             label, analysis = self._future.pop()
             self._past.append((label, self.present))
             self.present = analysis
+
+
+def _before_last_act(analysis: Analysis) -> Analysis:
+    last, dataset = analysis.log.statements[-1], analysis.dataset
+    analysis = analysis.with_log(analysis.log.undone())
+    if not (isinstance(last, Add) and dataset.batches):
+        return analysis
+    rows, earlier = np.arange(dataset.n), without_last_batch(dataset)
+    rows[earlier.n :] = ABSENT
+    roster = renumbered(analysis.roster, rows)
+    parts = tuple(renumbered(replace(part, plan=None), rows) for part in analysis.parts)
+    return replace(analysis, dataset=earlier, roster=roster, parts=parts, plan=None)

@@ -31,20 +31,22 @@ def narrated(log: Log) -> Iterator[tuple[int, str]]:
     """For each act but mere answers, its last position and words, with the names of the time."""
     names: dict[int, str] = {}
     for start, stop in zip(log.steps, (*log.steps[1:], len(log.statements)), strict=False):
-        act = log.statements[start:stop]
-        if not isinstance(act[-1], Reply) or isinstance(act[0], said.Correction):
+        act = said.own_level(log.statements[start:stop])
+        if act and (not isinstance(act[-1], Reply) or isinstance(act[0], said.Correction)):
             yield stop - 1, _in_words(act, names)
 
 
 def rows_of(act: Sequence[Statement]) -> RowSet:
     """The rows that an act names, or else those that stood for its groups."""
+    if isinstance(add := act[-1], said.Add):
+        return add.unfamiliar
     rows = reduce(or_, (getattr(statement, "rows", RowSet()) for statement in act))
     return rows or RowSet.of(row for seen in _groups(act) for row in seen.members)
 
 
 def effect(log: Log, before: Groups, after: Groups) -> Effect:
     """Of the last act."""
-    act, (*_, (_, text)) = log.statements[log.steps[-1] :], narrated(log)
+    act, (*_, (_, text)) = said.own_level(log.statements[log.steps[-1] :]), narrated(log)
     changed = RowSet.of(before.by_row() != after.by_row())
     leads = isinstance(act[-1], said.Place) or said.is_sweep(act)
     followed = changed - rows_of(act) if leads else RowSet()
@@ -62,7 +64,7 @@ def effect(log: Log, before: Groups, after: Groups) -> Effect:
 
 
 def _groups(act: Sequence[Statement]) -> list[Seen]:
-    corrections = (x for x in act if not isinstance(x, Reply | said.Retract))
+    corrections = (x for x in act if isinstance(x, said.Correction))
     return [seen for correction in corrections for seen in said.spoken_of(correction)]
 
 
@@ -87,6 +89,28 @@ def _in_words(act: Sequence[Statement], names: dict[int, str]) -> str:
     if said.is_sweep(act):
         out = len(rows_of(act[:1]))
         return f"Swept {titles(groups[:1])}, with {len(rows_of(act)) - out:,} in and {out:,} out"
+    match act:
+        case [said.Add(source=source, size=size, unfamiliar=unfamiliar)]:
+            text = f"Added {count(size, 'row')} from {quote(source)}"
+            return f"{text}, {len(unfamiliar):,} unfamiliar" if unfamiliar else text
+        case [*founded, said.Regroup(shares=shares)]:
+            names.update(
+                (x.group.id, x.name) for x in founded if isinstance(x, said.Found | said.Rename)
+            )
+            if founded and isinstance(founded[-1], said.Found):
+                own = next(x.rows for x in shares if x.group.id == founded[-1].group.id)
+                return (
+                    f"Made {title(founded[-1].group)} a group here, with {count(len(own), 'row')}"
+                )
+            return f"Kept {rows} in their groups"
+        case [said.Regroup(), *rest]:
+            return _in_words(rest, names)
+        case [said.Divide(), said.Merge() as merge, *_]:
+            return f"Put {titles(merge.others)} under {title(merge.group)}"
+        case [*_, said.Divide(group=group, divided=divided)]:
+            return (
+                f"Split {title(group)}" if divided else f"Removed the subgroups of {title(group)}"
+            )
     match first:
         case said.Found():
             names[first.group.id] = first.name
@@ -114,5 +138,9 @@ def _in_words(act: Sequence[Statement], names: dict[int, str]) -> str:
             return f"Removed {rows} from {titles(groups)}"
         case said.SetAside():
             return f"Set {rows} aside"
+        case said.Pin():
+            return f"Pinned {rows} for the report" if first.pinned else f"Unpinned {rows}"
+        case said.Switch():
+            return f"Switched {quote(first.colleague)} {'on' if first.on else 'off'}"
     assert isinstance(first, said.Retract)
     return f"Took back {count(len(first.positions), 'statement')}"

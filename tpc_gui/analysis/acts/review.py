@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tpc_gui.analysis.acts.narration import narrated
+from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.statements import ABSENT, Retract
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, contradictions
+from tpc_gui.core.authors.weighing import Verdicts
 from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.picks import Reply, asked_about
 
@@ -35,14 +37,17 @@ class Review:
     chains: list[Chain]
 
 
-def review(analysis: Analysis, clustering: Clustering) -> Review:
+def review(analysis: Analysis, clustering: Clustering, verdicts: Verdicts | None = None) -> Review:
     log = analysis.log
     answers, positions = log.evidence.answers, log.answer_positions
     labels, factor = clustering.labels, clustering.factor
+    unheard = _unheard(log, verdicts) if verdicts else {}
+    heard = [index for index, position in enumerate(positions) if position not in unheard]
+    answers, positions = [answers[at] for at in heard], [positions[at] for at in heard]
     chains = contradictions(answers)
     involved = Counter(index for chain in chains for index in chain)
     overruled = {log.standing.positions[reply] for reply in clustering.overruled}
-    notes: dict[int, str] = {}
+    notes = dict(unheard)
     suspicion: dict[int, tuple[bool, int, float]] = {}
     for index, (position, (a, b, same, *_)) in enumerate(zip(positions, answers, strict=True)):
         if same is None or ASIDE in (labels[a], labels[b]):
@@ -66,7 +71,8 @@ def review(analysis: Analysis, clustering: Clustering) -> Review:
     for position, statement in enumerate(log.statements):
         if position not in log.retracted and (earlier := getattr(statement, "supersedes", ())):
             notes |= dict.fromkeys(earlier, f"Superseded by no. {log.act(position).stop:,}")
-    notes |= dict.fromkeys(log.retracted, "Taken back")
+    notes |= dict.fromkeys(log.retracted, "Switched off")
+    notes |= dict.fromkeys(log.taken_back, "Taken back")
     counting = {*log.standing.positions, *corrections} - log.retracted - suspicion.keys()
 
     def listable(position: int) -> bool:
@@ -86,6 +92,13 @@ def review(analysis: Analysis, clustering: Clustering) -> Review:
             for chain in chains
         ],
     )
+
+
+def _unheard(log: Log, verdicts: Verdicts) -> dict[int, str]:
+    """The answers that the weighing kept from the method, each with the reason."""
+    reasons = dict.fromkeys(verdicts.doubted, "Not used: too doubtful")
+    reasons |= dict.fromkeys(verdicts.outvoted, "Outweighed by others")
+    return {log.standing.positions[at]: reason for at, reason in reasons.items()}
 
 
 def _rows(chain: list[Answer]) -> tuple[int, ...]:

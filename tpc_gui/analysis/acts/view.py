@@ -58,7 +58,7 @@ class View:
                 moved[kept.placed.array] = moved[kept.barred.array] = True
             members = self._members.anchors(cluster, ANCHORS, moved)
             members = members or self._members.anchors(cluster, ANCHORS, gone)
-        return Seen(id_, tuple(members), group.size, group.number, group.colour, group.parent)
+        return Seen(id_, tuple(members), group.size, group.number, group.colour)
 
     def left_by(self, rows: RowSet) -> tuple[Seen, ...]:
         clusters = np.unique(self._labels[rows.array])

@@ -1,34 +1,22 @@
 """How the error against the true classes depends on s and on the number of answers."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tpc_gui.analysis.document.statements import Retract
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.curve import Curve, Mark
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.paper import extension, theory
 from tpc_gui.core.paper.completion import indicator
 from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.core.scores import Scores, score_labels
+from tpc_gui.data import wording
 
 STEP = "Tracing the error curves"
 VALUES_OF_S = 24
 ANSWER_COUNTS = 10
 ERROR = "Error (lower is better)"
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    title: str
-    x_label: str
-    y_label: str
-    x: np.ndarray
-    lines: dict[str, np.ndarray]
-    """NaN where a score is not defined."""
-    mark: float | None
-    """The x of the present result."""
 
 
 def error_curves(
@@ -74,7 +62,7 @@ def _against_s(
     title = "Error against s" if is_paper else "Error of the paper's extension against s"
     if len(rows) < features.n:
         title += f", on {len(rows):,} of the rows"
-    mark = float(clustering.s) if is_paper else None
+    mark = Mark(clustering.s, f"s = {clustering.s}") if is_paper else None
     return Curve(title, "Eigenvectors (s)", ERROR, values, _lines(scored), mark)
 
 
@@ -91,11 +79,19 @@ def _against_answers(
     fork, scored = pipeline.fork(), []
     for done, count in enumerate(counts[:-1]):
         later = range(analysis.log.standing.positions[count], len(analysis.log.statements))
-        earlier = analysis.saying(Retract(tuple(later)))
+        said = (at for at in later if not isinstance(analysis.log.statements[at], Retract))
+        earlier = analysis.saying(Retract(tuple(said)))
         report = steady(progress, 0.3 + 0.7 * done / (len(counts) - 1))
         scored.append(score_labels(classes, fork.clustering(earlier, report).labels))
     lines = _lines([*scored, score_labels(classes, clustering.labels)])
-    return Curve("Error against answers", "Answers", ERROR, counts, lines, float(total))
+    return Curve(
+        "Error against answers",
+        "Answers",
+        ERROR,
+        counts,
+        lines,
+        Mark(total, wording.count(total, "answer")),
+    )
 
 
 def _spread(low: int, high: int, count: int) -> np.ndarray:

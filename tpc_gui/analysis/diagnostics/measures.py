@@ -4,11 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tpc_gui.analysis.accuracy.check import Check, last_check
+from tpc_gui.analysis.accuracy.conflict import Conflict, latest_conflict
+from tpc_gui.analysis.accuracy.halves import Halves, divided
+from tpc_gui.analysis.accuracy.shares import Shares, shares
+from tpc_gui.analysis.document.groups import Groups
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core import scores
 from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.paper import extension, theory
+from tpc_gui.core.paper.advice import SampleAdvice, advise_sample
 from tpc_gui.core.paper.completion import indicator, renumbered
 from tpc_gui.core.picks import is_firm
 from tpc_gui.core.progress import Progress
@@ -41,8 +47,8 @@ class Recovery:
 @dataclass(frozen=True, eq=False)
 class Measures:
     analysis: Analysis
-    clustering: Clustering
-    names: tuple[str, ...]
+    groups: Groups
+    twins: np.ndarray
     answers: int
     """Those other than "not sure"."""
     rows: int
@@ -50,12 +56,21 @@ class Measures:
     s: int
     """The s of the theory. Unless it is set, the one that the paper's method would choose here."""
     needs: theory.SampleNeeds
+    advice: SampleAdvice
     conditioning: theory.Conditioning
     completion: theory.CompletionNeeds | None
     held_out: HeldOut | None
     best_held_out: HeldOut | None
     recovery: Recovery | None
     scores: scores.Scores | None
+    check: Check | None
+    shares: Shares | None
+    conflict: Conflict | None
+    halves: Halves | None
+
+    @property
+    def clustering(self) -> Clustering:
+        return self.groups.clustering
 
     @property
     def uniform(self) -> bool:
@@ -68,7 +83,7 @@ class Measures:
 
 def measure(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Measures:
     named = pipeline.groups(analysis, progress)
-    clustering = named.clustering
+    clustering, evidence = named.clustering, pipeline.evidence(analysis, progress)
     features = pipeline.features(analysis, progress)
     spectrum = pipeline.spectrum(analysis, progress)
     progress(STEP, 0.0)
@@ -95,18 +110,23 @@ def measure(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Measu
         recovery = _recovery(basis, known, clustering.factor[rows], groups)
     return Measures(
         analysis=analysis,
-        clustering=clustering,
-        names=named.names,
+        groups=named,
+        twins=features.twins,
         answers=sum(map(is_firm, analysis.replies)),
         rows=len(rows),
         s=s,
         needs=theory.basis_needs(basis),
+        advice=advise_sample(features, spectrum, analysis.settings.s),
         conditioning=theory.conditioning(basis[:m]),
         completion=theory.completion_needs(groups) if m else None,
         held_out=held_out,
         best_held_out=best,
         recovery=recovery,
         scores=scored,
+        check=last_check(analysis.log, clustering),
+        shares=shares(clustering, analysis.log),
+        conflict=latest_conflict(evidence, clustering),
+        halves=divided(clustering, evidence, features, spectrum, progress),
     )
 
 

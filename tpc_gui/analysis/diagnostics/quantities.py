@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tpc_gui.analysis.accuracy.check import Check
+from tpc_gui.analysis.accuracy.shares import Shares
+from tpc_gui.analysis.diagnostics.finding import Finding
 from tpc_gui.analysis.diagnostics.measures import Measures, measure
-from tpc_gui.analysis.diagnostics.verdict import Finding, findings
+from tpc_gui.analysis.diagnostics.verdict import findings
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.progress import Progress, silent
@@ -14,6 +17,7 @@ EXACT = 1e-8
 """ε/n below this is rounding."""
 NOT_DEFINED = "not defined"
 NEEDS_ANSWERS = "needs answers"
+TOO_LITTLE = "too little evidence"
 NEEDS_TRUTH = "needs true classes"
 
 
@@ -35,6 +39,8 @@ class Diagnostics:
     """The verdict comes first."""
     quantities: tuple[Quantity, ...]
     scores: Scores | None
+    check: Check | None
+    shares: Shares | None
 
 
 @dataclass(frozen=True)
@@ -65,14 +71,16 @@ def diagnose(pipeline: Pipeline, analysis: Analysis, progress: Progress = silent
         "Recovering Z": _recovery(measures),
     }
     quantities = (entry.within(name) for name, entries in sections.items() for entry in entries)
-    return Diagnostics(findings(measures), tuple(quantities), measures.scores)
+    said = findings(measures), tuple(quantities)
+    return Diagnostics(*said, measures.scores, measures.check, measures.shares)
 
 
 def _result(measures: Measures) -> Iterator[_Entry]:
     clustering = measures.clustering
     yield _Entry("clusters", "Clusters", "r", clustering.count, "The number that were found.")
-    meaning = "What the rows are compared by."
-    yield _Entry("kernel", "Kernel", "", None, meaning, clustering.kernel)
+    meaning = f"The rows are judged by {clustering.kernel.rstrip('.')}."
+    chosen = "set by hand" if measures.analysis.settings.kernel else "automatic"
+    yield _Entry("kernel", "Kernel", "", None, meaning, chosen)
     yield _Entry(
         "answers", "Definite answers", "|Σ|", measures.answers, "“Not sure” is not counted."
     )
@@ -80,9 +88,16 @@ def _result(measures: Measures) -> Iterator[_Entry]:
     yield _Entry("corrections", "Corrections", "", measures.analysis.log.corrections, meaning)
     meaning = "The sample: rows that answers mention, and those that stand for your groups."
     yield _Entry("m", "Answered rows", "m", measures.m, meaning)
-    meaning = "The estimated share of rows that are rightly placed."
-    confidence = clustering.mean_confidence if measures.answers else None
-    yield _Entry("confidence", "Mean confidence", "", confidence, meaning, NEEDS_ANSWERS, ".1%")
+    accuracy = clustering.accuracy
+    share, low, high = (accuracy.share, accuracy.low, accuracy.high) if accuracy else (None,) * 3
+    meaning = "Estimated from the answers and any check. The true classes have no say in it."
+    yield _Entry("accuracy", "Rightly placed", "", share, meaning, TOO_LITTLE, ".0%")
+    meaning = "The lower end of its 95% interval."
+    yield _Entry("accuracy_low", "At least", "", low, meaning, TOO_LITTLE, ".0%")
+    yield _Entry("accuracy_high", "At most", "", high, "The upper end.", TOO_LITTLE, ".0%")
+    meaning = "The rows' confidence is scaled to agree with that estimate."
+    confidence = clustering.mean_confidence if accuracy else None
+    yield _Entry("confidence", "Mean confidence", "", confidence, meaning, TOO_LITTLE, ".0%")
     meaning = "Answers that the clusters go against."
     yield _Entry("overruled", "Overruled answers", "", len(clustering.overruled), meaning)
     meaning = "Estimated from contradictions. A wrong answer that nothing contradicts goes unseen."
@@ -151,12 +166,12 @@ def _extension(measures: Measures) -> Iterator[_Entry]:
     yield _Entry("measured_rows", "Rows measured", "n", rows, meaning)
     meaning = "1 when the eigenvectors are spread evenly; large when they sit on a few rows."
     yield _Entry("coherence", "Coherence of U_s", "μ_s", needs.coherence, meaning)
-    meaning = "A uniform sample of this size usually suits this s. It is a rule of thumb."
-    yield _Entry("practical_m", "Sample that usually suffices", "m", needs.practical, meaning)
+    meaning = f"{measures.advice.text} It is a rule of thumb."
+    yield _Entry("practical_m", "Advised sample", "", measures.advice.m, meaning)
     meaning = "A uniform sample of this size has full rank and κ ≤ 2n/m, 19 times in 20."
     if needs.guaranteed > rows:
         meaning += " That is more rows than were measured, so it promises nothing here."
-    yield _Entry("guaranteed_m", "Sample for Corollary 2", "m", needs.guaranteed, meaning)
+    yield _Entry("guaranteed_m", "Sample for Corollary 2", "", needs.guaranteed, meaning)
     meaning = f"How many of the {s} eigenvectors the answered rows can tell apart."
     yield _Entry("rank", "Rank of Û_s", "", fit.rank, meaning)
     meaning = "How much the fit can magnify what the eigenvectors cannot express."

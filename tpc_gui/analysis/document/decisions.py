@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,8 @@ class Decisions:
     aside: RowSet = RowSet()
     superseded: frozenset[int] = frozenset()
     """Positions among the answers."""
+    divided: frozenset[int] = frozenset()
+    """The groups that have subgroups."""
     growth: int = 0
     """The groups founded, less those with rows that were merged away or emptied."""
 
@@ -47,8 +49,12 @@ class Decisions:
 
     def corrected(self, correction: Correction, superseded: frozenset[int]) -> "Decisions":
         """`superseded` holds the correction's own, as positions among the answers."""
+        if isinstance(correction, said.Add):
+            return self
         growth = self.growth - said.emptied(correction)
         now = replace(self, superseded=self.superseded | superseded, growth=growth)
+        if isinstance(correction, said.Regroup):
+            return reduce(Decisions._sharing, correction.shares, now)
         if isinstance(correction, said.Place | said.SetAside):
             now = now._taking(correction.rows)
         for seen in spoken_of(correction):
@@ -75,6 +81,10 @@ class Decisions:
             case said.Unlock():
                 anchors = tuple(row for row in group.examples if not _within(group.placed, row))
                 return now._with(replace(group, anchors=anchors, locked=None))
+            case said.Divide(divided=divided):
+                return replace(
+                    now, divided=now.divided | {group.id} if divided else now.divided - {group.id}
+                )
             case said.Merge():
                 return now._merging(group, correction)
             case said.Place():
@@ -118,7 +128,15 @@ class Decisions:
         kept = {id_: _without(group, rows) for id_, group in self.kept.items()}
         return replace(self, kept=kept, aside=self.aside - rows)
 
-    def _keeping(self, seen: Seen) -> "Decisions":
+    def _sharing(self, share: said.Share) -> "Decisions":
+        if (group := self.kept.get(self.heir(share.group))) is None:
+            return self
+        now = self._taking(share.rows - group.rows)
+        locked = group.locked and group.locked | share.rows
+        now = now._with(replace(group, barred=group.barred - share.rows, locked=locked))
+        return now._keeping(share.group, len(share.group.members))
+
+    def _keeping(self, seen: Seen, most: int = ANCHORS) -> "Decisions":
         """The group is kept, and those of its members that are still free make up its anchors."""
         group = self.kept.get(self.heir(seen), KeptGroup(seen.id))
         members = np.array(seen.members, np.intp)
@@ -126,7 +144,7 @@ class Decisions:
         if group.locked:
             taken = ~group.locked.holds(members) | np.isin(members, group.examples)
         free = members[~taken & ~group.barred.holds(members)].tolist()
-        room = max(ANCHORS - len(group.anchors) - len(group.placed), 0)
+        room = max(most - len(group.anchors) - len(group.placed), 0)
         anchors = (*group.anchors, *free[:room])
         identities = {seen.id: Identity(seen), **self.identities}
         return replace(self, identities=identities)._with(replace(group, anchors=anchors))
@@ -146,6 +164,7 @@ class Decisions:
             self._called(group, name=next(filter(None, names), "")),
             kept={id_: x for id_, x in {**self.kept, group.id: union}.items() if id_ not in gone},
             merged=heirs | dict.fromkeys(gone, group.id),
+            divided=frozenset(group.id if id_ in gone else id_ for id_ in self.divided),
             growth=self.growth - max(filled - 1, 0),
         )
 

@@ -1,5 +1,6 @@
 """Bringing a clustering into line with what people decided, moving no row that it need not."""
 
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from tpc_gui.core.paper.completion import indicator
 
 SECOND_CHOICE = 0.5
 """The chance that a row which was turned away from its group belongs to any of the others."""
+DISCOUNT = 0.95
 
 
 def enforced(
@@ -75,6 +77,7 @@ def joined(clustering: Clustering, into: np.ndarray, ids: np.ndarray) -> Cluster
 def finished(clustering: Clustering, before: Clustering, evidence: Evidence) -> Clustering:
     """Without empty clusters, and honest about its rows and answers. `before` is its source."""
     filled, labels = clustering.sizes > 0, clustering.labels
+    same_clusters = filled.all() and clustering.count == before.count
     if not filled.all():
         into = np.cumsum(filled) - 1
         for emptied in np.flatnonzero(~filled):
@@ -87,13 +90,22 @@ def finished(clustering: Clustering, before: Clustering, evidence: Evidence) -> 
 
     placements, labels = evidence.placements, clustering.labels
     confidence = np.minimum(clustering.confidence, MOST_CONFIDENT)
-    firm = (x for x in evidence.answers if x.same is not None and x.origin != "correction")
-    asked = np.fromiter((x[:2] for x in firm), (np.intp, 2)).ravel()
+    firm = ((x.a, x.b, x.origin == "correction") for x in evidence.answers if x.same is not None)
+    pairs = np.fromiter(firm, (np.intp, 3))
+    asked, invented = (pairs[pairs[:, 2] == which, :2].ravel() for which in (0, 1))
+    # The first format wrote a correction as pairs, about rows that nobody need have looked at.
+    for cluster in np.unique(labels[invented]):
+        rows, usual = (
+            invented[labels[invented] == cluster],
+            np.median(confidence[labels == cluster]),
+        )
+        confidence[rows] = confidence[rows].clip(max=DISCOUNT * usual)
     confidence[asked] = clustering.confidence[asked]
     for group in placements.groups:
         confidence[group.placed.array] = 1
     confidence[placements.aside.array] = 0
-    if not (placements.groups or placements.aside):
+    clustering = replace(clustering, edition=zlib.crc32(labels.astype("<i4").data))
+    if same_clusters and not (placements.groups or placements.aside):
         return replace(clustering, confidence=confidence)
     sample = clustering.sample[labels[clustering.sample] != ASIDE]
     overruled, open_pairs = against(evidence, labels, clustering.ids)

@@ -32,7 +32,7 @@ class Group:
     name: str = ""
     kept: bool = False
     locked: bool = False
-    parent: int | None = None
+    divided: bool = False
 
     @property
     def title(self) -> str:
@@ -157,7 +157,7 @@ def _group(seen: Seen, decisions: Decisions) -> Group:
         identity.name,
         kept=kept is not None,
         locked=kept is not None and kept.locked is not None,
-        parent=seen.parent,
+        divided=seen.id in decisions.divided,
     )
 
 

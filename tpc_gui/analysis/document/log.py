@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
@@ -10,20 +10,28 @@ from typing import NamedTuple
 from tpc_gui.analysis.document.decisions import Decisions
 from tpc_gui.analysis.document.statements import (
     ABSENT,
+    Add,
     Correction,
+    Divide,
     Found,
+    Pin,
     Place,
     Retract,
+    Seen,
     Statement,
+    Switch,
+    Within,
+    bare,
     is_given,
+    level,
 )
 from tpc_gui.core.evidence import Evidence, Placements
-from tpc_gui.core.picks import Reply, asked_about, stated
+from tpc_gui.core.picks import Pick, Reply, asked_about, is_check, is_surprise, stated
 from tpc_gui.core.rowset import RowSet
 
 
 class Applied(NamedTuple):
-    correction: Correction
+    correction: Correction | Pick
     after: Decisions
 
 
@@ -33,6 +41,8 @@ class Standing:
 
     An answer, a tag or a name known in advance sets the method to work again. The corrections
     since the last of those are applied to its result exactly as said, so they are held apart.
+    So are the picks of a check, which must leave the clusters as it found them: each moves only
+    its own row, until the method next goes to work.
     """
 
     replies: tuple[Reply, ...] = ()
@@ -42,26 +52,43 @@ class Standing:
     decisions: Decisions = field(default_factory=Decisions)
     """This and the evidence are as of the last answer, tag or name."""
     since: tuple[Applied, ...] = ()
+    held: tuple[Pick, ...] = ()
+    """The last of the replies: the picks of a check that the evidence lacks."""
 
     def decisions_after(self, corrections: int) -> Decisions:
         return self.since[corrections - 1].after if corrections else self.decisions
 
-    def extended(self, statements: Iterable[tuple[int, Reply | Correction]]) -> "Standing":
+    def extended(self, statements: Iterable[tuple[int, Statement]]) -> "Standing":
         replies, positions, since = list(self.replies), list(self.positions), list(self.since)
-        events = list(self.evidence.events)
+        events, held = list(self.evidence.events), list(self.held)
         decisions, placements = self.decisions, self.evidence.placements
         for position, statement in statements:
             now = since[-1].after if since else decisions
             if isinstance(statement, Reply):
-                decisions, since = reduce(Decisions.answered, stated(statement), now), []
+                now = reduce(Decisions.answered, stated(statement), now)
+                replies.append(statement)
+                positions.append(position)
+                if is_check(statement):
+                    held.append(statement)
+                    since += [Applied(statement, now)] * is_surprise(statement)
+                    continue
+                events += held
+                decisions, since, held = now, [], []
                 if decisions.placements is not placements and decisions.placements != placements:
                     events.append(decisions.placements)
                 placements = decisions.placements
                 events.append(statement)
-                replies.append(statement)
-                positions.append(position)
+            elif isinstance(statement, Within):
+                if isinstance(place := statement.statement, Place):
+                    # Nothing else that is said inside a group bears on the level above.
+                    parent = Seen(statement.group, size=1)
+                    after = now.corrected(Place(parent, place.rows), frozenset())
+                    since.append(Applied(Divide(parent), after))
+            elif not isinstance(statement, Correction):
+                continue
             elif is_given(statement):
-                decisions, since = now.corrected(statement, frozenset()), []
+                events += held
+                decisions, since, held = now.corrected(statement, frozenset()), [], []
                 placements = decisions.placements
                 if events and isinstance(events[-1], Placements):
                     events.pop()  # So that any number of groups costs one fit.
@@ -70,7 +97,9 @@ class Standing:
                 superseded = _indices(positions, getattr(statement, "supersedes", ()))
                 since.append(Applied(statement, now.corrected(statement, superseded)))
         evidence = Evidence(tuple(events), placements)
-        return Standing(tuple(replies), tuple(positions), evidence, decisions, tuple(since))
+        return Standing(
+            tuple(replies), tuple(positions), evidence, decisions, tuple(since), tuple(held)
+        )
 
 
 @dataclass(frozen=True)
@@ -93,7 +122,8 @@ class Log:
         if not statements:
             return self
         log = Log(self.statements + statements, (*self.steps, len(self.statements)))
-        if "standing" in vars(self) and not any(isinstance(x, Retract) for x in statements):
+        plain = not any(x.author or isinstance(bare(x), Retract | Switch) for x in statements)
+        if "standing" in vars(self) and plain:
             # Going on from here keeps an answer's cost from growing with the corrections.
             new = log._counting(len(self.statements))
             vars(log).update(retracted=self.retracted, standing=self.standing.extended(new))
@@ -115,12 +145,40 @@ class Log:
 
     @cached_property
     def retracted(self) -> frozenset[int]:
-        retractions = (x for x in self.statements if isinstance(x, Retract))
-        return frozenset(position for x in retractions for position in x.positions)
+        """What does not count: it was taken back, or its author is switched off."""
+        if not (off := self.switched_off):
+            return self.taken_back
+        said = enumerate(self.statements)
+        return self.taken_back.union(at for at, x in said if (level(x), x.author) in off)
+
+    @cached_property
+    def taken_back(self) -> frozenset[int]:
+        """A retraction can be taken back too, as part of the removal of subgroups."""
+        gone = set[int]()
+        for at, x in reversed(list(enumerate(self.statements))):
+            if isinstance(x, Retract) and at not in gone:
+                gone.update(x.positions)
+        return frozenset(gone)
+
+    @cached_property
+    def switched_off(self) -> frozenset[tuple[int | None, str]]:
+        """Each colleague with the level on which they are."""
+        on = {
+            (level(x), switch.colleague): switch.on
+            for at, x in enumerate(self.statements)
+            if isinstance(switch := bare(x), Switch) and at not in self.taken_back
+        }
+        return frozenset(who for who in on if not on[who])
 
     @cached_property
     def standing(self) -> Standing:
-        return Standing().extended(x for x in self._counting(0) if x[0] not in self.retracted)
+        counting = (x for x in self._counting(0) if x[0] not in self.retracted)
+        return Standing().extended((at, self._loosened(at, x)) for at, x in counting)
+
+    @cached_property
+    def additions(self) -> dict[int, Add]:
+        """By position."""
+        return {at: x for at, x in enumerate(self.statements) if isinstance(x, Add)}
 
     @property
     def replies(self) -> tuple[Reply, ...]:
@@ -133,7 +191,12 @@ class Log:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return self.standing.evidence.placed(self.decisions.placements)
+        standing = self.standing
+        return standing.evidence.answered(*standing.held).placed(self.decisions.placements)
+
+    @cached_property
+    def checks(self) -> tuple[Pick, ...]:
+        return tuple(filter(is_check, self.replies))
 
     @cached_property
     def answer_positions(self) -> list[int]:
@@ -143,9 +206,16 @@ class Log:
     @cached_property
     def corrections(self) -> int:
         """How many acts that count were corrections."""
-        made = (at for at, x in self._counting(0) if not (isinstance(x, Reply) or is_given(x)))
+        made = (at for at, x in self._counting(0) if isinstance(x, Correction) and not is_given(x))
         lasts = {self.act(at)[-1] for at in made if at not in self.retracted}
-        return sum(not isinstance(self.statements[last], Reply) for last in lasts)
+        return sum(not isinstance(self.statements[last], Reply | Add) for last in lasts)
+
+    @cached_property
+    def inner_replies(self) -> list[Reply]:
+        """Those inside groups that were not retracted."""
+        within = (x for at, x in enumerate(self.statements) if at not in self.retracted)
+        said = (x.statement for x in within if isinstance(x, Within))
+        return [x for x in said if isinstance(x, Reply)]
 
     @cached_property
     def tags(self) -> int:
@@ -157,6 +227,15 @@ class Log:
         """How many groups were known in advance, by tags or by their names alone."""
         return len({x.group.id for x in self._given if isinstance(x, Found)})
 
+    @cached_property
+    def pinned(self) -> RowSet:
+        """The rows that are examples for the report, on whichever level they were pinned."""
+        rows = RowSet()
+        for at, said in enumerate(map(bare, self.statements)):
+            if isinstance(said, Pin) and at not in self.retracted:
+                rows = rows | said.rows if said.pinned else rows - said.rows
+        return rows
+
     @property
     def silent(self) -> bool:
         """Whether nothing that counts was said, so that the clusters come from the data alone."""
@@ -166,10 +245,21 @@ class Log:
     def _given(self) -> list[Statement]:
         return [x for at, x in self._counting(0) if is_given(x) and at not in self.retracted]
 
-    def _counting(self, start: int) -> Iterable[tuple[int, Reply | Correction]]:
+    def _loosened(self, position: int, statement: Statement) -> Statement:
+        """An addition holds no row in a group that rested on something since taken back."""
+        if isinstance(statement, Add):
+            later = (x for x in self.statements[position:] if isinstance(x, Retract))
+            gone = self.taken_back.intersection(at for x in later for at in x.positions)
+            earlier = (self.statements[at] for at in gone if at < position)
+            switched = any(isinstance(x, Switch) for x in self.statements[position:])
+            if switched or any(isinstance(x, Reply | Correction) for x in earlier):
+                return replace(statement, shares=())
+        return statement
+
+    def _counting(self, start: int) -> Iterable[tuple[int, Statement]]:
         for position, statement in enumerate(self.statements[start:], start):
             absent = isinstance(statement, Reply) and ABSENT in asked_about(statement)
-            if not absent and not isinstance(statement, Retract):
+            if not absent:
                 yield position, statement
 
 

@@ -9,6 +9,7 @@ from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.clustering import Clustering
 
 SAMPLED_ROWS = 500
+HUB_LINKS = 2
 
 
 class Members:
@@ -19,7 +20,9 @@ class Members:
         labels = clustering.labels
         upheld = [x for x in answers if x.same == bool(labels[x.a] == labels[x.b])]
         self.closure = Closure(upheld)
-        links = Counter(row for answer in upheld if answer.same for row in answer.pair)
+        self._links = links = Counter(
+            row for answer in upheld if answer.same for row in answer.pair
+        )
         rows = dict.fromkeys(row for x in answers if x.same is not None for row in x.pair)
         chain_sizes = Counter(map(self.closure.chain, rows))
 
@@ -52,6 +55,19 @@ class Members:
         rows = rows if without is None else rows[~without[rows]]
         typical = most_typical(self._clustering, rows, count).tolist()
         return list(dict.fromkeys(answered + typical))[:count]
+
+    def representative(self, cluster: int, count: int, without: np.ndarray) -> list[int]:
+        """Members that stand for most of a cluster: hubs of its answers, then its most typical.
+
+        A row that a single answer put there may be an oddity, or a slip.
+        """
+        answered = self.answered(cluster)
+        hubs = [row for row in answered if self._links[row] >= HUB_LINKS and not without[row]]
+        rows = self.rows(cluster)
+        rows = rows[~without[rows]]
+        unasked = rows[~np.isin(rows, answered)]
+        typical = most_typical(self._clustering, unasked, count).tolist()
+        return list(dict.fromkeys(hubs + typical + self.firm(cluster, count, without)))[:count]
 
     def anchors(self, cluster: int, count: int, without: np.ndarray) -> list[int]:
         """Rows to know a cluster by: the answered ones that it rests on, if it has any.

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from tpc_gui.core.answers import Origin
 from tpc_gui.core.picks import Reply
@@ -21,7 +23,6 @@ class Seen:
     number: int | None = None
     colour: str | None = None
     """As "#rrggbb". This and the number are None if the group was never shown."""
-    parent: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,14 @@ class Retract(Said):
     """These earlier statements, given by their positions in the log, no longer count."""
 
     positions: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Switch(Said):
+    """Whether all that a colleague has said on this level counts, and all that they will say."""
+
+    colleague: str
+    on: bool
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,14 @@ class Lock(Said):
 @dataclass(frozen=True)
 class Unlock(Said):
     group: Seen
+
+
+@dataclass(frozen=True)
+class Divide(Said):
+    """The group has subgroups, or no longer has any."""
+
+    group: Seen
+    divided: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,8 +132,98 @@ class SetAside(Regrouping):
     left: tuple[Seen, ...] = ()
 
 
-Correction = Found | Rename | Recolour | Lock | Unlock | Merge | Place | Exclude | SetAside
-Statement = Reply | Correction | Retract
+@dataclass(frozen=True)
+class Share:
+    group: Seen
+    """Any members become anchors of the group, if that is kept."""
+    rows: RowSet
+
+
+@dataclass(frozen=True)
+class Regroup(Regrouping):
+    """These rows are in these groups until the next answer. A tentative group stays tentative.
+
+    Any other row of a cluster that this breaks up goes to the group that it resembles.
+    """
+
+    shares: tuple[Share, ...]
+
+    @property
+    def rows(self) -> RowSet:
+        return reduce(or_, (share.rows for share in self.shares), RowSet())
+
+
+@dataclass(frozen=True)
+class Add(Said):
+    """Rows were added from a file. It decides nothing, but holds all rows until the next answer."""
+
+    source: str
+    size: int
+    shares: tuple[Share, ...]
+    """The earlier rows as they stood, and the new ones where the model put them."""
+    unfamiliar: RowSet = RowSet()
+    proposed: tuple[RowSet, ...] = ()
+    """Unfamiliar rows that make tentative groups instead. Each waits for its own questions."""
+
+
+ASKED_OF_PROPOSAL = 3
+
+Correction = (
+    Found
+    | Rename
+    | Recolour
+    | Lock
+    | Unlock
+    | Divide
+    | Merge
+    | Place
+    | Exclude
+    | SetAside
+    | Regroup
+    | Add
+)
+
+
+@dataclass(frozen=True)
+class Pin(Said):
+    """These rows are examples for the report, or no longer are. It corrects nothing."""
+
+    rows: RowSet
+    pinned: bool = True
+
+
+@dataclass(frozen=True)
+class Within:
+    """Said inside a group, of its subgroups. Rows and positions are those of the whole."""
+
+    group: int
+    statement: "Statement"
+    """Neither a `Within` nor a `Retract`, which reaches whatever level it names."""
+
+    @property
+    def origin(self) -> Origin:
+        return self.statement.origin
+
+    @property
+    def author(self) -> str:
+        return self.statement.author
+
+
+Statement = Reply | Correction | Pin | Retract | Switch | Within
+
+
+def bare(statement: Statement) -> Statement:
+    """What was said, on whichever level."""
+    return statement.statement if isinstance(statement, Within) else statement
+
+
+def level(statement: Statement) -> int | None:
+    """The id of the group that it was said inside, if any."""
+    return statement.group if isinstance(statement, Within) else None
+
+
+def own_level(act: Sequence[Statement]) -> list[Statement]:
+    return [statement for statement in act if not isinstance(statement, Within)]
 
 
 def is_given(statement: Statement) -> bool:
@@ -131,7 +238,7 @@ def is_sweep(act: Sequence[Statement]) -> bool:
 
 def spoken_of(correction: Correction) -> tuple[Seen, ...]:
     """The groups that a correction makes kept."""
-    if isinstance(correction, SetAside):
+    if isinstance(correction, SetAside | Regroup | Add):
         return ()
     return (correction.group, *(correction.others if isinstance(correction, Merge) else ()))
 
@@ -142,6 +249,9 @@ def emptied(correction: Correction) -> int:
 
 
 ACTS: dict[type, str] = {
+    Add: "addition of rows",
+    Divide: "change of subgroups",
+    Regroup: "regrouping",
     Merge: "merge",
     Place: "move",
     Exclude: "removal",
@@ -151,12 +261,15 @@ ACTS: dict[type, str] = {
     Recolour: "change of colour",
     Lock: "locking",
     Unlock: "unlocking",
+    Pin: "change of pins",
     Retract: "retraction",
+    Switch: "switching of a colleague",
 }
 """An act of several statements goes by the first of them in this list."""
 
 
 def act_name(statements: Sequence[Statement]) -> str:
+    statements = list(map(bare, statements))
     kinds = set(map(type, statements))
     if is_given(statements[0]):
         return "tags" if Place in kinds else "group names"

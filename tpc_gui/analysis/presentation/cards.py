@@ -22,6 +22,8 @@ SHOWN_LINKS = 10
 
 
 def title(dataset: Dataset, row: int) -> str:
+    if dataset.excerpt:
+        return title(dataset.excerpt.whole, int(dataset.excerpt.rows[row]))
     ids = dataset.holder("id")
     if ids is None or ids.keys is None:
         return f"Row {row + 1:,}"

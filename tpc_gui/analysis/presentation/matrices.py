@@ -10,8 +10,14 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.scheme import ACCENT, DARK, SECOND, Colours
 
 Block = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+BAND = 7
+"""The width of the groups' colour strips, in logical pixels."""
+GREYED = 55
+"""The opacity, out of 255, of a pair with no selected row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +35,27 @@ class MatrixView:
     def block(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """The values at display indices i × j. NaN stands for "not asked" or "class unknown"."""
         return self.entries(self.rows[i], self.rows[j]).astype(np.float32, copy=False)
+
+    def share(self, values: np.ndarray) -> np.ndarray:
+        """How far along the colour scale they lie."""
+        return ((values - self.low) / (self.high - self.low)).clip(0, 1)
+
+    def stops(self, scheme: Colours) -> tuple[str, ...]:
+        """The colour scale."""
+        zero, one = ("#10141c", "#a8c8ff") if scheme is DARK else ("#ffffff", "#123a8c")
+        return (SECOND, zero, ACCENT) if self.low < 0 else (zero, ACCENT, one)
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        """The colour scale's, in words."""
+        if self.low < 0:
+            return "−1 wrongly apart", "wrongly together 1"
+        return "0 different", "same 1"
+
+
+def ink_on(colour: np.ndarray) -> str:
+    """For writing on a cell of this RGB."""
+    return "#10151f" if colour[:3] @ (0.299, 0.587, 0.114) > 140 else "#ffffff"
 
 
 def matrix_views(

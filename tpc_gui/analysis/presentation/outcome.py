@@ -1,29 +1,35 @@
-"""A clustering as one of a series: its groups, and how far the rows moved."""
+"""A clustering as one of a series: its groups, and how the result has been changing."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from tpc_gui.analysis.accuracy.conflict import Conflict, latest_conflict
 from tpc_gui.analysis.document.groups import Groups
+from tpc_gui.analysis.newcomers import rows_left
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.curve import Curve
 from tpc_gui.analysis.presentation.movement import moved
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.core.accuracy.belief import Accuracy
+from tpc_gui.core.authors.weighing import Verdicts
 from tpc_gui.core.clustering import Clustering
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import wording
 
 WATCHED_ROWS = 5_000
-TRAIL_LENGTH = 60
+TRAIL_LENGTH = 100
 RECENT = 10
 STEADY = 0.02
+ENOUGH = 0.8
 
 
 class Step(NamedTuple):
     answers: int
     labels: np.ndarray
     """Of the watched rows only."""
-    moved: float
+    accuracy: Accuracy | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,8 @@ class Outcome:
     groups: Groups
     twins: np.ndarray
     trail: tuple[Step, ...]
+    conflict: Conflict | None
+    verdicts: Verdicts
 
     @property
     def clustering(self) -> Clustering:
@@ -43,10 +51,20 @@ class Outcome:
         return wording.count(self.clustering.count, noun)
 
     @property
-    def steady(self) -> bool:
-        """Whether the latest answers have stopped changing the clusters."""
-        span, share = self.recently_moved() or (0, 1.0)
-        return span >= RECENT and share <= STEADY and not self.clustering.provisional
+    def may_stop(self) -> bool:
+        """Whether the whole interval is high, and the latest answers have changed little."""
+        accuracy, (_, share) = self.clustering.accuracy, self.recently_moved() or (0, 0.0)
+        unfinished = self.clustering.provisional or self.conflict or rows_left(self.analysis)
+        settled = share <= STEADY and not unfinished
+        return settled and accuracy is not None and accuracy.sound and accuracy.low >= ENOUGH
+
+    def accuracy_curve(self) -> Curve | None:
+        known = [(x.answers, y.share, y.low, y.high) for x in self.trail if (y := x.accuracy)]
+        if len(known) < 2:
+            return None
+        (answers, share, low, high), name = np.array(known).T, "Estimate"
+        labels = "Rows rightly placed", "Answers", "Rightly placed"
+        return Curve(*labels, answers, {name: share}, bands={name: (low, high)}, percent=True)
 
     def recently_moved(self) -> tuple[int, float] | None:
         """How many answers back the comparison reaches, and the share of rows moved since."""
@@ -67,6 +85,10 @@ def follow(
     trail: tuple[Step, ...] = ()
     if previous and previous.analysis.settings == analysis.settings:
         trail = tuple(step for step in previous.trail if step.answers < answers)
-    step = Step(answers, watched, moved(trail[-1].labels, watched) if trail else 0.0)
+    step = Step(answers, watched, groups.clustering.accuracy)
     twins = pipeline.features(analysis, progress).twins
-    return Outcome(analysis, groups, twins, (*trail[-TRAIL_LENGTH:], step))
+    heard = pipeline.weighed(analysis, analysis.log.evidence, progress)
+    conflict = latest_conflict(heard.evidence, groups.clustering)
+    return Outcome(
+        analysis, groups, twins, (*trail[-TRAIL_LENGTH:], step), conflict, heard.verdicts
+    )

@@ -1,64 +1,140 @@
-"""Finding and ordering rows. The work is done in Arrow and NumPy, which release the GIL."""
+"""The rows that meet a query. The work is done in Arrow and NumPy, which release the GIL."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tpc_gui.analysis.presentation.query import Condition, parse
+from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.wording import quote
 
 CHUNK = 25_000
-DIGITS = 12
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+"""Scripts in which a word may start anywhere."""
+EDGE = rf"[^\pL\pN\pM]|[{UNSPACED}]"
+# A point or comma between digits is part of the number: 2 is not in 2.5.
+NUMBER_START = rf"[^\pL\pN\pM.,]|(?:^|\D)[.,]|[{UNSPACED}]"
+NUMBER_END = rf"[^\pL\pN\pM.,]|[.,](?:$|\D)|[{UNSPACED}]"
+BETWEEN_WORDS = r"[\s[:punct:]\x{2010}-\x{2027}]+"
+SPELLINGS = {"ß": "ss", "ς": "σ", "ø": "o", "ł": "l", "ı": "i", "[‘’]": "'", "[“”„]": '"'}
 
 
-def search(dataset: Dataset, text: str, progress: Progress = silent) -> np.ndarray:
-    """The rows in which some cell, as typed, holds the text in upper or lower case."""
-    if not text:
-        return np.arange(dataset.n)
-    found = np.zeros(dataset.n, bool)
-    # Spelling out every number is the slow part, and a word cannot be among them.
-    could_be_number = any(map(str.isdigit, text))
-    for index, column in enumerate(dataset.columns):
-        if kind_of(column).numeric and not could_be_number:
-            continue
-        for part in slices(dataset.n, CHUNK):
-            progress("Searching", (index + part.start / dataset.n) / len(dataset.columns))
-            hits = pc.match_substring(column.typed(part.start, part.stop), text, ignore_case=True)
-            found[part] |= hits.fill_null(False).to_numpy(zero_copy_only=False)
-    return np.flatnonzero(found)
+@dataclass(frozen=True, eq=False)
+class Found:
+    rows: np.ndarray
+    cut: int | None = None
+    """If the rows are ranked, the best first: how many of them are worth a look."""
+    remark: str = ""
 
 
-def sort_order(column: Column, progress: Progress = silent) -> np.ndarray:
-    """The rows in ascending order, missing cells last. Case is ignored, and a2 precedes a10."""
-    progress("Sorting", 0.0)
-    if column.levels is None:
-        return np.argsort(column.values, kind="stable")
-    keys = []
-    for part in slices(len(column.levels), CHUNK):
-        progress("Sorting", 0.7 * part.start / len(column.levels))
-        keys.append(_sort_keys(column.levels[part]))
-    # One more place, for the code −1 of a missing cell.
-    ranks = np.arange(len(column.levels) + 1)
-    if keys:
-        ranks[_ascending(pa.concat_arrays(keys), progress)] = np.arange(len(column.levels))
-    return np.argsort(ranks[column.values], kind="stable")
+def search(
+    dataset: Dataset, query: str, within: str | None = None, progress: Progress = silent
+) -> Found:
+    """A last word that no row has is taken for the start of one, so rows appear as it is typed."""
+    found, remark = np.ones(dataset.n, bool), ""
+    for condition in parse(query, (column.name for column in dataset.columns), within):
+        met = found & _Matcher(dataset, condition).rows(progress)
+        if condition.unfinished and not met.any():
+            met = found & _Matcher(dataset, condition._replace(open_end=True)).rows(progress)
+            remark = f"Words starting {quote(condition.text)}" * bool(met.any())
+        found = met
+    return Found(np.flatnonzero(found), remark=remark)
 
 
-def _ascending(keys: pa.Array, progress: Progress) -> np.ndarray:
-    """Long arrays are split about a middle key, since Arrow's own sort cannot be cancelled."""
-    progress("Sorting", 0.8)
-    if len(keys) > 4 * CHUNK:
-        some = keys[:: len(keys) // 100].sort()
-        low = pc.less(keys, some[len(some) // 2]).to_numpy(zero_copy_only=False)
-        if low.any():
-            sides = np.flatnonzero(low), np.flatnonzero(~low)
-            return np.concatenate([side[_ascending(keys.take(side), progress)] for side in sides])
-    return pc.sort_indices(keys).to_numpy()
+class _Matcher:
+    def __init__(self, dataset: Dataset, condition: Condition) -> None:
+        self._dataset, self._condition = dataset, condition
+        self._words = _folded(pa.array([condition.text]))[0].as_py().split()
+        self._spans: dict[str, tuple[float, float] | None] = {}
+
+    def rows(self, progress: Progress) -> np.ndarray:
+        dataset, name = self._dataset, self._condition.column
+        columns, met = (
+            [dataset.column(name)] if name else dataset.columns,
+            np.zeros(dataset.n, bool),
+        )
+        for index, column in enumerate(columns):
+            tick = partial(progress, "Searching", index / len(columns))
+            tick()
+            met |= self._in(column, tick)
+        return met ^ self._condition.negated
+
+    def _in(self, column: Column, tick: Callable[[], None]) -> np.ndarray:
+        condition, kind, values = self._condition, kind_of(column), column.values
+        if not condition.text:
+            return values < 0 if kind.coded else np.isnan(values)
+        if kind.name not in self._spans:
+            self._spans[kind.name] = kind.span(condition.text, self._dataset.understood)
+        span, operator = self._spans[kind.name], condition.operator
+        if operator in (":", "="):
+            met = _compared(values, "=", *span) if span else np.zeros(len(values), bool)
+            # Spelling out every number is slow, and only part of a number needs it.
+            partly = span and (condition.open_start or condition.open_end)
+            return met | self._spelt_in(column, tick) if partly or not kind.numeric else met
+        if kind.coded:
+            raise InputError(f"{quote(column.name)} holds no numbers or dates to compare.")
+        if span is None:
+            raise InputError(f"{quote(condition.text)} is not a {kind.name}.")
+        return _compared(values, operator, *span)
+
+    def _spelt_in(self, column: Column, tick: Callable[[], None]) -> np.ndarray:
+        met = np.zeros(len(column.values), bool)
+        for part in slices(len(met), CHUNK) if self._words else ():
+            tick()
+            cells = column.typed(part.start, part.stop).dictionary_encode()
+            texts = _folded(cells.dictionary)
+            # The pattern is slow to compile and to run, so a plain look comes first.
+            hits = _mask(pc.match_substring(texts, max(self._words, key=len)))
+            if hits.any():
+                hits[hits] = _mask(pc.match_substring_regex(texts.filter(hits), self._pattern))
+                met[part] = hits[cells.indices.to_numpy()]
+        return met
+
+    @cached_property
+    def _pattern(self) -> str:
+        condition, words = self._condition, self._words
+        literal = ["".join(rf"\x{{{ord(letter):x}}}" for letter in word) for word in words]
+        if condition.operator == "=":
+            return r"^\s*{}\s*$".format(r"\s+".join(literal))
+        start = "" if condition.open_start else _edge(words[0][0], "^", NUMBER_START)
+        end = "" if condition.open_end else _edge(words[-1][-1], "$", NUMBER_END)
+        return start + BETWEEN_WORDS.join(literal) + end
 
 
-def _sort_keys(texts: pa.Array) -> pa.Array:
-    """Lower case, with each run of digits padded to one length."""
-    padded = pc.replace_substring_regex(pc.utf8_lower(texts), r"\d+", "0" * DIGITS + r"\0")
-    return pc.replace_substring_regex(padded, rf"0*(\d{{{DIGITS},}})", r"\1")
+def _edge(letter: str, limit: str, of_number: str) -> str:
+    """What may stand next to this first or last letter of a whole word."""
+    if pc.match_substring_regex(letter, EDGE).as_py():
+        return ""
+    return f"(?:{limit}|{of_number if re.match('[0-9]', letter) else EDGE})"
+
+
+def _folded(texts: pa.Array) -> pa.Array:
+    """Without case or accents."""
+    foreign, texts = pc.invert(pc.string_is_ascii(texts)), pc.ascii_lower(texts)
+    if not foreign.true_count:
+        return texts
+    some = pc.utf8_lower(pc.utf8_normalize(texts.filter(foreign), "NFKD"))
+    for pattern, plain in {r"[\x{300}-\x{36f}]": "", **SPELLINGS}.items():
+        some = pc.replace_substring_regex(some, pattern, plain)
+    return pc.replace_with_mask(texts, foreign, some)
+
+
+def _compared(values: np.ndarray, operator: str, low: float, high: float) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        if operator in ("<", ">"):
+            return values < low if operator == "<" else values > high
+        from_low, to_high = values >= low, values <= high
+    return {">=": from_low, "<=": to_high, "=": from_low & to_high}[operator]
+
+
+def _mask(flags: pa.Array) -> np.ndarray:
+    return flags.to_numpy(zero_copy_only=False, writable=True)

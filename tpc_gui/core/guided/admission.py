@@ -19,7 +19,7 @@ def admitted(sample: Constraints, everything: Constraints, since: int) -> np.nda
     said = everything.said[:, everything.said[2] != -PASSED_OVER]
     first = int(np.searchsorted(said[3], since))
     inside = dict.fromkeys(sample.members)
-    if _is_dense(everything):
+    if is_dense(everything):
         return np.fromiter(inside | everything.members, np.intp, everything.m)
     opening = bool(sample.placements.closed.holds(sample.rows).all())
     full = sample.m >= ROOM and since > 2 * sample.count
@@ -33,7 +33,7 @@ def admitted(sample: Constraints, everything: Constraints, since: int) -> np.nda
     return np.fromiter(inside, np.intp, len(inside))
 
 
-def _is_dense(constraints: Constraints) -> bool:
+def is_dense(constraints: Constraints) -> bool:
     """Whether the pairs are so many, among so few rows, that they settle each other."""
     m, same = constraints.m, np.count_nonzero(constraints.links[2] > 0)
     return m <= MOST_DENSE and constraints.count > 3 * m and bool(same > m / 2)

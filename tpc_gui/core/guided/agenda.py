@@ -1,18 +1,18 @@
 """What is still open, as pairs of rows. Both sorts of question are drawn from it."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations, product
+from itertools import chain, combinations, islice, product
 
 import numpy as np
 
 from tpc_gui.core.answers import Closure, Pair, ordered
+from tpc_gui.core.guided import probes
+from tpc_gui.core.guided.constraints import PICKED
+from tpc_gui.core.guided.junk import junk_direction
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
-from tpc_gui.core.rowset import RowSet
 
-MOST_DROPPED = 40
-"""So many of the rows that were set aside, or left as "not sure", stand for them all."""
 MOST_TALLY = 1_000
 """What it counts for, in answers, that a person keeps two groups apart."""
 
@@ -97,6 +97,43 @@ def neighbours(state: State) -> Iterator[Pair]:
         yield from _across(state, shared[position], nearest[position, rank])
 
 
+def drifted(state: State) -> Iterator[Pair]:
+    """Groups that were parted long ago, in case the person has come to see them as one.
+
+    That would contradict nothing, since either group would do for any of their rows. So they meet
+    again while fresh rows bring no surprise, and go on meeting if they are then called the same.
+    """
+    grouping, constraints = state.fit.grouping, state.fit.constraints
+    groups, r, now = grouping.groups, len(grouping.sizes), constraints.count
+    first, second, kind, when = np.hstack([constraints.said, constraints.said[[1, 0, 2, 3]]])
+    joined = np.full(constraints.m, now)
+    np.minimum.at(joined, first, when)
+    again = (joined[first] < when) & (joined[second] < when)
+    # To pick another group than before does not part the two: either may have done.
+    parting = (kind < 0) & ~((kind == -PICKED) & np.isin(when, when[kind > 0]))
+    parted, united = np.full((2, r, r), -1)
+    for latest, which in ((parted, parting), (united, again & (kind > 0))):
+        np.maximum.at(latest, (groups[first[which]], groups[second[which]]), when[which])
+    surprise = when[~again & (kind < 0)].max(initial=0)
+    calm = np.count_nonzero((joined > surprise) & (joined < now)) >= TUNING.calm_rows
+    stale = (parted < now / 2) & calm & (now - 1 in joined)
+    shared = np.outer(grouping.sizes > 1, grouping.sizes > 1) & ~grouping.unmergeable
+    pairs = np.argwhere(np.triu(shared & (parted >= 0) & (stale | (united > parted)), 1))
+    for a, b in pairs[np.lexsort((parted[*pairs.T], (united <= parted)[*pairs.T]))]:
+        yield from _across(state, a, b)
+
+
+COMPARISONS = (confused, neighbours, drifted)
+
+
+def probe(state: State) -> Iterator[tuple[int, np.ndarray]]:
+    """If one is due, a row drawn at random, and the groups from its likeliest on."""
+    space, fit = state.space, state.fit
+    if probes.is_due(fit.grouping, fit.probes):
+        for row in islice(probes.waiting(space, fit.basis, fit.grouping, fit.everything), 1):
+            yield row, probes.likeliest(space, fit.basis, fit.grouping, row)
+
+
 def fresh(state: State) -> np.ndarray:
     """The places in the pool of the rows that no answer mentions, the most instructive first."""
     fit, twins = state.fit, state.space.features.twins
@@ -137,17 +174,10 @@ def _promise(state: State) -> np.ndarray | float:
 
     Junk lies far from every group, which is just where a question seems to teach most.
     """
-    fit, constraints = state.fit, state.fit.constraints
-    dropped = constraints.placements.aside | RowSet.of(constraints.skipped_rows)
-    if not dropped:
+    fit = state.fit
+    if (junk := junk_direction(state.space, fit.basis, fit.grouping)) is None:
         return 1.0
-    ridge = fit.ridge.extended(*fit.basis(state.space.at(dropped.spread(MOST_DROPPED))))
-    targets = np.arange(len(ridge.members))[:, None] >= constraints.m
-    likeness = (ridge.pool @ ridge.coefficients(targets))[:, 0]
-    # Unless those rows foretell each other, they say nothing of the rows around them.
-    left_out = ridge.left_out(targets)[:, 0]
-    skill = left_out[constraints.m :].mean() - left_out.mean()
-    return np.exp(-TUNING.junk_weight * max(skill, 0) * np.maximum(likeness, 0))
+    return np.exp(-TUNING.junk_weight * np.maximum(fit.ridge.pool @ junk, 0))
 
 
 def _tally(state: State) -> np.ndarray:

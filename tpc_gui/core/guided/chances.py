@@ -1,11 +1,8 @@
-"""From scores to chances, and from chances to a confidence that means what it says."""
-
-from dataclasses import dataclass
+"""From scores to chances, and from chances to a confidence."""
 
 import numpy as np
 from scipy.special import expit, logit, softmax
 
-from tpc_gui.core.clustering import MOST_CONFIDENT
 from tpc_gui.core.guided.tuning import TUNING
 
 
@@ -28,32 +25,6 @@ def chances(scores: np.ndarray) -> np.ndarray:
     return odds + possible * floor.astype(odds.dtype)
 
 
-@dataclass(frozen=True)
-class Calibration:
-    """A logistic model of whether a row is rightly placed.
-
-    The sample is the hardest rows, too few and too biased to fit the model to. So its coefficients
-    are fixed, from simulations on public tables, and only its inputs come from this analysis.
-    """
-
-    offset: float
-
-    @classmethod
-    def of(cls, left_out: np.ndarray, groups: np.ndarray, pool: np.ndarray) -> "Calibration":
-        """From the members' left-out scores and their groups, and the scores of the pool."""
-        shared = np.flatnonzero(np.bincount(groups)[groups] > 1)
-        hits = np.count_nonzero(
-            left_out[shared, groups[shared]] == left_out[shared].max(1, initial=-9)
-        )
-        agreement = logit((hits + 1) / (len(shared) + 2))
-        count = pool.shape[1]
-        # One cluster is clear only for want of a rival, and one with no member is only a guess.
-        clarity = shares(pool).max(axis=1).mean() if count > 1 else TUNING.single_clarity
-        guessed = 1 - left_out.shape[1] / count
-        support = TUNING.agreement_weight * agreement + TUNING.clarity_weight * clarity
-        rivals = TUNING.count_weight * np.log(count)
-        return cls(float(support - rivals - guessed - TUNING.confidence_offset))
-
-    def confidence(self, top_shares: np.ndarray) -> np.ndarray:
-        chance = expit(TUNING.share_weight * logit(np.minimum(top_shares, 0.999)) + self.offset)
-        return np.minimum(chance, MOST_CONFIDENT)
+def confidence(top_shares: np.ndarray) -> np.ndarray:
+    """The shares are too sure of themselves. Their level is set later, by the estimate."""
+    return expit(TUNING.share_weight * logit(np.minimum(top_shares, 0.999)))

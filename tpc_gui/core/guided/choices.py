@@ -7,6 +7,8 @@ import numpy as np
 
 from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.core.guided import agenda
+from tpc_gui.core.guided.constraints import PICKED
+from tpc_gui.core.guided.probes import likeliest
 from tpc_gui.core.guided.provisional import gather, more_to_find, seed_groups
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.tuning import TUNING
@@ -48,7 +50,12 @@ def _spot_checks(state: State) -> Iterator[Choices]:
     constraints = state.fit.constraints
     slips = np.count_nonzero(constraints.violated(state.fit.groups))
     allowed = constraints.count * TUNING.spot_check_rate + slips * TUNING.spot_checks_per_slip
-    if np.count_nonzero(constraints.picks > 1) < round(allowed):
+    member, _, kind, when = constraints.said
+    last = np.zeros(constraints.m, np.intp)
+    np.maximum.at(last, member[np.abs(kind) == PICKED], when[np.abs(kind) == PICKED])
+    # A row that stood for its group against the others, and was in none of them, is no spot check.
+    again = (constraints.picks > 1) & np.isin(last, when[kind == PICKED])
+    if np.count_nonzero(again) < round(allowed):
         yield from _surprises(state)
 
 
@@ -67,7 +74,7 @@ def _surprises(state: State) -> Iterator[Choices]:
 
 def _comparisons(state: State) -> Iterator[Choices]:
     """Groups that may be one with another."""
-    for stage in (agenda.confused, agenda.neighbours):
+    for stage in agenda.COMPARISONS:
         for a, b in stage(state):
             if agenda.is_open(state, a, b):
                 yield _compared(state, a, b)
@@ -77,6 +84,7 @@ def _fresh(state: State) -> Iterator[Choices]:
     """Rows that no answer mentions. At first, groups that the data suggests fill the vacancies."""
     fit, r = state.fit, len(state.fit.grouping.sizes)
     early = r < MOST_CHOICES and more_to_find(fit.constraints.answered, r)
+    yield from (_among(state, row, order) for row, order in agenda.probe(state))
     for place in agenda.fresh(state):
         row, order = int(fit.pool[place]), np.argsort(-fit.pool_scores[place], kind="stable")
         groups = _among(state, row, order).groups + (_guessed(state, place) if early else ())
@@ -89,9 +97,7 @@ def _loose_ends(state: State) -> Iterator[Choices]:
         if not agenda.is_open(state, a, b):
             continue
         if a not in members:
-            features, _ = fit.basis(state.space.at(np.array([a])))
-            scores = features[0] @ fit.ridge.coefficients(fit.grouping.beliefs)
-            yield _among(state, a, np.argsort(-scores, kind="stable"))
+            yield _among(state, a, likeliest(state.space, fit.basis, fit.grouping, a))
         elif fit.groups[members[a]] == fit.groups[members[b]]:
             yield _among(state, a, np.argsort(-fit.grouping.odds[members[a]], kind="stable"))
         else:
@@ -142,8 +148,8 @@ def _compared(state: State, a: int, b: int) -> Choices:
     if a in constraints.skipped:
         return Choices(int(a), ())
     own, other = grouping.groups[[constraints.members[a], constraints.members[b]]]
-    likeliest = np.argsort(-grouping.scores[grouping.groups == own].mean(axis=0), kind="stable")
-    rivals = [other, *(group for group in likeliest if group not in (own, other))]
+    nearest = np.argsort(-grouping.scores[grouping.groups == own].mean(axis=0), kind="stable")
+    rivals = [other, *(group for group in nearest if group not in (own, other))]
     peers = [row for row in _firmest(state, own) if row != a][: MOST_EXAMPLES - 1]
     return Choices(int(a), _among(state, a, rivals).groups, tuple(peers))
 

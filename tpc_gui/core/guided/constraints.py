@@ -35,6 +35,8 @@ class Constraints:
     unsure: tuple[Pair, ...] = ()
     skipped: frozenset[int] = frozenset()
     """Rows that a "not sure" was about, which are left in peace."""
+    weights: np.ndarray = field(default_factory=lambda: np.empty(0))
+    """That of each reply, by its position."""
 
     def extended(self, replies: Sequence[Reply]) -> "Constraints":
         members, said = dict(self.members), list[tuple[int, ...]]()
@@ -57,6 +59,7 @@ class Constraints:
             members=members,
             said=joined,
             count=self.count + len(replies),
+            weights=np.append(self.weights, [reply.weight for reply in replies]),
             asked=self.asked.union(*map(_shown, replies)),
             unsure=self.unsure + tuple(pair for reply in unsure for pair in _shown(reply)[:1]),
             skipped=self.skipped | skipped | {x.row for x in unsure if isinstance(x, Pick)},
@@ -91,7 +94,7 @@ class Constraints:
     def linked(self, links: np.ndarray) -> "Constraints":
         """As if these links had been answered too."""
         said = np.vstack([links[:2], ANSWERED * links[2], np.full_like(links[2], self.count)])
-        return replace(self, said=np.hstack([self.said, said]))
+        return replace(self, said=np.hstack([self.said, said]), weights=np.append(self.weights, 1))
 
     def among(self, rows: np.ndarray) -> "Constraints":
         """Those between some of the members, which are numbered in the order given."""
@@ -114,7 +117,10 @@ class Constraints:
 
     def links_beyond(self, rows: np.ndarray) -> np.ndarray:
         """Those that do not lie between two of these rows."""
-        return self.links[:, (self.numbers_among(rows)[self.links[:2]] < 0).any(axis=0)]
+        return self.links[:, self.beyond(rows)]
+
+    def beyond(self, rows: np.ndarray) -> np.ndarray:
+        return (self.numbers_among(rows)[self.links[:2]] < 0).any(axis=0)
 
     def implies(self, a: int, b: int) -> bool:
         """Whether the answers settle this pair of rows, by logic alone."""
@@ -136,12 +142,16 @@ class Constraints:
         first, second, kind = self.said[:3, self.said[2] != -PASSED_OVER]
         return np.array([first, second, np.sign(kind)])
 
+    @property
+    def link_weights(self) -> np.ndarray:
+        return self.weights[self.said[3, self.said[2] != -PASSED_OVER]]
+
     @cached_property
     def votes(self) -> sparse.csr_array:
         """Between members, what speaks for one group less what speaks against it, in answers."""
-        first, second, kind, _ = self.said
+        first, second, kind, position = self.said
         worth = np.array([0, 1, TUNING.pick_weight, TUNING.passed_over_weight])
-        weights = np.tile(np.sign(kind) * worth[np.abs(kind)], 2)
+        weights = np.tile(np.sign(kind) * worth[np.abs(kind)] * self.weights[position], 2)
         ends = (np.concatenate([first, second]), np.concatenate([second, first]))
         return sparse.csr_array((weights, ends), (self.m, self.m))
 

@@ -1,16 +1,19 @@
 """Extension: a function that scores any row for each cluster, fitted to the sample's groups."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
+from tpc_gui.core.accuracy.signs import POOL, Regression
 from tpc_gui.core.evidence import NO_GROUP
-from tpc_gui.core.guided.chances import Calibration
+from tpc_gui.core.guided.chances import shares
 from tpc_gui.core.guided.kernel import Scorer
 from tpc_gui.core.guided.likelihood import STEP, Pairs
 from tpc_gui.core.guided.provisional import more_to_find
 from tpc_gui.core.guided.state import State
-from tpc_gui.core.guided.training import Training
+from tpc_gui.core.guided.training import Start, Training
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.progress import Progress
@@ -28,7 +31,7 @@ class Extension:
     """The rows whose clusters do not come from the scores, and those clusters."""
     seeds: np.ndarray
     """A row for each provisional cluster. Those are numbered after the answered ones."""
-    calibration: Calibration
+    regression: Regression
     provisional: bool
 
 
@@ -43,28 +46,40 @@ def extend(state: State, groups: np.ndarray, clusters: int | None, progress: Pro
     progress("Extending", 0.0)
     if constraints.m < state.fit.everything.m or (count is None and constraints.links.size):
         return _from_best_start(training, clusters, progress)
-    return _fit(training, training.seeds(count, progress), clusters)
+    return _fit(training, training.start(training.seeds(count, progress)), clusters)
 
 
 def extend_only(state: State, rows: np.ndarray, groups: np.ndarray) -> Extension:
     """From any rows' groups, with the kernel that the state has learned."""
-    return _fit(Training(state, rows, groups, state.space.pool(0)), [], groups.max() + 1)
+    training = Training(state, rows, groups, state.space.pool(0))
+    return _fit(training, training.start([]), groups.max() + 1)
 
 
 def _fit(
-    training: Training, seeds: list[int], clusters: int | None, pairs: Pairs | None = None
+    training: Training, start: Start, clusters: int | None, pairs: Pairs | None = None
 ) -> Extension:
     ridge, rows, groups = training.ridge, training.rows, training.groups
-    coefficients, sample = training.trained(seeds, pairs), training.state.fit.constraints
-    # Examples were chosen for being typical, so they would flatter the fit.
-    tested = np.isin(rows, sample.rows[sample.examples :])
-    left_out = ridge.left_out(training.targets)[tested]
-    calibration = Calibration.of(left_out, groups[tested], ridge.pool @ coefficients)
+    coefficients, sample = training.trained(start, pairs), training.state.fit.constraints
+    regression = Regression(
+        ridge.members,
+        ridge.noise,
+        groups,
+        left_out=ridge.left_out(training.targets),
+        tested=np.isin(rows, sample.rows[sample.examples :]),
+        pool=ridge.pool[:POOL],
+        pool_scores=ridge.pool[:POOL] @ coefficients,
+        pairs_foretold=_foretold(pairs, start) if pairs else 0.5,
+    )
     scorer = training.basis.scorer(coefficients)
     unfinished = bool(_guesses(training, clusters) is None and training.eligible.any())
-    return Extension(
-        scorer, rows, groups, training.pool[seeds], calibration, bool(seeds) or unfinished
-    )
+    seeds = training.pool[start.seeds]
+    return Extension(scorer, rows, groups, seeds, regression, bool(start.seeds) or unfinished)
+
+
+def _foretold(pairs: Pairs, start: Start) -> float:
+    chances, (first, second, sign) = shares(pairs.features @ start.coefficients), pairs.links
+    together = np.einsum("ij,ij->i", chances[first], chances[second])
+    return float((together[sign > 0].sum() + 0.5) / (together.sum() + 1))
 
 
 def _from_best_start(whole: Training, clusters: int | None, progress: Progress) -> Extension:
@@ -77,37 +92,43 @@ def _from_best_start(whole: Training, clusters: int | None, progress: Progress) 
     homed = sample.homes != NO_GROUP
     bare = replace(whole, rows=whole.rows[homed], groups=renumbered(whole.groups[homed]))
 
-    def weighed(training: Training) -> tuple[float, Training, list[int], Pairs]:
+    def weighed(training: Training) -> tuple[float, Training, Start, Pairs]:
         unseen = everything.links_beyond(training.rows)
-        pairs, seeds = (
-            training.pairs(unseen),
-            training.seeds(_guesses(training, clusters), progress),
-        )
+        pairs = training.pairs(unseen)
+        start = training.start(training.seeds(_guesses(training, clusters), progress))
         # A line of questions seeks out the hardest pairs, which would misjudge the number.
         if clusters is None and sample.m < everything.m and not pairs.one_sided:
-            seeds = _recounted(training, seeds, pairs, progress)
-        fit = training.pairs(everything.links).log_likelihood(training.first(seeds))
+            start = _recounted(training, start, pairs, progress)
+        fit = training.pairs(everything.links).log_likelihood(start.coefficients)
         cost = TUNING.cost_of_given_pair * (everything.links.shape[1] - unseen.shape[1])
-        return fit - cost - (training is whole), training, seeds, pairs
+        return fit - cost - (training is whole), training, start, pairs
 
-    _, training, seeds, pairs = max(map(weighed, (whole, bare)), key=lambda start: start[0])
-    return _fit(training, seeds, clusters, pairs)
+    _, training, start, pairs = max(map(weighed, (whole, bare)), key=lambda option: option[0])
+    return _fit(training, start, clusters, pairs)
 
 
-def _recounted(training: Training, usual: list[int], pairs: Pairs, progress: Progress) -> list[int]:
-    """The usual seeds, or those for a number of clusters that suits the pairs better."""
-    r, expected = training.count, training.count + len(usual)
+def _recounted(training: Training, usual: Start, pairs: Pairs, progress: Progress) -> Start:
+    """The usual start, or one with another number of clusters that suits the pairs better.
 
-    def log_odds(seeds: list[int]) -> float:
+    The data's own clusters may cut across the person's. Finer ones do so less, so each start is
+    also tried with its clusters united as the pairs say.
+    """
+
+    def options(parts: Start) -> Iterator[tuple[float, Start]]:
         progress(STEP, 0.0)
-        surprise = TUNING.count_prior * abs(np.log((r + len(seeds)) / expected))
-        return float(pairs.log_likelihood(training.first(seeds)) - surprise)
+        for start in (parts, parts.united(pairs)):
+            surprise = TUNING.count_prior * abs(np.log(start.count / usual.count))
+            # Each union is chosen by the pairs that judge it, so it pays for naming a partner.
+            surprise += (parts.count - start.count) * np.log(parts.count)
+            yield pairs.log_likelihood(start.coefficients) - surprise, start
 
     # With k clusters one pair in k is "same", and it takes about k of those to tell k.
-    most = min(max(2 * expected, int(np.sqrt(len(pairs)))), MOST_CLUSTERS)
+    r, most = training.count, min(max(2 * usual.count, int(np.sqrt(len(pairs)))), MOST_CLUSTERS)
     seeds = training.seeds(max(most - r, 0), progress)
     counts = np.unique(np.geomspace(1, r + len(seeds), 40).round().astype(int))
-    return max([usual, *(seeds[: count - r] for count in counts if count >= r)], key=log_odds)
+    others = (training.start(seeds[: count - r]) for count in counts if count >= r)
+    scored = (option for parts in chain([usual], others) for option in options(parts))
+    return max(scored, key=lambda option: option[0])[1]
 
 
 def _guesses(training: Training, clusters: int | None) -> int | None:

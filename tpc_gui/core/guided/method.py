@@ -11,8 +11,9 @@ from tpc_gui.core.guided import result
 from tpc_gui.core.guided.checkpoints import Checkpoints
 from tpc_gui.core.guided.choices import next_choices
 from tpc_gui.core.guided.questions import next_question
+from tpc_gui.core.guided.reliance import reliance
 from tpc_gui.core.guided.state import State, start
-from tpc_gui.core.method import Method, Oracle
+from tpc_gui.core.method import Method, Oracle, Reliance
 from tpc_gui.core.picks import Choices
 from tpc_gui.core.progress import Progress
 
@@ -46,6 +47,9 @@ class GuidedMethod(Method):
 
     def cluster(self, evidence: Evidence, count: int | None, progress: Progress) -> Clustering:
         return result.cluster(self._state(evidence, progress), count, progress)
+
+    def reliance(self, evidence: Evidence, clustering: Clustering, progress: Progress) -> Reliance:
+        return reliance(self._state(evidence, progress), clustering, self.settings.kernel is None)
 
     def extend(
         self, evidence: Evidence, rows: np.ndarray, labels: np.ndarray, progress: Progress

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit, logit
 
 from tpc_gui.core.evidence import NO_GROUP, ids_of
-from tpc_gui.core.guided.chances import chances, shares
+from tpc_gui.core.guided.chances import chances, confidence, shares
 from tpc_gui.core.guided.extension import Extension
 from tpc_gui.core.guided.grouping import CERTAIN
-from tpc_gui.core.guided.likelihood import STEP, propagate
+from tpc_gui.core.guided.likelihood import STEP, propagate, settled
 from tpc_gui.core.guided.search import honour
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.tuning import TUNING
@@ -43,8 +44,13 @@ def place_loose(
     links = np.hstack([everything.links_beyond(extension.rows), twins])
     error_rate = LEAST_ERROR_RATE if everything.consistent else TUNING.most_error_rate
     log_priors = np.where(forbidden, -CERTAIN, np.log(priors)).astype(np.float32)
-    beliefs = propagate(log_priors, links, error_rate, progress)
+    weights = everything.link_weights[everything.beyond(extension.rows)]
+    rates = expit(np.append(weights, np.ones(twins.shape[1])) * logit(error_rate))
+    rates = rates.clip(min=LEAST_ERROR_RATE)
+    beliefs = propagate(log_priors, links, rates, progress)
     groups = beliefs.argmax(axis=1)
+    if not everything.consistent:
+        groups = settled(log_priors, links, rates, groups)
     if (united := everything.linked(twins)).consistent:
         everything = united
     trespass = forbidden[np.arange(len(groups)), groups].any()
@@ -60,7 +66,7 @@ def place_loose(
         groups = groups if fixed and honoured.max() >= count else honoured
 
     held = np.pad(beliefs, ((0, 0), (0, 1)))[np.arange(len(groups)), np.minimum(groups, count)]
-    chance = extension.calibration.confidence(np.maximum(held, 0.01))
+    chance = confidence(np.maximum(held, 0.01))
     chance[members] = np.where(groups[members] == extension.groups, certainty, chance[members])
     return _tidied(state, extension, groups, beliefs if fixed else None, progress), chance
 

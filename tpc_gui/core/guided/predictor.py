@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from tpc_gui.core.features import Features
-from tpc_gui.core.guided.chances import Calibration, shares
+from tpc_gui.core.guided.chances import confidence, shares
 from tpc_gui.core.guided.kernel import Scorer
 from tpc_gui.core.guided.space import with_neighbours
 from tpc_gui.core.parallel import run_all, slices
@@ -29,7 +29,6 @@ class KnownRows:
 class GuidedPredictor:
     spectrum: Spectrum
     scorer: Scorer
-    calibration: Calibration
     known_rows: KnownRows
     context: np.ndarray | None
     """For a network with columns: what each fitted row passes on to its neighbours."""
@@ -39,21 +38,21 @@ class GuidedPredictor:
         points = with_neighbours(features, self.context)
         on_vectors, known_rows = self.scorer.on_vectors, self.known_rows
         tree = KDTree(known_rows.signatures)
-        labels, confidence = np.empty(features.n, np.intp), np.empty(features.n, np.float32)
+        labels, sure = np.empty(features.n, np.intp), np.empty(features.n, np.float32)
 
         def assign(rows: slice) -> None:
             scores = vectors[rows, : len(on_vectors)] @ on_vectors
             chances = shares(scores + self.scorer.from_points(points[rows]))
             labels[rows] = chances.argmax(axis=1)
-            confidence[rows] = self.calibration.confidence(chances.max(axis=1))
+            sure[rows] = confidence(chances.max(axis=1))
             seen = signatures(self.spectrum, features, rows, vectors[rows])
             distances, matches = tree.query(seen, p=np.inf, distance_upper_bound=ROUNDING)
             found = np.isfinite(distances)
             labels[rows][found] = known_rows.labels[matches[found]]
-            confidence[rows][found] = known_rows.confidence[matches[found]]
+            sure[rows][found] = known_rows.confidence[matches[found]]
 
         run_all(assign, slices(features.n, CHUNK))
-        return labels, confidence
+        return labels, sure
 
 
 def signatures(

@@ -1,6 +1,7 @@
 """Choosing the next pair."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from tpc_gui.core.parallel import one_blas_thread
 @one_blas_thread
 def next_question(state: State) -> Pair | None:
     """The most useful pair that has not been asked, or None if no pair would help."""
-    later = (agenda.doubts, agenda.confused, agenda.neighbours, _fresh, agenda.loose_ends)
+    later = (agenda.doubts, *agenda.COMPARISONS, _fresh, agenda.loose_ends)
     stages = later if state.fit.constraints.m else (_openings,)
     pairs = (pair for stage in stages for pair in stage(state))
     return next((ordered(int(a), int(b)) for a, b in pairs if agenda.is_open(state, a, b)), None)
@@ -22,9 +23,10 @@ def next_question(state: State) -> Pair | None:
 def _fresh(state: State) -> Iterator[Pair]:
     """Rows that no answer mentions, each against its best group."""
     fit = state.fit
-    for place in agenda.fresh(state):
-        for group in np.argsort(-fit.pool_scores[place]):
-            yield from ((fit.pool[place], row) for row in agenda.typical(state, group))
+    border = ((fit.pool[at], np.argsort(-fit.pool_scores[at])) for at in agenda.fresh(state))
+    for row, groups in chain(agenda.probe(state), border):
+        for group in groups:
+            yield from ((row, partner) for partner in agenda.typical(state, group))
 
 
 def _openings(state: State) -> Iterator[Pair]:

@@ -1,11 +1,14 @@
 """From the state to a cluster for every row."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from tpc_gui.core.accuracy.signs import Sample, Signs, read_signs
 from tpc_gui.core.clustering import Clustering, Extended, against
 from tpc_gui.core.evidence import ids_of
-from tpc_gui.core.guided import wording
-from tpc_gui.core.guided.chances import shares
+from tpc_gui.core.guided import chances, wording
+from tpc_gui.core.guided.admission import is_dense
 from tpc_gui.core.guided.counting import merged, split
 from tpc_gui.core.guided.extension import Extension, extend, extend_only
 from tpc_gui.core.guided.grouping import wrong_share
@@ -18,6 +21,9 @@ from tpc_gui.core.guided.views import indicators
 from tpc_gui.core.paper.completion import renumbered
 from tpc_gui.core.parallel import one_blas_thread, run_all, slices
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.core.scores import cross_table
+
+FEW_ANSWERED = 10
 
 
 @one_blas_thread
@@ -71,6 +77,7 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
         open_pairs=open_pairs,
         provisional=extension.provisional,
         column_weights=weights,
+        signs=_signs(state, extension, labels, certainty, clusters is not None and bool(overruled)),
     )
 
 
@@ -86,8 +93,42 @@ def extend_labels(
 
 
 def _predictor(space: Space, extension: Extension, placed: KnownRows) -> GuidedPredictor:
-    scorer, calibration = extension.scorer, extension.calibration
-    return GuidedPredictor(space.spectrum, scorer, calibration, placed, space.context)
+    return GuidedPredictor(space.spectrum, extension.scorer, placed, space.context)
+
+
+def _signs(
+    state: State, extension: Extension, labels: np.ndarray, certainty: np.ndarray, forced: bool
+) -> Signs:
+    sample, everything = state.fit.constraints, state.fit.everything
+    kind: Sample = "asked"
+    if everything.count > 2 * sample.count or (
+        everything.m and not len(extension.regression.groups)
+    ):
+        kind = "loose"
+    elif is_dense(everything):
+        kind = "dense"
+    elif sample.answered < min(sample.examples, FEW_ANSWERED):
+        kind = "tagged"
+    elif not sample.m:
+        kind = "none"
+    evidence = sample.examples if kind == "tagged" else everything.count
+    fit = extension.regression
+    if kind != "loose":  # The few loose pairs in a line of questions are no fair sample.
+        fit = replace(fit, pairs_foretold=0.5)
+    values = read_signs(fit, labels, certainty[everything.examples :], evidence)
+    return Signs(kind, values, state.fit.probes, _unlumped(state, labels) if forced else 1.0)
+
+
+def _unlumped(state: State, labels: np.ndarray) -> float:
+    """The share of rows that can be right, if a fixed number of clusters joins answered groups."""
+    fit = state.fit
+    if (r := len(fit.grouping.sizes)) <= labels.max() + 1:
+        return 1.0
+    shares = np.bincount(fit.pool_scores.argmax(axis=1), minlength=r) / len(fit.pool)
+    into = cross_table(fit.groups, labels[fit.constraints.rows], r, labels.max() + 1).argmax(axis=1)
+    largest = np.zeros(labels.max() + 1)
+    np.maximum.at(largest, into, shares)
+    return float(largest.sum())
 
 
 def _answered_clusters(
@@ -120,9 +161,9 @@ def _score_rows(
     labels, confidence = np.empty(n, np.intp), np.empty(n, np.float32)
 
     def score(rows: slice) -> None:
-        factor[rows] = shares(factor[rows] + scorer.from_points(space.points(rows)))
+        factor[rows] = chances.shares(factor[rows] + scorer.from_points(space.points(rows)))
         labels[rows] = factor[rows].argmax(axis=1)
-        confidence[rows] = extension.calibration.confidence(factor[rows].max(axis=1))
+        confidence[rows] = chances.confidence(factor[rows].max(axis=1))
 
     run_all(score, slices(n, CHUNK), progress, "Extending")
     return factor, labels, confidence

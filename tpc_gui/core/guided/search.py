@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order
 
 from tpc_gui.core.guided.constraints import Constraints
 from tpc_gui.core.guided.grouping import Grouping
@@ -21,6 +23,8 @@ def settle(grouping: Grouping) -> Grouping:
         if groups is None:
             groups = _merge_groups(grouping)
         if groups is None:
+            groups = _split_group(grouping)
+        if groups is None:
             break
         grouping = grouping.regrouped(groups)
     if grouping.constraints.consistent and grouping.constraints.violated(grouping.groups).any():
@@ -31,11 +35,12 @@ def settle(grouping: Grouping) -> Grouping:
 def restart(grouping: Grouping, progress: Progress) -> Grouping:
     """The likelier of these groups and a search from a fresh start.
 
-    Moving one member at a time cannot split a group. Many redundant answers show where to,
+    The search splits a group only at a single tie. Many redundant answers show where else to,
     through the paper's convex completion.
     """
     first, second, sign = grouping.constraints.links
-    completed = complete(grouping.constraints.m, first, second, sign > 0, progress).groups
+    m, weights = grouping.constraints.m, grouping.constraints.link_weights
+    completed = complete(m, first, second, sign > 0, progress, weights).groups
     fresh = _search(grouping.regrouped(completed), progress)
     return min(grouping, fresh, key=_negative_log_likelihood)
 
@@ -52,9 +57,8 @@ def _negative_log_likelihood(grouping: Grouping) -> float:
     """Of the groups, given both the answers and the features."""
     own = grouping.chances[np.arange(grouping.constraints.m), grouping.groups]
     by_features = -np.log(np.where(grouping.lone, 1 / len(grouping.sizes), own)).sum()
-    return float(
-        grouping.answer_weight * grouping.constraints.violated(grouping.groups).sum() + by_features
-    )
+    violated = grouping.constraints.link_weights @ grouping.constraints.violated(grouping.groups)
+    return float(grouping.answer_weight * violated + by_features)
 
 
 def conclude(grouping: Grouping, progress: Progress) -> Grouping:
@@ -157,3 +161,35 @@ def _merge_groups(grouping: Grouping) -> np.ndarray | None:
     if net[a, b] * grouping.answer_weight < TUNING.merge_log_odds:
         return None
     return np.where(groups == b, a, groups)
+
+
+def _split_group(grouping: Grouping) -> np.ndarray | None:
+    """Undo a wrong "same" that ties two groups, which moving one member at a time cannot.
+
+    It lies on the way between the ends of the latest "different" that the groups go against.
+    """
+    constraints, groups = grouping.constraints, grouping.groups
+    first, second, sign = constraints.links
+    inside = groups[first] == groups[second]
+    denied, ties = np.flatnonzero(inside & (sign < 0)), inside & (sign > 0)
+    if not len(denied) or np.count_nonzero(groups[first[denied]] == groups[first[denied[-1]]]) < 2:
+        return None
+    graph = csr_array((np.ones(ties.sum()), (first[ties], second[ties])), (constraints.m,) * 2)
+    order, parents = breadth_first_order(graph, first[denied[-1]], directed=False)
+    way = [second[denied[-1]]]
+    while parents[way[-1]] >= 0:
+        way.append(parents[way[-1]])
+    if len(way) == 1:
+        return None
+    steps = np.full(constraints.m, -1)  # Where each member branches off the way.
+    steps[way] = np.arange(len(way))
+    for member in order[steps[order] < 0]:
+        steps[member] = steps[parents[member]]
+    best, least = None, TUNING.merge_log_odds
+    for step in range(1, len(way)):
+        near, far = (steps >= 0) & (steps < step), steps >= step
+        gain = -(near @ constraints.votes @ far) * grouping.answer_weight
+        kept = constraints.homes[near].any() and constraints.homes[far].any()
+        if gain >= least and min(near.sum(), far.sum()) > 1 and not kept:
+            best, least = np.where(near, len(grouping.sizes), groups), gain
+    return best

@@ -16,6 +16,7 @@ from tpc_gui.core.spectrum.compute import Spectrum
 POOL = 1500
 REFERENCE = 1000
 SPARE_INDUCING = 100
+PROBES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,14 @@ class Space:
     uses_points: bool
     """Whether kernels on the columns may join the spectrum."""
     seed: int
+
+    @classmethod
+    def of(
+        cls, features: Features, spectrum: Spectrum, learn_kernel: bool, s: int | None, seed: int
+    ) -> "Space":
+        uses_points = learn_kernel and s is None and features.points is not None
+        count = len(spectrum.values)
+        return cls(features, spectrum, min(s or count, count), uses_points, seed)
 
     def points(self, rows: np.ndarray | slice) -> np.ndarray:
         return self._points[rows]
@@ -65,6 +74,11 @@ class Space:
     def reference(self) -> Inputs:
         """Rows on which the kernels are centred and scaled."""
         return self.at(self._draw(REFERENCE, 0))
+
+    @cached_property
+    def probes(self) -> np.ndarray:
+        """Rows in random order. No pool is drawn after a single answer, so these are their own."""
+        return self._draw(PROBES, 1)
 
     @cached_property
     def views(self) -> dict[str, View]:

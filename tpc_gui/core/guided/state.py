@@ -10,6 +10,7 @@ import numpy as np
 
 from tpc_gui.core.evidence import NO_GROUP, Event, Evidence, Placements
 from tpc_gui.core.features import Features
+from tpc_gui.core.guided import probes
 from tpc_gui.core.guided.admission import admitted
 from tpc_gui.core.guided.constraints import Constraints
 from tpc_gui.core.guided.grouping import Grouping, assumed_error_rate
@@ -42,6 +43,8 @@ class Fit:
     """The number of answers at which the kernel is learned again."""
     taken: int = 0
     """The number of events that it has taken in."""
+    probes: tuple[bool, ...] = ()
+    """For each row that was drawn at random, whether it was in the group that was foretold."""
 
     @property
     def constraints(self) -> Constraints:
@@ -102,9 +105,7 @@ def start(
 ) -> State:
     """The state before any answer. With a kernel or an s of the user's, only those are used."""
     progress("Preparing the questions", 0.0)
-    uses_points = learn_kernel and s is None and features.points is not None
-    count = len(spectrum.values)
-    space = Space(features, spectrum, min(s or count, count), uses_points, seed)
+    space = Space.of(features, spectrum, learn_kernel, s, seed)
     nobody = np.empty(0, np.intp)
     pool = space.pool(0)
     basis, ridge = space.regression(first_blend(space), space.at(nobody), pool, INDUCING)
@@ -148,7 +149,8 @@ def _batch_size(fit: Fit) -> int:
 def _advance(space: Space, fit: Fit, answers: Sequence[Reply]) -> Fit:
     old, everything = fit.constraints, fit.everything.extended(answers)
     constraints = everything.among(admitted(old, everything, fit.everything.count))
-    fit = replace(fit, everything=everything, taken=fit.taken + len(answers))
+    probed = (*fit.probes, *probes.found(space, fit.basis, fit.grouping, fit.everything, answers))
+    fit = replace(fit, everything=everything, taken=fit.taken + len(answers), probes=probed)
     if (constraints.m, constraints.said.size) == (old.m, old.said.size):
         return replace(fit, grouping=replace(fit.grouping, constraints=constraints))
     groups, ridge, newcomers = fit.groups, fit.ridge, constraints.rows[old.m :]
@@ -191,4 +193,5 @@ def _refit(space: Space, fit: Fit, progress: Progress) -> Fit:
     grouping = settle(replace(fit.grouping, ridge=ridge))
     if fit.constraints.redundant and not fit.constraints.consistent:
         grouping = restart(grouping, progress)
-    return Fit(basis, pool, grouping, fit.everything, int(count * TUNING.refit_growth), fit.taken)
+    next_refit = int(count * TUNING.refit_growth)
+    return replace(fit, basis=basis, pool=pool, grouping=grouping, next_refit=next_refit)

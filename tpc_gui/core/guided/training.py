@@ -21,6 +21,26 @@ MOST_PAIRS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
+class Start:
+    """Â for the groups, and then for the provisional clusters."""
+
+    coefficients: np.ndarray
+    seeds: list[int]
+    """A row of the pool for each provisional cluster."""
+
+    @property
+    def count(self) -> int:
+        return self.coefficients.shape[1]
+
+    def united(self, pairs: Pairs) -> "Start":
+        """Â is linear in its targets, so the column of a union is the sum of its parts'."""
+        groups = self.count - len(self.seeds)
+        leaders, unions = np.unique(pairs.leaders(self.coefficients, groups), return_inverse=True)
+        seeds = [self.seeds[leader - groups] for leader in leaders[groups:]]
+        return Start(self.coefficients @ indicators(unions), seeds)
+
+
+@dataclass(frozen=True, eq=False)
 class Training:
     """Rows of known groups, and a pool that stands for all the others."""
 
@@ -68,22 +88,21 @@ class Training:
         groups = np.append(self.groups, -1)[everything.numbers_among(self.rows)[members]]
         return Pairs(np.vstack([ends.reshape(2, -1), links[2]]), features, groups)
 
-    def first(self, seeds: list[int]) -> np.ndarray:
-        """Â for the groups and for a provisional cluster around each seed."""
+    def start(self, seeds: list[int]) -> Start:
         if not seeds:
-            return self.ridge.coefficients(self.targets)
+            return Start(self.ridge.coefficients(self.targets), seeds)
         guesses = gather(self.ridge, self.targets, seeds)
-        return self._fitted(indicators(guesses, self.count + len(seeds)))
+        return Start(self._fitted(indicators(guesses, self.count + len(seeds))), seeds)
 
-    def trained(self, seeds: list[int], pairs: Pairs | None) -> np.ndarray:
-        """The same, after the pool has taken its own scores for targets a few times.
+    def trained(self, start: Start, pairs: Pairs | None) -> np.ndarray:
+        """Â, after the pool has taken its own scores for targets a few times.
 
         That moves the borders to where rows are scarce. The pool leans away from clusters that are
         large already, since least squares favours them.
         """
-        coefficients = self.first(seeds)
+        coefficients = start.coefficients
         # Provisional clusters were gathered on the pool already.
-        for _ in range(ROUNDS if pairs or not seeds else 0):
+        for _ in range(ROUNDS if pairs or not start.seeds else 0):
             scores = TUNING.pool_sharpness * self.ridge.pool @ coefficients
             log_sizes = np.log(softmax(scores, axis=1).mean(axis=0) + 1e-3)
             coefficients = self._fitted(softmax(scores - TUNING.balance * log_sizes, axis=1))

@@ -14,6 +14,8 @@ class Tuning:
     """...or this many for each unit of log r, if that is more."""
     chance_floor: float = 0.05
     """The chance that the features say nothing of a row's group."""
+    share_weight: float = 0.4
+    """A row's log-odds of being rightly placed, per unit of those of its largest share."""
 
     # The kernel.
     intercept: float = 0.3
@@ -104,6 +106,15 @@ class Tuning:
     spot_check_rate: float = 0.04
     spot_checks_per_slip: float = 3
     """So many surprises are asked again for each reply, and for each one that was overruled."""
+    calm_rows: float = 8
+    """After so many fresh rows with no surprise, groups that were parted long ago meet again."""
+    members_before_probes: float = 4
+    first_probe: float = 20
+    """Rows are drawn at random once there are so many members to a group, and in all..."""
+    probe_rate: float = 0.15
+    """...and then this share of the further rows are, if all are where they were foretold."""
+    probe_skill: float = 0.4
+    """Probing goes on while they are foretold less than this far from chance to perfection."""
     junk_weight: float = 150
     """How strongly a fresh row is avoided for resembling rows that were turned down."""
     margin_power: float = 6
@@ -136,15 +147,6 @@ class Tuning:
     pool_weight_against_pairs: float = 30
     loose_penalty: float = 0.3
     """These two say how firmly the start holds against the pairs."""
-
-    # Confidence: the coefficients of a logistic model of whether a row is rightly placed.
-    share_weight: float = 0.4
-    agreement_weight: float = 0.5
-    clarity_weight: float = 4.2
-    count_weight: float = 0.4
-    confidence_offset: float = 4.05
-    single_clarity: float = 0.3
-    """In place of the mean largest share, when there is one cluster."""
 
 
 TUNING = Tuning()

@@ -21,7 +21,12 @@ class Completion:
 
 
 def complete(
-    m: int, first: np.ndarray, second: np.ndarray, same: np.ndarray, progress: Progress = silent
+    m: int,
+    first: np.ndarray,
+    second: np.ndarray,
+    same: np.ndarray,
+    progress: Progress = silent,
+    weights: np.ndarray | float = 1.0,
 ) -> Completion:
     """Complete Ẑ from the answers `same[k]` on the sampled rows `first[k]` and `second[k]`.
 
@@ -40,7 +45,7 @@ def complete(
 
     # Zeroing X between two chains breaks no answer and cannot raise ‖X‖_*, so the problem falls
     # apart by chain, and only a chain with a "different" inside it needs the solver.
-    votes = tally(m, first, second, same)
+    votes = tally(m, first, second, same, weights)
     groups = chains.astype(np.intp)
     for chain in torn:
         rows = np.flatnonzero(chains == chain)
@@ -48,9 +53,15 @@ def complete(
     return Completion(renumbered(groups), consistent=False, determined=False)
 
 
-def tally(m: int, first: np.ndarray, second: np.ndarray, same: np.ndarray) -> sparse.csr_array:
+def tally(
+    m: int,
+    first: np.ndarray,
+    second: np.ndarray,
+    same: np.ndarray,
+    weights: np.ndarray | float = 1.0,
+) -> sparse.csr_array:
     """For each pair of distinct rows, its "same" answers less its "different" ones."""
-    signs = np.where(same, 1.0, -1.0) * (first != second)
+    signs = np.where(same, weights, -weights) * (first != second)
     votes = sparse.csr_array((signs, (first, second)), shape=(m, m))
     return votes + votes.T
 

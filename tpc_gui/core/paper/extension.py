@@ -71,16 +71,24 @@ def fit(sampled: np.ndarray, gram: np.ndarray, targets: np.ndarray) -> Fit:
 
 def choose_s(sampled: np.ndarray, gram: np.ndarray, targets: np.ndarray, progress: Progress) -> int:
     """The s that best predicts each sampled row's group from the others."""
-    m, groups = targets.shape
-    most = min(len(gram), max(groups, m // 2))
-    least = min(groups, most)
-    candidates = np.unique(np.geomspace(least, most, 20).round().astype(int))
+    candidates = candidates_for_s(targets, len(gram))
     losses = []
     for done, s in enumerate(candidates):
         progress("Choosing s", done / len(candidates))
         held_out = fit(sampled[:, :s], gram[:s, :s], targets).held_out
-        losses.append(((held_out.clip(0, 1) - targets) ** 2).sum())
+        losses.append(squared_errors(held_out, targets).sum())
     return int(candidates[np.argmin(np.round(losses, 6))])
+
+
+def candidates_for_s(targets: np.ndarray, available: int) -> np.ndarray:
+    m, groups = targets.shape
+    most = min(available, max(groups, m // 2))
+    return np.unique(np.geomspace(min(groups, most), most, 20).round().astype(int))
+
+
+def squared_errors(held_out: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """For each row. Overshooting 0 or 1 is no fault."""
+    return ((held_out.clip(0, 1) - targets) ** 2).sum(axis=1)
 
 
 def margins(scores: np.ndarray) -> np.ndarray:

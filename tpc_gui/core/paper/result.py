@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from tpc_gui.core.accuracy.signs import POOL, Regression, Signs, read_signs
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.clustering import Clustering, Extended, against
 from tpc_gui.core.errors import InputError
@@ -25,6 +26,7 @@ FEWEST_ROWS_PER_CLUSTER = 3
 UNSEEN_ERROR_RATE = 0.01
 """Even answers that agree may hide a slip that no other answer checks."""
 ANSWERS_AT_ONCE = 50_000
+ROUNDING = 1e-5
 KERNEL_WORDS = {
     "graph": "the nearest-neighbour graph",
     "gaussian": "the Gaussian kernel",
@@ -43,6 +45,7 @@ class Answered:
     first: np.ndarray
     second: np.ndarray
     same: np.ndarray
+    weights: np.ndarray
 
     @classmethod
     def of(cls, answers: Sequence[Answer], besides: list[int], progress: Progress) -> "Answered":
@@ -59,7 +62,8 @@ class Answered:
         sample = np.empty(places.max(initial=-1) + 1, dtype=np.intp)
         sample[places] = rows
         first, second = places[: 2 * len(table)].reshape(-1, 2).T
-        return cls(sample, first, second, table[:, 2] == 1)
+        weights = np.fromiter((x.weight for x in answers if x.same is not None), float)
+        return cls(sample, first, second, table[:, 2] == 1, weights)
 
     def broken_by(self, groups: np.ndarray) -> np.ndarray:
         return (groups[self.first] == groups[self.second]) != self.same
@@ -83,7 +87,9 @@ def cluster(
     answered = Answered.of(evidence.pairs, evidence.placements.examples, progress)
     progress("Completing the answers", 0.0)
     m = len(answered.sample)
-    completion = complete(m, answered.first, answered.second, answered.same, progress)
+    completion = complete(
+        m, answered.first, answered.second, answered.same, progress, answered.weights
+    )
     broken = answered.broken_by(completion.groups)
     error_rate = float(broken.mean()) if len(broken) else 0.0
     kept = sum(bool(group.rows) for group in evidence.placements.groups)
@@ -94,7 +100,7 @@ def cluster(
     stand_ins = _stand_ins(features, spectrum, answered, clusters, evidence.placements.aside)
     rows = np.concatenate([answered.sample, stand_ins])
     vectors, twins = spectrum.at(features, rows).astype(float), features.twins[rows]
-    votes = tally(len(rows), answered.first, answered.second, answered.same)
+    votes = tally(len(rows), answered.first, answered.second, answered.same, answered.weights)
     ties = grouping.Ties(votes, grouping.directions_of(spectrum, vectors), twins, error_rate)
     groups = np.concatenate([completion.groups, np.arange(m, len(rows))])
     labels, split = grouping.clusters_of(groups, ties, clusters, progress)
@@ -114,6 +120,17 @@ def cluster(
     _impose(all_labels, labels, rows, features.twins)
     _impose(confidence, sure, rows, features.twins)
     ids = ids_of(labels, homes, factor.shape[1])
+    pool = spectrum.landmarks[np.random.default_rng(0).permutation(len(spectrum.landmarks))[:POOL]]
+    sampled = vectors[:, :s]
+    regression = Regression(
+        sampled,
+        np.full(len(rows), ROUNDING * np.square(sampled).sum() / len(rows) + 1e-300),
+        labels,
+        left_out=fit.held_out,
+        tested=np.arange(len(rows)) < m,
+        pool=spectrum.at(features, pool)[:, :s],
+        pool_scores=factor[pool],
+    )
     overruled, open_pairs = against(evidence, all_labels, ids)
     return Clustering(
         labels=all_labels,
@@ -129,6 +146,10 @@ def cluster(
         error_rate=error_rate,
         open_pairs=open_pairs,
         provisional=bool(split or labels.max() > labels[:m].max(initial=-1)),
+        signs=Signs(
+            "paper" if m else "none",
+            read_signs(regression, all_labels, sure[:m], max(len(evidence.replies), m)),
+        ),
     )
 
 

@@ -8,12 +8,11 @@ import numpy as np
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
+from tpc_gui.core.paper.advice import SampleAdvice, advise_sample
 from tpc_gui.core.paper.grouping import directions_of
-from tpc_gui.core.paper.theory import ROWS_PER_VECTOR
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.spectrum.compute import Spectrum
 
-DEFAULT_ROWS = 150
 DEFAULT_PAIRS = 125_000
 FEWEST_PARTNERS = 40
 """Pairs that each sampled row is in, at least, unless both m and the fraction are set."""
@@ -27,6 +26,8 @@ class Design:
     sample: np.ndarray
     pairs: np.ndarray
     """Σ, as k × 2 row positions, in the order to ask them."""
+    pair_fraction: float
+    advice: SampleAdvice
 
 
 def design(
@@ -38,6 +39,7 @@ def design(
     pair_fraction: float | None,
     budget: int | None,
     seed: int,
+    least_m: int = 0,
 ) -> Design:
     """Draw the sample and Σ. What is None gets a default that suits the rest."""
     available = min(len(spectrum.landmarks), MOST_ROWS)
@@ -51,11 +53,11 @@ def design(
             f"The share of pairs to ask (pair fraction) cannot be {pair_fraction:g}. "
             "Set it above 0 and at most 1."
         )
-    needed = 0 if s is None else ROWS_PER_VECTOR * usable_s(features, spectrum, s)
-    rng = np.random.default_rng([seed, 1])
+    advice = advise_sample(features, spectrum, s if s is None else usable_s(features, spectrum, s))
+    rng = _generator(seed)
     places, distinct = shuffled_landmarks(features, spectrum, rng)
     if m is None:
-        m = min(distinct, MOST_ROWS, _default_m(needed, pair_fraction, budget))
+        m = min(distinct, MOST_ROWS, _default_m(max(advice.m, least_m), pair_fraction, budget))
     if pair_fraction is None:
         pair_fraction = _default_fraction(m, budget)
     places = places[:m]
@@ -65,7 +67,12 @@ def design(
     differ = features.twins[sample[later]] != features.twins[sample[earlier]]
     directions = directions_of(spectrum, spectrum.vectors[places])
     pairs = _nearest_first(later[differ], earlier[differ], directions)
-    return Design(sample, sample[pairs])
+    return Design(sample, sample[pairs], pair_fraction, advice)
+
+
+def sampling_order(features: Features, spectrum: Spectrum, seed: int) -> np.ndarray:
+    """The rows in the order in which they are drawn: every sample is the first m of them."""
+    return spectrum.landmarks[shuffled_landmarks(features, spectrum, _generator(seed))[0]]
 
 
 def unanswered(design: Design, closure: Closure, skip_implied: bool = True) -> Iterator[Pair]:
@@ -101,9 +108,13 @@ def shuffled_landmarks(
     return places[np.argsort(repeated, kind="stable")], len(firsts)
 
 
+def _generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng([seed, 1])
+
+
 def _default_m(needed: int, pair_fraction: float | None, budget: int | None) -> int:
     # A row takes at least one answer, so a budget runs out before its sample does.
-    m = max(DEFAULT_ROWS, needed, (budget or 0) + 1)
+    m = max(needed, (budget or 0) + 1)
     if pair_fraction is None:
         return m
     most = (2 * MOST_PAIRS / pair_fraction) ** 0.5

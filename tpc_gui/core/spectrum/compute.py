@@ -153,7 +153,7 @@ def compute_spectrum(
     features: Features, kernel: Kernel, count: int, seed: int, progress: Progress = silent
 ) -> Spectrum:
     """The top `count` eigenpairs, or as many as there are."""
-    _check(features, kernel, count)
+    check_kernel(features, kernel, count)
     rng = np.random.default_rng(seed)
     data, landmarks = _input(features, kernel), np.arange(features.n)
     if kernel.name != "precomputed" and features.n > LANDMARKS:
@@ -220,7 +220,8 @@ def _solve(
     return kernels.linear(data, kernel.name == "cosine", count, progress)
 
 
-def _check(features: Features, kernel: Kernel, count: int) -> None:
+def check_kernel(features: Features, kernel: Kernel, count: int) -> None:
+    """Refuse what `compute_spectrum` could not do."""
     if kernel.name not in KERNELS:
         raise InputError(f"There is no kernel “{kernel.name}”. Choose from {', '.join(KERNELS)}.")
     if not features.n:
@@ -237,6 +238,7 @@ def _check(features: Features, kernel: Kernel, count: int) -> None:
         raise InputError(
             f"The kernel's width is {kernel.width:g}. Set it from {WIDTHS[0]:g} to {WIDTHS[1]:g}."
         )
+    _input(features, kernel)
 
 
 def _input(features: Features, kernel: Kernel) -> Matrix:

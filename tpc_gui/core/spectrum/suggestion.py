@@ -49,7 +49,7 @@ def suggest(spectrum: Spectrum) -> Suggestion:
     if _is_clean(widths, groups, groups == apart):
         reason = (
             f"A clean gap follows the first {groups} patterns (eigenvectors): "
-            f"{groups} groups, and one pattern for each."
+            f"there may be {groups} groups."
         )
         return Suggestion(groups, groups, reason, gaps)
 
@@ -64,8 +64,7 @@ def suggest(spectrum: Spectrum) -> Suggestion:
         seen = f"The widest gap points to {groups} groups, but it is not clean."
     else:
         seen = "No gap stands out, so the spectrum does not tell the number of groups."
-    reason = f"{seen} {s} patterns (eigenvectors) leave your answers room to decide."
-    return Suggestion(s, groups, reason, gaps)
+    return Suggestion(s, groups, seen, gaps)
 
 
 def _is_clean(widths: np.ndarray, groups: int, apart: bool) -> bool:

@@ -64,9 +64,9 @@ def sample_levels(column: Column, most: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(levels)[:most])
 
 
-def sample_rows(n: int, width: int = 1) -> np.ndarray:
+def sample_rows(n: int, width: int = 1, cells: int = SAMPLE_CELLS) -> np.ndarray:
     """The rows that statistics are taken from: all of them, or a fixed uniform sample."""
-    size = min(SAMPLE_ROWS, max(1000, SAMPLE_CELLS // max(width, 1)))
+    size = min(SAMPLE_ROWS, max(1000, cells // max(width, 1)))
     if n <= size:
         return np.arange(n)
     return np.sort(np.random.default_rng(0).choice(n, size, replace=False))

@@ -21,10 +21,12 @@ from tpc_gui.data.inference.roles import guess_roles
 from tpc_gui.data.kinds.registry import kind_of, read_column, with_embeddings
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
 from tpc_gui.data.source import Source
+from tpc_gui.data.subset import subset
 from tpc_gui.data.wording import count, quote
 
 STEP = "Reading the columns"
 _CELLS_JUDGED = 500
+_LEFT_OUT = "The last row, {}, adds up the others and is left out."
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|somme|suma)\W*", re.I)
 
 
@@ -36,7 +38,7 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
         shorter = [_without_last(cells) for cells in contents.columns]
         contents = replace(contents, columns=shorter)
         columns, understood, notes = read_columns(contents, source, progress)
-        notes.append(f"The last row, {quote(label)}, adds up the others and is left out.")
+        notes.append(_LEFT_OUT.format(quote(label)))
     declared = {columns[j].name: role for j, role in contents.roles.items()}
     columns = _without_margins(columns, contents.headers is not None, notes)
 
@@ -75,7 +77,8 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
     contents = _with_narrow_matrix_as_columns(contents)
     columns, understood, notes = read_columns(contents, source, silent, like, above)
     for column in columns:
-        if column.name in source.types and column.levels is None and column.missing == contents.n:
+        needed = column.name in source.types and source.roles.get(column.name) in (None, "feature")
+        if needed and column.levels is None and column.missing == contents.n:
             text = column.typed(0, contents.n)
             if len(odd := text.filter(~numbers.is_mark(text))):
                 raise InputError(
@@ -92,6 +95,14 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
         vectors=contents.matrix,
         notes=(*contents.notes, *notes),
     )
+
+
+def without_total(rows: Dataset) -> Dataset:
+    """For new rows that are to join a table."""
+    if not (label := _total_label(list(rows.columns))):
+        return rows
+    notes = (*rows.notes, _LEFT_OUT.format(quote(label)))
+    return replace(subset(rows, np.arange(rows.n - 1)), excerpt=None, notes=notes)
 
 
 def _without_margins(columns: list[Column], named: bool, notes: list[str]) -> list[Column]:

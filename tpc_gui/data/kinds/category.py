@@ -1,6 +1,7 @@
 """Categories: any two levels are equally far apart, however many there are."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,11 +15,14 @@ from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import Fitted, Reader, levels_of
 from tpc_gui.data.inference import words
 from tpc_gui.data.inference.columns import RawColumn
+from tpc_gui.data.kinds.aspects import TERM_LENGTH, Level
 from tpc_gui.data.kinds.kind import ColumnKind
-from tpc_gui.data.kinds.traits import GroupSample, Trait, commoner
-from tpc_gui.data.wording import listing, quote
+from tpc_gui.data.kinds.traits import Aspect, GroupSample
+from tpc_gui.data.wording import listing, quote, shortened
 
 MOST_DIMENSIONS = 32
+FEW_COLUMNS = 12
+_VAGUE = re.compile(r".{0,3}|[\W\d]*|true|false|none|other|unknown|high|medium", re.I)
 
 
 class Category(ColumnKind):
@@ -34,21 +38,16 @@ class Category(ColumnKind):
     def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
         return [_fit(dataset, column, progress) for column in self.features(dataset)]
 
-    def traits(
+    def aspect(
         self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
-    ) -> Iterator[Trait]:
+    ) -> Aspect | None:
         codes = column.values[sample.rows]
         known = np.flatnonzero(codes >= 0)
-        shape = len(codes), int(codes.max()) + 1
-        present = sparse.csr_array((np.ones(len(known)), (known, codes[known])), shape=shape)
-
-        def phrase(code: int, inside: float, outside: float) -> str:
-            (level,) = column.cells(sample.rows[codes == code][:1])
-            return f"{quote(column.name)} is {level.strip()}: {inside:.0%} against {outside:.0%}"
-
-        for cluster, levels, inside, outside, scores in commoner(present, sample):
-            if scores[0] >= sample.least_score[cluster]:
-                yield Trait(cluster, scores[0], partial(phrase, levels[0], inside[0], outside[0]))
+        _, first, marks = np.unique(codes[known], return_index=True, return_inverse=True)
+        present = sparse.csr_array((np.ones(len(known)), (known, marks)), (len(codes), len(first)))
+        levels = [cell.strip() for cell in column.cells(sample.rows[known[first]])]
+        term = partial(_term, column.name, len(dataset.columns) <= FEW_COLUMNS)
+        return Level(sample, present, column.name, levels.__getitem__, term)
 
 
 CATEGORY = Category()
@@ -70,6 +69,13 @@ class Levels:
         found = pc.index_in(levels_of(column), pa.array(self.levels, pa.large_string()))
         known = np.append(found.fill_null(-1).to_numpy(), -1)
         return lambda rows: self.places[known[column.values[rows]]]
+
+
+def _term(column: str, few_columns: bool, level: str) -> str:
+    """A level such as "Biscoe" speaks for itself, unlike "yes", or "white" among many columns."""
+    alone = few_columns and not _VAGUE.fullmatch(level)
+    parts = [level] if alone else [column, level]
+    return ": ".join(shortened(part, TERM_LENGTH) for part in parts)
 
 
 def _fit(dataset: Dataset, column: Column, progress: Progress) -> Fitted | None:

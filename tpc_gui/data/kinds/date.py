@@ -1,9 +1,10 @@
 """Dates and times, as seconds since 1970."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+import re
+from collections.abc import Callable
 
 import numpy as np
+import pyarrow as pa
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.cells import as_text
@@ -12,9 +13,11 @@ from tpc_gui.data.encoding.blocks import Fitted
 from tpc_gui.data.encoding.scaling import fit_measured
 from tpc_gui.data.inference import dates
 from tpc_gui.data.inference.columns import Parser, RawColumn
+from tpc_gui.data.kinds.aspects import Amount
 from tpc_gui.data.kinds.kind import ColumnKind
 from tpc_gui.data.kinds.number import number_parser
-from tpc_gui.data.kinds.traits import GroupSample, Trait, of_numbers
+from tpc_gui.data.kinds.traits import Aspect, GroupSample
+from tpc_gui.data.source import Source
 from tpc_gui.data.wording import quote
 
 
@@ -32,11 +35,22 @@ class Date(ColumnKind):
         how = "Dates count as points in time, each column scaled to the same spread."
         return [fit_measured(dataset, self.features(dataset), how, notes, progress)]
 
-    def traits(
+    def aspect(
         self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
-    ) -> Iterator[Trait]:
-        phrase = partial(_date_phrase, f"{quote(column.name)} is")
-        return of_numbers(column.values[sample.rows], phrase, sample)
+    ) -> Aspect | None:
+        values, subject = column.values[sample.rows], f"{quote(column.name)} is"
+        return Amount(sample, values, column.name, subject, True, ("late", "early"), _moments)
+
+    def span(self, text: str, source: Source) -> tuple[float, float] | None:
+        """A year, a month or a day stands for all its moments."""
+        period = re.fullmatch(r"\d{4}(-\d\d?)?", text, re.ASCII)
+        first_day = text + "-01" * (2 - text.count("-")) if period else text
+        (start,) = dates.parse(pa.array([first_day]), source.day_first is not False).tolist()
+        if not np.isfinite(start):
+            return None
+        unit = ("M" if period[1] else "Y") if period else "s" if ":" in text else "D"
+        following = np.datetime64(int(start), "s").astype(f"datetime64[{unit}]") + 1
+        return start, following.astype("datetime64[s]").astype(float) - 1e-3
 
     def label(self, value: float) -> str:
         return str(np.datetime64(int(value), "s"))[:10]
@@ -74,8 +88,8 @@ def _has_year(cell: str) -> bool:
     return dates.looks_like_date(cell) or dates.looks_like_date(cell + "-01")
 
 
-def _date_phrase(subject: str, inside: float, outside: float) -> str:
+def _moments(inside: float, outside: float) -> tuple[str, str]:
     unit = "D" if abs(inside - outside) > 2 * 86_400 else "s"
     times = np.array([inside, outside]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
     here, there = (str(time).replace("T", " ") for time in times)
-    return f"{subject} {'late' if inside > outside else 'early'}: {here} against {there}"
+    return here, there

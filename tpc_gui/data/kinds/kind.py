@@ -12,8 +12,8 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import Fitted
 from tpc_gui.data.inference.columns import RawColumn
-from tpc_gui.data.kinds.traits import DESCRIBING, GroupSample, Trait
-from tpc_gui.data.source import Role
+from tpc_gui.data.kinds.traits import DESCRIBING, Aspect, GroupSample, Trait
+from tpc_gui.data.source import Role, Source
 
 LISTED = 12
 
@@ -28,11 +28,18 @@ class Kind(ABC):
     def is_in(self, dataset: Dataset) -> bool:
         """Whether the dataset has such items to show."""
 
+    def aspects(
+        self, dataset: Dataset, sample: GroupSample, progress: Progress
+    ) -> Iterator[Aspect]:
+        """What the groups may differ in."""
+        yield from ()
+
     def describe(
         self, dataset: Dataset, sample: GroupSample, progress: Progress
     ) -> Iterator[Trait]:
         """What sets each group apart."""
-        yield from ()
+        for aspect in self.aspects(dataset, sample, progress):
+            yield from aspect.traits()
 
     def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[Any]:
         """The row's items, for a person to judge. `size` is in pixels."""
@@ -58,22 +65,30 @@ class ColumnKind(Kind):
     def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
         """Blocks of coordinates for its feature columns; None where nothing tells rows apart."""
 
-    def traits(
+    def aspect(
         self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
-    ) -> Iterator[Trait]:
-        """`describe` for one column."""
-        yield from ()
+    ) -> Aspect | None:
+        """`aspects` for one column."""
+        return None
 
-    def describe(
+    def aspects(
         self, dataset: Dataset, sample: GroupSample, progress: Progress
-    ) -> Iterator[Trait]:
+    ) -> Iterator[Aspect]:
         pixels = set(dataset.pixel_columns if dataset.picture_shape else ())
-        for position, column in enumerate(dataset.features):
-            if column.type == self.name and column.name not in pixels:
-                tick = partial(progress, DESCRIBING, position / len(dataset.features))
+        # With vectors of the user's own, the texts are no features, yet say the most.
+        shown = self.rich and dataset.vectors is not None
+        roles = self.shown_roles if shown else ("feature",)
+        for position, column in enumerate(dataset.columns):
+            if column.type == self.name and column.role in roles and column.name not in pixels:
+                tick = partial(progress, DESCRIBING, position / len(dataset.columns))
                 tick()
-                for trait in self.traits(dataset, column, sample, tick):
-                    yield trait._replace(position=position)
+                if aspect := self.aspect(dataset, column, sample, tick):
+                    aspect.position = position
+                    yield aspect
+
+    def span(self, text: str, source: Source) -> tuple[float, float] | None:
+        """The least and the greatest measurement that a typed value stands for, if it is one."""
+        return None
 
     def label(self, value: float) -> str:
         """A measurement as a legend shows it."""

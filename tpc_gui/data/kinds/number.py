@@ -1,7 +1,7 @@
 """Numbers: measurements, counts and durations."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+import re
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +13,13 @@ from tpc_gui.data.encoding.blocks import Fitted
 from tpc_gui.data.encoding.scaling import fit_measured
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.inference.columns import Parser, RawColumn
+from tpc_gui.data.kinds.aspects import Amount
 from tpc_gui.data.kinds.kind import ColumnKind
-from tpc_gui.data.kinds.traits import GroupSample, Trait, number_phrase, of_numbers
+from tpc_gui.data.kinds.traits import Aspect, GroupSample
+from tpc_gui.data.source import Source
 from tpc_gui.data.wording import quote
+
+_NAMELESS = re.compile(r"(Column )?\d+")
 
 
 class Number(ColumnKind):
@@ -35,11 +39,15 @@ class Number(ColumnKind):
         shared = "The number columns have similar ranges, so they keep one common scale."
         return [fit_measured(dataset, self.features(dataset), apart, notes, progress, shared)]
 
-    def traits(
+    def aspect(
         self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
-    ) -> Iterator[Trait]:
-        phrase = partial(number_phrase, f"{quote(column.name)} is")
-        return of_numbers(column.values[sample.rows], phrase, sample)
+    ) -> Aspect | None:
+        values, subject = column.values[sample.rows], f"{quote(column.name)} is"
+        return Amount(sample, values, column.name, subject, not _NAMELESS.fullmatch(column.name))
+
+    def span(self, text: str, source: Source) -> tuple[float, float] | None:
+        (value,) = numbers.parse(pa.array([text]), source.decimal or ".").tolist()
+        return (value, value) if np.isfinite(value) else None
 
 
 NUMBER = Number()

@@ -1,14 +1,14 @@
 """Rows whose numbers are the pixels of a small picture. They are encoded as any numbers are."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.kinds.aspects import Amount
 from tpc_gui.data.kinds.kind import RowKind
-from tpc_gui.data.kinds.traits import DESCRIBING, GroupSample, Trait, number_phrase, of_numbers
+from tpc_gui.data.kinds.traits import DESCRIBING, Aspect, GroupSample
 
 REGIONS = (
     *("top left", "top", "top right"),
@@ -24,9 +24,9 @@ class Pixels(RowKind):
     def is_in(self, dataset: Dataset) -> bool:
         return dataset.picture_shape is not None
 
-    def describe(
+    def aspects(
         self, dataset: Dataset, sample: GroupSample, progress: Progress
-    ) -> Iterator[Trait]:
+    ) -> Iterator[Aspect]:
         """A single pixel means nothing to a reader, so the picture is taken in nine regions."""
         if dataset.picture_shape is None:
             return
@@ -44,9 +44,8 @@ class Pixels(RowKind):
             else:
                 levels.append(dataset.vectors[rows] @ regions)
         for region, values in zip(REGIONS, np.concatenate(levels).T, strict=True):
-            yield from of_numbers(
-                values, partial(number_phrase, f"pixels at the {region} are"), sample
-            )
+            name = f"pixels at the {region}"
+            yield Amount(sample, values, name, f"{name} are")
 
     def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[np.ndarray]:
         yield dataset.pixels(row)

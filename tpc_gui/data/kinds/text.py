@@ -7,6 +7,7 @@ import re
 import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -29,9 +30,11 @@ from tpc_gui.data.encoding.projection import Projection, fit_projection
 from tpc_gui.data.encoding.sentence_model import SentenceModel
 from tpc_gui.data.inference.columns import RawColumn
 from tpc_gui.data.inference.words import spread
+from tpc_gui.data.kinds.aspects import Vocabulary
 from tpc_gui.data.kinds.image import name_pictures
 from tpc_gui.data.kinds.kind import ColumnKind
-from tpc_gui.data.kinds.traits import GroupSample, Trait, of_terms
+from tpc_gui.data.kinds.traits import Aspect, GroupSample
+from tpc_gui.data.kinds.vocabulary import words_in
 from tpc_gui.data.wording import quote
 
 STEP = "Reading the texts"
@@ -42,7 +45,6 @@ SAMPLE_TEXTS = 20_000
 EMBEDDING_COMPONENTS = 100
 # Not \w+, which would cut Hindi and Thai words at each vowel sign.
 WORD = rf"[^\s{re.escape(string.punctuation)}]+|\S"
-DESCRIBED_CHARACTERS = 1_000
 _TEXT_HEADER = re.compile(
     r"text|message|comment|description|review|title|sentence|abstract|body|query|question", re.I
 )
@@ -60,26 +62,16 @@ class Text(ColumnKind):
     def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
         return [_fit(dataset, column, notes, progress) for column in self.features(dataset)]
 
-    def traits(
+    def aspect(
         self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
-    ) -> Iterator[Trait]:
-        from sklearn.feature_extraction.text import CountVectorizer
-
-        def texts() -> Iterator[str]:
-            assert column.levels is not None
-            for codes in np.array_split(column.values[sample.rows], len(sample.rows) // 200 + 1):
-                tick()
-                some = column.levels.take(pc.if_else(codes >= 0, codes, None)).fill_null("")
-                yield from pc.utf8_slice_codeunits(some, 0, DESCRIBED_CHARACTERS).to_pylist()
-
-        counter = CountVectorizer(binary=True, stop_words="english")
-        try:
-            present = sparse.csr_array(counter.fit_transform(texts()))
-        except ValueError:  # The texts hold no word.
-            return
+    ) -> Aspect | None:
+        codes, places = np.unique(column.values[sample.rows], return_inverse=True)
+        assert column.levels is not None
+        texts = column.levels.take(pa.array(codes, mask=codes < 0)).fill_null("")
+        present, words = words_in(texts, tick)
         several = len(self.features(dataset)) > 1
         title = f"telling words in {quote(column.name)}" if several else "telling words"
-        yield from of_terms(title, present, counter.get_feature_names_out().__getitem__, sample)
+        return Vocabulary(sample, present[places], column.name, lambda x: words[x].as_py(), title)
 
     def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[str]:
         columns = self.shown(dataset)
@@ -108,6 +100,11 @@ class Words:
             places[rows] = self.reduction.apply(_count(batch))
         return by_level(column, places)
 
+    def place(self, phrase: str, progress: Progress) -> np.ndarray | None:
+        """None if it has nothing in common with the texts."""
+        weighted = self.reduction.weighting.apply(_count([phrase]))
+        return self.reduction.projection.apply(weighted)[0] if weighted.nnz else None
+
 
 @dataclass(frozen=True, eq=False)
 class Sentences:
@@ -120,12 +117,7 @@ class Sentences:
         return (self.name,) * self.projection.width
 
     def reader(self, dataset: Dataset, progress: Progress) -> Reader:
-        column, model = dataset.column(self.name), SentenceModel(self.model)
-        if model.width != len(self.projection.axes):
-            raise InputError(
-                f"{self.model} is no longer the model that the clusters were learned with. Put "
-                "that one back, or open the project and let it learn again."
-            )
+        column, model = dataset.column(self.name), self._checked(SentenceModel(self.model))
         texts = levels_of(column)
         places = np.zeros((len(texts) + 1, len(self.origins)), np.float32)
         for rows, batch in _batches(texts, progress):
@@ -133,6 +125,22 @@ class Sentences:
                 model.embed(batch, within(progress, rows, len(texts), STEP))
             )
         return by_level(column, places)
+
+    def place(self, phrase: str, progress: Progress) -> np.ndarray | None:
+        return self.projection.apply(self._checked(_at_hand(self.model)).embed([phrase], progress))[
+            0
+        ]
+
+    def _checked(self, model: SentenceModel) -> SentenceModel:
+        if model.width != len(self.projection.axes):
+            raise InputError(
+                f"{self.model} is no longer the model that the clusters were learned with. Put "
+                "that one back, or open the project and let it learn again."
+            )
+        return model
+
+
+_at_hand = lru_cache(maxsize=1)(SentenceModel)  # One phrase is soon followed by another.
 
 
 def _is_text(column: Column) -> bool:

@@ -1,20 +1,21 @@
 """Scores for what sets a group apart from the other rows.
 
 Numbers, categories and words are scored on one scale, so that they can be ranked together: the
-gap between the cluster's mean and the others', over the root of their summed variances.
+gap between the cluster's mean and the others', over the root of their summed variances. Each
+variance is padded a little, or a tiny gap between two constants would outrank everything.
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 DESCRIBING = "Describing the clusters"
-WORDS = 6
+STANDARD_ERRORS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,71 +35,60 @@ class GroupSample:
         return np.maximum(0.3, 2 / np.sqrt(self.counts.clip(min=1)))
 
 
+class Term(NamedTuple):
+    """A piece of a suggested name, such as "atm" or "high body_mass_g"."""
+
+    text: str
+    score: float
+
+
 class Trait(NamedTuple):
     cluster: int
     score: float
     words: Callable[[], str]
     """Called only for the few traits that are shown."""
+    terms: Callable[[], list[Term]] | None = None
+    """None if it would mean nothing in a name."""
     position: int = -1
     """Of its column. Among equal scores the earlier column wins."""
 
 
-def of_numbers(
-    values: np.ndarray, phrase: Callable[[float, float], str], sample: GroupSample
-) -> Iterator[Trait]:
-    known = np.isfinite(values)
-    values, labels = values[known].astype(float), sample.labels[known]
-    if not len(values) or not (span := np.ptp(values)):
-        return
-    origin = values.min()
-    values = (values - origin) / span
-    moments = [np.bincount(labels, values**power, len(sample.weights)) for power in range(3)]
-    inside = np.array(moments) * sample.weights
-    both = np.stack([inside, inside.sum(axis=1, keepdims=True) - inside], axis=1)
-    with np.errstate(invalid="ignore", divide="ignore"):  # A side with no value scores NaN.
-        means, squares = both[1:] / both[0]
-        variance = (squares - means**2).sum(axis=0) + 0.2 * values.var()
-        scores = np.abs(means[0] - means[1]) / np.sqrt(variance)
-    for cluster in np.flatnonzero(scores >= sample.least_score).tolist():
-        yield Trait(cluster, scores[cluster], partial(phrase, *(origin + span * means[:, cluster])))
+class Difference(NamedTuple):
+    """One word, level or column, in a group and in the rows that it is compared with."""
+
+    column: str
+    what: str
+    """The word or level, or else a description such as "mean"."""
+    here: float
+    there: float
+    score: float
+    """Above 0 if it is raised here."""
+    figures: tuple[str, str]
+    """`here` and `there` for a reader."""
+    sort: Literal["word", "level", "other"] = "other"
 
 
-def of_terms(
-    title: str, present: sparse.csr_array, name: Callable[[int], str], sample: GroupSample
-) -> Iterator[Trait]:
-    def phrase(terms: np.ndarray) -> str:
-        return f"{title}: {', '.join(map(name, terms))}"
+class Aspect(ABC):
+    """Something that every row of a sample has: a number, a level or a set of words."""
 
-    for cluster, terms, inside, outside, scores in commoner(present, sample):
-        count = sample.counts[cluster]
-        telling = (inside >= 2 * outside) & (inside * count > min(count, 2) - 0.5)
-        if telling.any():
-            shown = np.flatnonzero(telling)[:WORDS]
-            yield Trait(cluster, math.hypot(*scores[shown]), partial(phrase, terms[shown]))
+    position = -1
 
+    @abstractmethod
+    def traits(self) -> Iterator[Trait]:
+        """For each cluster that it sets well apart from the other rows."""
 
-def commoner(
-    present: sparse.csr_array, sample: GroupSample
-) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
-    """Each cluster's marks, best first, with their shares inside and outside, and their scores."""
-    weights, count = sample.weights[sample.labels], len(sample.labels)
-    totals = sparse.csr_array((weights, (sample.labels, np.arange(count)))) @ present
-    overall, sizes = totals.sum(axis=0), sample.weights * sample.counts
-    for cluster in np.flatnonzero(np.diff(totals.indptr)).tolist():
-        part = slice(*totals.indptr[cluster : cluster + 2])
-        marks, here = totals.indices[part], totals.data[part]
-        inside = here / sizes[cluster]
-        outside = (overall[marks] - here).clip(min=0) / (sizes.sum() - sizes[cluster])
-        scores = (inside - outside) / np.sqrt(
-            inside * (1 - inside) + outside * (1 - outside) + 0.05
-        )
-        order = np.lexsort((marks, -scores))
-        yield cluster, marks[order], inside[order], outside[order], scores[order]
+    @abstractmethod
+    def differences(self) -> Iterator[Difference]:
+        """Those between the first cluster and the other rows that chance would hardly give."""
 
 
-def number_phrase(subject: str, inside: float, outside: float) -> str:
-    here, there = figures(inside, outside)
-    return f"{subject} {'high' if inside > outside else 'low'}: {here} against {there}"
+def scored(
+    means: np.ndarray, variances: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The scores, and which are beyond chance. Each argument has a line for here, and for there."""
+    gaps = means[0] - means[1]
+    errors = np.sqrt((variances / counts).sum(axis=0))
+    return gaps / np.sqrt(variances.sum(axis=0)), np.abs(gaps) >= STANDARD_ERRORS * errors
 
 
 def figures(a: float, b: float) -> tuple[str, str]:

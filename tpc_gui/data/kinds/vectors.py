@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -16,15 +15,9 @@ from tpc_gui.data.encoding.blocks import CHUNK_CELLS, STEP, Fitted, Reader, RowI
 from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
 from tpc_gui.data.encoding.projection import WIDEST, narrowed
 from tpc_gui.data.encoding.scaling import Scaling, fit_scaling
+from tpc_gui.data.kinds.aspects import Amount, MarkSet
 from tpc_gui.data.kinds.kind import LISTED, RowKind, dense_row
-from tpc_gui.data.kinds.traits import (
-    DESCRIBING,
-    GroupSample,
-    Trait,
-    number_phrase,
-    of_numbers,
-    of_terms,
-)
+from tpc_gui.data.kinds.traits import DESCRIBING, Aspect, GroupSample
 from tpc_gui.data.wording import count
 
 
@@ -72,19 +65,19 @@ class Vectors(RowKind):
         block = DenseVectors(width, kept, Scaling(scaling.centre, spread, scaling.median))
         return narrowed(dataset, [Fitted(block, block.reader(dataset, progress))], notes, progress)
 
-    def describe(
+    def aspects(
         self, dataset: Dataset, sample: GroupSample, progress: Progress
-    ) -> Iterator[Trait]:
+    ) -> Iterator[Aspect]:
         if dataset.vectors is None or dataset.picture_shape:
             return
         if isinstance(dataset.vectors, sparse.csr_array):
             present = dataset.vectors[sample.rows] != 0
-            yield from of_terms("telling features", present, lambda j: f"no. {j + 1}", sample)
+            yield MarkSet(sample, present, "feature", lambda j: f"no. {j + 1}", "telling features")
             return
         for index, values in enumerate(dataset.vectors.T):
             progress(DESCRIBING, index / dataset.vectors.shape[1])
-            phrase = partial(number_phrase, f"feature no. {index + 1} is")
-            yield from of_numbers(values[sample.rows], phrase, sample)
+            name = f"feature no. {index + 1}"
+            yield Amount(sample, values[sample.rows], name, f"{name} is")
 
     def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[str]:
         values = dense_row(dataset.vectors, row)

@@ -21,6 +21,7 @@ TEXT_SUFFIXES = frozenset({".md", ".rst", ".text", ".txt"})
 MAX_FILES = 1_000_000
 MAX_TEXT_BYTES = 5_000_000
 MAX_FOLDER_TEXT_BYTES = 1_000_000_000
+SUBFOLDERS = "The subfolders are taken as the true classes."
 
 
 def read_folder(source: Source, progress: Progress = silent) -> Dataset:
@@ -54,7 +55,7 @@ def read_folder(source: Source, progress: Progress = silent) -> Dataset:
         role: Role = "truth" if len(set(subfolders)) < len(chosen) else "ignored"
         columns.append(_column("folder", "category", role, subfolders))
         if role == "truth" and "folder" not in source.roles:
-            notes.append("The subfolders are taken as the true classes.")
+            notes.append(SUBFOLDERS)
     dataset = Dataset(folder.name, len(chosen), tuple(columns), source, source, notes=tuple(notes))
     for name, role in source.roles.items():
         if any(column.name == name for column in columns):

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tpc_gui.analysis.acts import corrections
 from tpc_gui.analysis.acts.history import History
+from tpc_gui.analysis.keys import spectrum_key
 from tpc_gui.analysis.oracle import simulated_chooser, simulated_oracle
-from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
+from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.errors import InputError
@@ -37,20 +38,20 @@ class Controller(QObject):
     unreadable = Signal(object, str)
     """A Source that could not be read, and why."""
 
-    def __init__(
-        self, jobs: Jobs, pipeline: Pipeline, project: Project, analysis: Analysis, parent: QObject
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, jobs: Jobs, pipeline: Pipeline, project: Project, history: History) -> None:
+        super().__init__()
         self.jobs = jobs
         self.pipeline = pipeline
         self.project = project
-        self.history = History(analysis)
+        self.history = history
         self.results = Results(jobs, pipeline, self.history, self.changed.emit)
         self.selection: np.ndarray | None = None
         """A mask over the rows, shared by every view."""
         self.unsaved: str | None = None
         """Why the last change is not in the project file."""
         self.closed = False
+        self.resting = False
+        """Whether the user is inside a group, whose jobs have the lanes meanwhile."""
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._keep_results)
         self._quiet.start()
@@ -59,6 +60,11 @@ class Controller(QObject):
     @property
     def analysis(self) -> Analysis:
         return self.history.present
+
+    @property
+    def whole(self) -> "Controller":
+        """That of all the rows, even inside a group."""
+        return self
 
     def has_rows_of(self, dataset: Dataset) -> bool:
         """Whether a position in that dataset still names the same row."""
@@ -111,8 +117,10 @@ class Controller(QObject):
     def configure(self, label: str, **settings: object) -> None:
         self.edit(label, lambda analysis: analysis.with_settings(**settings), merge=True)
 
-    def select(self, rows: np.ndarray | None) -> None:
-        """Select rows, given as positions or as a mask."""
+    def select(self, rows: np.ndarray | None, rows_of: Dataset | None = None) -> None:
+        """Select rows, given as positions or as a mask. A view gives the dataset that it shows."""
+        if rows_of and not self.has_rows_of(rows_of):
+            return
         self.selection = None
         if rows is not None:
             mask = np.zeros(self.analysis.dataset.n, bool)
@@ -130,12 +138,21 @@ class Controller(QObject):
             if picks and budget:
                 chooser = simulated_chooser(classes, wrong, seed)
                 return pipeline.pick(analysis, chooser, budget, progress)
-            return pipeline.ask(analysis, simulated_oracle(classes, wrong, seed), budget, progress)
+            asked = analysis
+            if analysis.method.uniform:  # A budget must not enlarge the sample that is on show.
+                design = pipeline.design(analysis, progress)
+                m = max(len(design.sample), 2)
+                asked = analysis.with_settings(m=m, pair_fraction=design.pair_fraction)
+            return pipeline.ask(asked, simulated_oracle(classes, wrong, seed), budget, progress)
 
         def done(answered: Analysis) -> None:
             self.edit("simulation", lambda now: replace(now, log=answered.log))
             added = len(answered.replies) - len(analysis.replies)
-            self.told.emit("good", f"Added {added:,} simulated answers.")
+            text = f"Added {added:,} simulated answers."
+            if (m := answered.settings.m) and answered.method.uniform and added < (budget or 0):
+                text += f" Nothing is left to ask in the sample of m = {m:,} rows."
+                text += " Raise m on the Questions page to go on." * (m < answered.dataset.n)
+            self.told.emit("good", text)
 
         self.run(Editing("Simulating answers"), work, done)
 
@@ -181,13 +198,28 @@ class Controller(QObject):
         self.changed.emit()
         return note
 
+    def stop_jobs(self) -> None:
+        """All but exports, before another level or document takes the lanes."""
+        for job in self.jobs.running.values():
+            if job.task.edits and job.task.requested:
+                self.told.emit("warning", f"{job.task.title} was stopped.")
+        self.jobs.cancel_all(sparing=(Writing,))
+
+    def wake(self) -> None:
+        self.resting = False
+        self._quiet.start()
+        self.changed.emit()
+
     def close(self) -> None:
+        self._shut()
+        self.project.close()
+
+    def _shut(self) -> None:
         self._quiet.stop()
         self._save()
         self.closed = True
         self.blockSignals(True)
         self.jobs.cancel_all(sparing=(Writing,))
-        self.project.close()
 
     def _replaced(self, before: Analysis, read_on: bool = False) -> None:
         """With `read_on`, a re-read under way starts again, so as to take the change in."""
@@ -220,11 +252,13 @@ class Controller(QObject):
 
     def _keep_results(self) -> None:
         """In a pause, save what is slow to compute, so that reopening is quick."""
+        if self.resting:
+            return
         if self.results.settled_outcome() is None:
             self._quiet.start()
             return
         self._save()  # The roster changes with the clusters, and otherwise waits for an answer.
-        analysis, project, pipeline = self.analysis, self.project, self.pipeline.fork()
+        analysis, project, pipeline = self.whole.analysis, self.project, self.whole.pipeline.fork()
 
         def keep(progress: Progress) -> Path:
             project.keep_results(pipeline, analysis, progress)

@@ -8,26 +8,34 @@ from typing import TypeVar
 import numpy as np
 
 from tpc_gui.analysis.acts.history import History
-from tpc_gui.analysis.diagnostics.curves import Curve, error_curves
+from tpc_gui.analysis.diagnostics.curves import error_curves
+from tpc_gui.analysis.diagnostics.patterns import Patterns, Trials, eigenvector, patterns, trials
 from tpc_gui.analysis.diagnostics.quantities import Diagnostics, diagnose
-from tpc_gui.analysis.pipeline import Pipeline, spectrum_key
-from tpc_gui.analysis.presentation.descriptions import Description, describe
+from tpc_gui.analysis.document.groups import Groups
+from tpc_gui.analysis.keys import spectrum_key
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.colouring import Colouring, by_pattern
+from tpc_gui.analysis.presentation.curve import Curve
+from tpc_gui.analysis.presentation.descriptions import Description, describe_groups, suggestions_in
 from tpc_gui.analysis.presentation.embedding import fine_map, quick_map
 from tpc_gui.analysis.presentation.matrices import MatrixView, matrix_views
 from tpc_gui.analysis.presentation.outcome import Outcome, follow
 from tpc_gui.analysis.presentation.profiles import Profile, profiles
+from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.subgroups.tree import Division, Tree, tree
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.sampling import Design
 from tpc_gui.core.picks import Choices
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.gui.document import tasks
-from tpc_gui.gui.document.derived import Derivations
+from tpc_gui.gui.document.derived import Derivations, Derived
 from tpc_gui.gui.jobs import Jobs
 
 T = TypeVar("T")
 Stage = Callable[[Pipeline, Analysis, Progress], T]
+Described = dict[Groups, tuple[Description, ...]]
 
 
 class Results(Derivations):
@@ -66,7 +74,9 @@ class Results(Derivations):
         return self.derive(task, lambda progress: (ask(progress),))
 
     def design(self) -> Design | None:
-        task = tasks.PaperDesign((self._features, self._analysis().settings))
+        analysis = self._analysis()
+        scope = self._features, analysis.settings
+        task = tasks.PaperDesign(scope, analysis.log.evidence, series=analysis.settings)
         return self.derive(task, self._now(Pipeline.design))
 
     @property
@@ -85,6 +95,21 @@ class Results(Derivations):
         """The clusters, only if they take in every answer and setting."""
         outcome = self.outcome()
         return outcome if self.current(tasks.Clusters) else None
+
+    def tree(self, outcome: Outcome) -> Tree:
+        """The groups with their subgroups, which may lag or be missing for a moment."""
+        if not any(group.divided for group in outcome.groups.listed):
+            return Tree(outcome.groups)
+        analysis = replace(outcome.analysis, parts=self._analysis().parts)
+        work = partial(tree, self._pipeline, analysis, groups=outcome.groups)
+        found = self.derive(tasks.Subgroups(self._features, (outcome, analysis.parts)), work)
+        return found or Tree(outcome.groups)
+
+    def settled_tree(self) -> Tree | None:
+        if (outcome := self.settled_outcome()) is None:
+            return None
+        found, divided = self.tree(outcome), any(x.divided for x in outcome.groups.listed)
+        return found if not divided or self.current(tasks.Subgroups) else None
 
     def map(self) -> np.ndarray | None:
         """A quick projection, until the map on which clusters look like clusters is ready."""
@@ -107,13 +132,40 @@ class Results(Derivations):
         """The fine map of these features, if it has been made."""
         return self.latest(tasks.FineMap, self._features)
 
+    def patterns(self) -> Patterns | None:
+        return self._of_spectrum(tasks.PatternUse, patterns)
+
+    def trials(self) -> tuple[Trials | None] | None:
+        """None until it is known; (None,) if the answers are too few."""
+        return self._of_spectrum(tasks.TrialsOfS, lambda *given: (trials(*given),))
+
+    def pattern_colours(self, number: int) -> Colouring | None:
+        analysis, pipeline = self._analysis(), self._pipeline.fork()
+        task = tasks.PatternColours(spectrum_key(analysis), number)
+        return self.derive(
+            task, lambda p: by_pattern(eigenvector(pipeline, analysis, number, p), number)
+        )
+
     def profiles(self) -> dict[str, Profile] | None:
         dataset = self._analysis().dataset
         return self.derive(tasks.Profiles(dataset), partial(profiles, dataset))
 
     def descriptions(self, outcome: Outcome) -> tuple[Description, ...] | None:
-        work = partial(describe, outcome.analysis.dataset, outcome.clustering)
-        return self.derive(tasks.Descriptions(outcome), work)
+        level = self._pipeline, outcome.analysis, outcome.groups
+        return self._described(tasks.Descriptions, [level]).get(outcome.groups)
+
+    def subgroup_descriptions(self, divisions: tuple[Division, ...]) -> Described:
+        levels = [(x.pipeline, x.analysis, x.groups) for x in divisions]
+        return self._described(tasks.SubgroupDescriptions, levels) if levels else {}
+
+    @property
+    def suggestions(self) -> Suggestions:
+        """Of the latest descriptions, for the groups that are still there. This starts nothing."""
+        by_id: dict[int, str] = {}
+        for kind in (tasks.SubgroupDescriptions, tasks.Descriptions):
+            for level in (self.latest(kind, self._analysis().dataset) or {}).items():
+                by_id |= suggestions_in(*level).by_id
+        return Suggestions(by_id)
 
     def matrices(self, outcome: Outcome) -> dict[str, MatrixView] | None:
         work = partial(matrix_views, outcome.analysis, outcome.clustering)
@@ -124,6 +176,23 @@ class Results(Derivations):
 
     def curves(self, outcome: Outcome) -> tuple[Curve, ...] | None:
         return self.derive(tasks.Curves(outcome), self._on(outcome.analysis, error_curves))
+
+    def _described(
+        self, kind: type[Derived[Described]], levels: list[tuple[Pipeline, Analysis, Groups]]
+    ) -> Described:
+        def work(progress: Progress) -> Described:
+            patient = self._jobs.after(tasks.Question, progress)
+            return {x: describe_groups(p.cache, a.dataset, x, patient) for p, a, x in levels}
+
+        dataset, version = self._analysis().dataset, tuple(groups for *_, groups in levels)
+        return self.derive(kind(dataset, version, series=dataset), work) or {}
+
+    def _of_spectrum(self, kind: type[Derived[T]], stage: Stage[T]) -> T | None:
+        """For the settled clusters. Until then, the last value for these eigenvectors stands in."""
+        scope, outcome = spectrum_key(self._analysis()), self.settled_outcome()
+        if outcome is None:
+            return self.latest(kind, scope)
+        return self.derive(kind(scope, outcome), self._on(outcome.analysis, stage))
 
     def _analysis(self) -> Analysis:
         return self._history.present

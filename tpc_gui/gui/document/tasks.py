@@ -5,12 +5,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tpc_gui.analysis.diagnostics.curves import Curve
+from tpc_gui.analysis.diagnostics.patterns import Patterns, Trials
 from tpc_gui.analysis.diagnostics.quantities import Diagnostics
+from tpc_gui.analysis.document.groups import Groups
+from tpc_gui.analysis.presentation.colouring import Colouring
+from tpc_gui.analysis.presentation.curve import Curve
 from tpc_gui.analysis.presentation.descriptions import Description
 from tpc_gui.analysis.presentation.matrices import MatrixView
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.profiles import Profile
+from tpc_gui.analysis.subgroups.tree import Tree
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.sampling import Design
 from tpc_gui.core.picks import Choices
@@ -59,6 +63,10 @@ class Clusters(Derived[Outcome]):
     title = "Updating the clusters"
 
 
+class Subgroups(Derived[Tree]):
+    title = "Updating the subgroups"
+
+
 class QuickMap(Derived[np.ndarray]):
     title = "Projecting the rows"
 
@@ -67,12 +75,28 @@ class FineMap(Derived[np.ndarray]):
     title = "Refining the map"
 
 
+class PatternUse(Derived[Patterns]):
+    title = "Weighing the patterns"
+
+
+class TrialsOfS(Derived[tuple[Trials | None]]):
+    title = "Trying each s"
+
+
+class PatternColours(Derived[Colouring]):
+    title = "Colouring the map"
+
+
 class Profiles(Derived[dict[str, Profile]]):
     title = "Summarising the columns"
 
 
-class Descriptions(Derived[tuple[Description, ...]]):
+class Descriptions(Derived[dict[Groups, tuple[Description, ...]]]):
     title = "Describing the clusters"
+
+
+class SubgroupDescriptions(Descriptions):
+    pass
 
 
 class Matrices(Derived[dict[str, MatrixView]]):

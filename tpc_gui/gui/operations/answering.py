@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from tpc_gui.analysis.acts import corrections, plans
-from tpc_gui.analysis.diagnostics.check import start_check
+from tpc_gui.analysis.accuracy.check import start_check
+from tpc_gui.analysis.acts import corrections
+from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Closure, Pair, ordered
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.operations.review import ReviewList
@@ -48,6 +49,8 @@ class Answering:
             f"The true classes {'pick groups' if picks else 'answer about pairs'} in your place. "
             "These answers are marked, and can be cleared without touching yours."
         )
+        if controller.analysis.method.uniform:
+            text += " They keep to the sample (m) that the Questions page shows."
         fields = form(budget, wrong, seed)
         dialog = panel(self._parent, "Simulate", label(text, wrap=True), fields, accept="Simulate")
         dialog.accepted.connect(
@@ -69,21 +72,12 @@ class Answering:
         listing.table.setFocus()
 
     def check(self) -> None:
-        if outcome := self._controller.results.outcome():
-            self._controller.edit(
-                "check",
-                lambda analysis: start_check(analysis, outcome.clustering, twins=outcome.twins),
-                rows_of=outcome.analysis.dataset,
-            )
-            self._go_to("Questions")
+        self.plan("check", start_check)
 
-    def compare_open(self) -> None:
+    def plan(self, label: str, plan: Callable[[Analysis], Analysis]) -> None:
+        """Plan questions on the clusters that are shown, and go to them."""
         if outcome := self._controller.results.outcome():
-            self._controller.edit(
-                "comparison of clusters",
-                lambda now: plans.compare_open(now, outcome.clustering),
-                rows_of=outcome.analysis.dataset,
-            )
+            self._controller.edit(label, plan, rows_of=outcome.analysis.dataset)
             self._go_to("Questions")
 
     def ask(self, a: int, b: int, remark: str) -> None:

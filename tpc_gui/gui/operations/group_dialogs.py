@@ -19,22 +19,30 @@ from PySide6.QtWidgets import (
 )
 
 from tpc_gui.analysis.document.groups import Group, name_problem
+from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.data.wording import count, quote
 from tpc_gui.gui.widgets.basics import Choice, button, card, explained, form, label, row
 from tpc_gui.gui.widgets.dialogs import panel
-from tpc_gui.gui.widgets.group_list import swatch
+from tpc_gui.gui.widgets.group_list import Names, name_font, swatch
 from tpc_gui.palette import colours
 
 LONGEST_NAME = 200
+SUGGESTED = "A suggestion: press Enter to accept it, or type another."
 OFFERED_COLOURS, COLOURS_ACROSS = 40, 10
 TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 WIDGET = Qt.ShortcutContext.WidgetShortcut
 
 
 def ask_name(
-    parent: QWidget, group: Group, groups: Sequence[Group], done: Callable[[str], None]
+    parent: QWidget,
+    names: Suggestions,
+    group: Group,
+    groups: Sequence[Group],
+    done: Callable[[str], None],
 ) -> None:
-    name, problem = _name_field(group.name, f"Group {group.number}"), label(look="muted", wrap=True)
+    suggested = names.of(group)
+    name = _name_field(group.name or suggested, f"Group {group.number}")
+    problem = label(SUGGESTED * bool(suggested), "muted", wrap=True)
     dialog = panel(parent, f"Rename {group.title}", form(name), problem, accept="Rename")
     others = [other for other in groups if other.id != group.id]
     name.textChanged.connect(lambda text: hold(dialog, problem, name_problem(text, others)))
@@ -45,7 +53,11 @@ def ask_name(
 
 
 def ask_colour(
-    parent: QWidget, group: Group, groups: Sequence[Group], done: Callable[[str], None]
+    parent: QWidget,
+    names: Suggestions,
+    group: Group,
+    groups: Sequence[Group],
+    done: Callable[[str], None],
 ) -> None:
     def choose(code: str) -> None:
         dialog.close()
@@ -66,15 +78,19 @@ def ask_colour(
         grid.addWidget(dot, *divmod(place, COLOURS_ACROSS))
     heading = label("These are legible in light and dark, and no group has them yet.", "muted")
     other = button("Another colour…", "Mix any colour", mix, "link")
-    dialog = panel(parent, f"Colour of {group.title}", heading, grid, row(other, None))
+    dialog = panel(parent, f"Colour of {names.mention(group)}", heading, grid, row(other, None))
     dialog.open()
 
 
 def ask_merger(
-    parent: QWidget, groups: Sequence[Group], ids: Sequence[int], done: Callable[[list[int]], None]
+    parent: QWidget,
+    names: Suggestions,
+    groups: Sequence[Group],
+    ids: Sequence[int],
+    done: Callable[[list[int]], None],
 ) -> None:
-    listing = explained(QListWidget(), "Groups to merge", "")
-    items = {group: _item(group, listing) for group in groups}
+    listing = _listing("Groups to merge")
+    items = {group: _item(group, names, listing) for group in groups}
     for group, item in items.items():
         item.setCheckState(TICKED if group.id in ids else UNTICKED)
         item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
@@ -108,30 +124,37 @@ def ask_merger(
 
 def ask_target(
     parent: QWidget,
+    names: Suggestions,
     title: str,
     accept: str,
     groups: Sequence[Group],
     done: Callable[[int | str], None],
+    founding: bool = True,
 ) -> QDialog:
     """One field both finds a group and names a new one."""
-    name = _name_field("", "Find a group, or name a new one")
-    listing = explained(QListWidget(), "Groups to move to", "")
+    name = _name_field("", "Find a group, or name a new one" if founding else "Find a group")
+    listing = _listing("Groups to move to")
     targets: list[int | str] = []
+
+    def closeness(group: Group) -> int:
+        typed = " ".join(name.text().split())
+        whole = typed.casefold() == names.title(group).casefold()
+        return _closeness(typed, names.title(group) if whole else group.title)
 
     def update() -> None:
         typed = " ".join(name.text().split())
-        found = [group for group in groups if typed.casefold() in group.title.casefold()]
+        found = [x for x in groups if typed.casefold() in f"{x.title}\n{names.of(x)}".casefold()]
         # The name itself, then names that start so: "PIN" must not land in "Shopping".
-        found.sort(key=lambda group: _closeness(typed, group.title), reverse=True)
+        found.sort(key=closeness, reverse=True)
         listing.clear()
         targets[:] = [group.id for group in found]
         for group in found:
-            _item(group, listing)
-        if not name_problem(typed, groups):
+            _item(group, names, listing)
+        if founding and not name_problem(typed, groups):
             listing.addItem(f"+  New group {quote(typed)}" if typed else "+  New group")
             targets.append(typed)
-        # With nothing typed, no group is the evident one.
-        evident = 0 if found and _closeness(typed, found[0].title) else len(targets) - 1
+        # With nothing typed, no group is the evident one. Nor is one for a word of its suggestion.
+        evident = 0 if found and closeness(found[0]) else len(targets) - 1
         listing.setCurrentRow(evident if typed else -1)
         check()
 
@@ -161,9 +184,16 @@ def _name_field(text: str, placeholder: str) -> QLineEdit:
     return explained(field, "Name", "")
 
 
-def _item(group: Group, listing: QListWidget) -> QListWidgetItem:
+def _listing(name: str) -> QListWidget:
+    listing = explained(QListWidget(), name, "")
+    listing.setItemDelegate(Names(listing))
+    return listing
+
+
+def _item(group: Group, names: Suggestions, listing: QListWidget) -> QListWidgetItem:
     item = QListWidgetItem(swatch(group.colour, group.locked), "", listing)
-    item.setText(f"{group.title}  ·  {group.size:,}")
+    item.setText(f"{names.caption(group)}   ({count(group.size, 'row')})")
+    item.setData(Qt.ItemDataRole.FontRole, name_font(names.of(group)))
     item.setSizeHint(QSize(0, 26))
     return item
 

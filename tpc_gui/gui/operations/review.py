@@ -15,7 +15,7 @@ from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
-from tpc_gui.core.picks import Choices, Pick, Reply, asked_about
+from tpc_gui.core.picks import MOST_CHOICES, Choices, Pick, Reply, asked_about
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import count
 from tpc_gui.gui.document.controller import Controller
@@ -27,7 +27,7 @@ from tpc_gui.gui.widgets.pick_view import PickView
 from tpc_gui.gui.widgets.row_table import RowTable
 from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 
-HEADERS = {"No.": 52, "What was said": 320, "From": 84, "Note": 100}
+HEADERS = {"No.": 52, "What was said": 320, "From": 110, "Note": 100}
 ORIGINS = {"person": "you", "correction": "corrected"}
 ALL, CORRECTIONS, RETRACTED = range(-3, 0)
 """What can be listed, besides each contradiction by its number."""
@@ -112,7 +112,8 @@ class ReviewList(QWidget):
         results = self._controller.results
         outcome = results.settled_outcome()
         found = outcome and results.derive(
-            Reviewing(outcome), lambda _: review(outcome.analysis, outcome.clustering)
+            Reviewing(outcome),
+            lambda _: review(outcome.analysis, outcome.clustering, outcome.verdicts),
         )
         if outcome and found and (self._shown is None or found is not self._shown[1]):
             self._shown = outcome, found
@@ -175,7 +176,7 @@ class ReviewList(QWidget):
             self.pair.show_pair((said.a, said.b))
         elif isinstance(said, Pick) and chosen[0] not in found.corrections:
             self._detail.setCurrentWidget(self.pick)
-            self.pick.show_choices(Choices(said.row, said.groups), said.choice)
+            self.pick.show_choices(Choices(said.row, said.groups[:MOST_CHOICES]), said.choice)
         else:
             self._detail.setCurrentIndex(2)
             rows = rows_of([log.statements[at] for at in log.act(chosen[0])])

@@ -123,7 +123,8 @@ class SweepView(QWidget):
         if self._shown and self._shown[1] is sweep:
             return
         self._shown, group = (outcome, sweep), outcome.groups.get(sweep.id) or self._group
-        self._heading.setText(f"Click those that are not in {group.title}")
+        title = self._controller.results.suggestions.mention(group)
+        self._heading.setText(f"Click those that are not in {title}")
         in_line = not any(shown.values())
         across = 1 if in_line else 4 if cards.has_pictures(dataset) else 2
         self._grid.setSpacing(3 if in_line else 6)

@@ -1,3 +1,5 @@
 """The pages of a document, each a package with its own widgets."""
 
-PAGES = ("Data", "Spectrum", "Questions", "Clusters", "Matrix Z", "Diagnostics")
+STEPS = ("Data", "Spectrum", "Questions", "Clusters", "Matrix Z", "Diagnostics")
+TOOLS = ("Compare", "Colleagues")
+PAGES = (*STEPS, *TOOLS)

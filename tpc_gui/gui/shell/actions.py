@@ -66,6 +66,10 @@ def _has_answers(workspace: "Workspace") -> bool:
     return bool(workspace.controller.analysis.replies)
 
 
+def _on_selection(text: str, run: Callable[["Workspace"], object], keys: str = "") -> Operation:
+    return Operation(text, run, keys, lambda w: w.controller.selection is not None)
+
+
 def _page(index: int) -> Operation:
     return Operation(PAGES[index], lambda w: w.go_to(PAGES[index]), f"Ctrl+{index + 1}")
 
@@ -87,10 +91,13 @@ MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
         Operation("&Save", lambda w: w.files.save(), Key.Save),
         Operation("Save &As…", lambda w: w.files.save_as(), "Ctrl+Shift+S"),
         None,
-        Operation("&Export Everything…", lambda w: w.files.export_all(), "Ctrl+E"),
-        Operation("Export C&lusters…", lambda w: w.files.export_clusters()),
-        Operation("Export Repor&t…", lambda w: w.files.export_report()),
+        Operation("&Export Everything…", lambda w: w.delivering.export_all(), "Ctrl+E"),
+        Operation("Export C&lusters…", lambda w: w.delivering.export_clusters()),
+        Operation("Export Repor&t…", lambda w: w.delivering.export_report()),
+        Operation("Copy Files into Fol&ders…", lambda w: w.delivering.copy_files()),
         Operation("Export &Z′ in Full…", lambda w: w.files.export_dense_z()),
+        None,
+        Operation("Add a &Batch of Rows…", lambda w: w.adding.choose()),
         Operation("Assign &New Rows…", lambda w: w.files.assign_new_rows()),
         None,
         Operation("&Close", lambda w: w.close_requested.emit(), "Ctrl+W"),
@@ -100,12 +107,11 @@ MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
         UNDO,
         REDO,
         None,
-        Operation(
-            "Clear &Selection",
-            lambda w: w.controller.select(None),
-            "Esc",
-            lambda w: w.controller.selection is not None,
-        ),
+        _on_selection("&Pin as Examples", lambda w: w.delivering.set_pinned(True)),
+        _on_selection("U&npin", lambda w: w.delivering.set_pinned(False)),
+        _on_selection("&Export Selected Rows…", lambda w: w.delivering.export_clusters(True)),
+        _on_selection("Copy Selected &Files…", lambda w: w.delivering.copy_files(True)),
+        _on_selection("Clear &Selection", lambda w: w.controller.select(None), "Esc"),
     ),
     "&Answers": (
         Operation("&Review…", lambda w: w.answering.review(), "Ctrl+R", _has_statements),
@@ -128,11 +134,25 @@ MENUS: dict[str, tuple[Command | Operation | str | None, ...]] = {
             enabled=lambda w: w.given.has_columns,
         ),
         None,
-        Operation("&Import Answers…", lambda w: w.files.import_answers(), "Ctrl+I"),
+        Operation("&Import Answers…", lambda w: w.colleagues.import_answers(), "Ctrl+I"),
         Operation("&Export Answers…", lambda w: w.files.export_answers(), "", _has_answers),
         Operation("Export &Questions for Someone Else…", lambda w: w.files.export_questions()),
+        None,
+        Operation("Send &Batches to Colleagues…", lambda w: w.colleagues.send()),
+        Operation("&Merge a Copy of the Project…", lambda w: w.colleagues.merge()),
     ),
-    "&View": (*map(_page, range(len(PAGES))), None, APPEARANCE),
+    "&View": (
+        *map(_page, range(len(PAGES))),
+        None,
+        Operation(
+            "Back to All &Groups",
+            lambda w: w.dividing.left.emit(),
+            "Alt+Up",
+            lambda w: w.dividing.inside,
+        ),
+        None,
+        APPEARANCE,
+    ),
     "&Help": (
         Command("&Keyboard Shortcuts", lambda m: m.show_shortcuts(), "F1"),
         Command("&About tpc-gui", lambda m: m.show_about()),

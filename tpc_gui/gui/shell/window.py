@@ -19,8 +19,10 @@ from tpc_gui.gui.widgets.basics import column, framed, label
 from tpc_gui.gui.widgets.notice import Notice
 
 if TYPE_CHECKING:
+    from tpc_gui.analysis.document.groups import Group
     from tpc_gui.analysis.pipeline import Pipeline
     from tpc_gui.analysis.state import Analysis
+    from tpc_gui.analysis.subgroups.inside import Inside
     from tpc_gui.gui.shell.workspace import Workspace
     from tpc_gui.storage.project.open import Project
 
@@ -60,23 +62,48 @@ class Window(QMainWindow):
 
     def adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> bool:
         """Show a document that is ready, in place of the one that was open, if that may go."""
+        from tpc_gui.analysis.acts.history import History
+        from tpc_gui.gui.document.controller import Controller
         from tpc_gui.gui.shell.workspace import Workspace
 
         if not self.may_leave():
             return False
         self._drop_workspace()
-        self.workspace = workspace = Workspace(self.jobs, pipeline, project, analysis, self.notice)
-        controller = workspace.controller
-        controller.changed.connect(self._refresh)
+        controller = Controller(self.jobs, pipeline, project, History(analysis))
         controller.unreadable.connect(
             lambda source, problem: self.opener.offer_options(source, problem, controller.reread)
         )
+        self._show(Workspace(controller, self.notice), _first_page(analysis))
+        return True
+
+    def _show(self, workspace: "Workspace", page: str) -> None:
+        self.workspace = workspace
+        workspace.controller.changed.connect(self._refresh)
         workspace.close_requested.connect(self.close_document)
+        workspace.dividing.entered.connect(self._enter)
+        workspace.dividing.left.connect(self._go_up)
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)
-        workspace.go_to(_first_page(analysis))
+        workspace.go_to(page)
         self._refresh()
-        return True
+
+    def _enter(self, group: "Group", inside: "Inside") -> None:
+        from tpc_gui.gui.document.inner import InnerController
+        from tpc_gui.gui.shell.workspace import Workspace
+
+        assert self.workspace
+        self.workspace.controller.stop_jobs()
+        controller = InnerController(self.workspace.controller, inside)
+        controller.outgrown.connect(self._go_up)
+        self._show(Workspace(controller, self.notice, (self.workspace, group)), "Clusters")
+
+    def _go_up(self) -> None:
+        if (inner := self.workspace) and inner.whole is not inner:
+            inner.controller.stop_jobs()
+            self._drop_level(inner)
+            self._stack.setCurrentWidget(inner.whole)
+            inner.whole.page.setFocus()
+            self._refresh()
 
     def may_leave(self) -> bool:
         """Every change is on disk already, unless the disk refused it."""
@@ -114,12 +141,15 @@ class Window(QMainWindow):
             self.notice.say("problem", "Drop one file, or the folder that holds these files.")
 
     def _drop_workspace(self) -> None:
-        if workspace := self.workspace:
-            # Hidden first: a field that loses the focus then still hands in what was typed.
-            self._stack.removeWidget(workspace)
-            self.workspace = None
-            workspace.controller.close()
-            workspace.deleteLater()
+        while self.workspace:
+            self._drop_level(self.workspace)
+
+    def _drop_level(self, workspace: "Workspace") -> None:
+        # Hidden first: a field that loses the focus then still hands in what was typed.
+        self._stack.removeWidget(workspace)
+        self.workspace = None if workspace.whole is workspace else workspace.whole
+        workspace.controller.close()
+        workspace.deleteLater()
 
     def _stop_background(self) -> None:
         if self.workspace:
@@ -135,6 +165,6 @@ class Window(QMainWindow):
 
 def _first_page(analysis: "Analysis") -> str:
     """Where the user left off."""
-    if analysis.log.standing.since:
+    if analysis.log.standing.since and not analysis.log.standing.held:
         return "Clusters"
     return "Questions" if analysis.replies else "Data"

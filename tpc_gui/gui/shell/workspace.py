@@ -6,34 +6,47 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
-from tpc_gui.analysis.pipeline import Pipeline
-from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.document.groups import Group
 from tpc_gui.core.answers import Origin
 from tpc_gui.data import wording
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.jobs import Jobs
+from tpc_gui.gui.operations.adding import Adding
 from tpc_gui.gui.operations.answering import Answering
+from tpc_gui.gui.operations.colleagues import Colleagues
 from tpc_gui.gui.operations.correcting import Correcting
+from tpc_gui.gui.operations.delivering import Delivering
+from tpc_gui.gui.operations.dividing import Dividing
 from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.operations.given import Given
 from tpc_gui.gui.page import Context, Page
-from tpc_gui.gui.pages import PAGES
+from tpc_gui.gui.pages import PAGES, STEPS, TOOLS
 from tpc_gui.gui.pages.clusters.page import ClustersPage
+from tpc_gui.gui.pages.colleagues.page import ColleaguesPage
+from tpc_gui.gui.pages.compare.page import ComparePage
 from tpc_gui.gui.pages.data.page import DataPage
 from tpc_gui.gui.pages.diagnostics.page import DiagnosticsPage
 from tpc_gui.gui.pages.matrix.page import MatrixPage
 from tpc_gui.gui.pages.questions.page import QuestionsPage
 from tpc_gui.gui.pages.spectrum.page import SpectrumPage
-from tpc_gui.gui.widgets.basics import button, column, framed, row
+from tpc_gui.gui.shell.breadcrumb import breadcrumb
+from tpc_gui.gui.widgets.basics import button, column, framed, label, row
 from tpc_gui.gui.widgets.notice import Notice
-from tpc_gui.storage.project.open import Project
 
 BUILDING_PAUSE_MS = 300
 MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from earlier corrections"}
 PAGE_TYPES = dict(
     zip(
         PAGES,
-        (DataPage, SpectrumPage, QuestionsPage, ClustersPage, MatrixPage, DiagnosticsPage),
+        (
+            DataPage,
+            SpectrumPage,
+            QuestionsPage,
+            ClustersPage,
+            MatrixPage,
+            DiagnosticsPage,
+            ComparePage,
+            ColleaguesPage,
+        ),
         strict=True,
     )
 )
@@ -43,14 +56,26 @@ class Workspace(QWidget):
     close_requested: Signal = Signal()
 
     def __init__(
-        self, jobs: Jobs, pipeline: Pipeline, project: Project, analysis: Analysis, notice: Notice
+        self, controller: Controller, notice: Notice, above: "tuple[Workspace, Group] | None" = None
     ) -> None:
+        """`above` is given inside a group: the workspace of all the rows, and that group."""
         super().__init__()
-        self.controller: Controller = Controller(jobs, pipeline, project, analysis, self)
+        self.controller: Controller = controller
+        controller.setParent(self)
+        self.whole: Workspace = above[0] if above else self
         self.files: Files = Files(self, self.controller, notice)
+        self.delivering: Delivering = Delivering(self, self.controller, notice)
         self.answering: Answering = Answering(self, self.controller, self.go_to)
         self.correcting = Correcting(self, self.controller)
+        outer = above[0].dividing if above else None
+        self.dividing: Dividing = Dividing(self, controller, self.correcting, outer)
         self.given: Given = Given(self, self.controller)
+        self.adding: Adding = (
+            above[0].adding
+            if above
+            else Adding(self, controller, notice, self.go_to, self.dividing.left.emit)
+        )
+        self.colleagues: Colleagues = Colleagues(self, self.controller, notice)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         self._standing = Notice()
@@ -62,12 +87,17 @@ class Workspace(QWidget):
             step.setCheckable(True)
             group.addButton(step)
         save = button("Save as…", "Name this project and choose its place", self.files.save_as)
-        export = button("Export…", "Write the results to a folder", self.files.export_all)
-        side = framed(
-            column(*self._steps.values(), None, save, export, spacing=4, margin=10), "side"
-        )
+        export = button("Export…", "Write the results to a folder", self.delivering.export_all)
+        tools = label("Tools", "muted")
+        tools.setContentsMargins(7, 14, 0, 0)
+        places = (*map(self._steps.get, STEPS), tools, *map(self._steps.get, TOOLS))
+        side = framed(column(*places, None, save, export, spacing=4, margin=10), "side")
         side.setFixedWidth(156)
-        self.setLayout(row(side, column(self._standing, (self._stack, 1), spacing=0), spacing=0))
+        pages = column(self._standing, (self._stack, 1), spacing=0)
+        if above:
+            names, rows = controller.whole.results.suggestions, controller.analysis.dataset.n
+            pages.insertWidget(0, breadcrumb(above[1], names, rows, self.dividing.left.emit))
+        self.setLayout(row(side, pages, spacing=0))
         # One drawing serves any number of changes in one turn of the event loop.
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._refresh)
@@ -83,8 +113,8 @@ class Workspace(QWidget):
 
     @property
     def title(self) -> str:
-        project = self.controller.project
-        return project.path.name if project.named else self.controller.analysis.dataset.name
+        whole = self.controller.whole
+        return whole.project.path.name if whole.project.named else whole.analysis.dataset.name
 
     @property
     def summary(self) -> str:
@@ -94,6 +124,8 @@ class Workspace(QWidget):
         origins = Counter(answer.origin for answer in controller.analysis.replies)
         if marked := [f"{origins[key]:,} {word}" for key, word in MARKED.items() if origins[key]]:
             answers += f" ({', '.join(marked)})"
+        if inner := controller.analysis.log.inner_replies:
+            answers += f"  ·  {len(inner):,} on subgroups"
         if tags := controller.analysis.log.tags:
             answers += f"  ·  {wording.count(tags, 'tag')}"
         if corrections := controller.analysis.log.corrections:
@@ -110,8 +142,14 @@ class Workspace(QWidget):
 
     def _built(self, name: str) -> Page:
         if name not in self._pages:
+            operations = self.files, self.answering, self.correcting, self.dividing, self.given
             context = Context(
-                self.controller, self.files, self.answering, self.correcting, self.given, self.go_to
+                self.controller,
+                self.delivering,
+                *operations,
+                self.adding,
+                self.colleagues,
+                self.go_to,
             )
             self._pages[name] = PAGE_TYPES[name](context)
             self._pages[name].view_changed.connect(self._redraw.start)
@@ -126,15 +164,15 @@ class Workspace(QWidget):
 
     def _refresh(self) -> None:
         controller = self.controller
-        if controller.closed:
+        if controller.closed or controller.resting:
             return
         controller.results.question()  # On any page, so that it is there when the user arrives.
         self.page.refresh()
         ready = controller.results.spectrum() is not None
         outcome = controller.results.last_outcome
-        finished = {"Data": True, "Spectrum": ready, "Questions": outcome and outcome.steady}
-        for place, (name, step) in enumerate(self._steps.items(), 1):
-            step.setText(f"{place}   {name}{'  ✓' if finished.get(name) else ''}")
+        finished = {"Data": True, "Spectrum": ready, "Questions": outcome and outcome.may_stop}
+        for place, name in enumerate(STEPS, 1):
+            self._steps[name].setText(f"{place}   {name}{'  ✓' if finished.get(name) else ''}")
         if controller.unsaved:
             self._standing.say("problem", controller.unsaved, ("Save as…", self.files.save_as))
         else:

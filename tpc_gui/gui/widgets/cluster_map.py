@@ -1,20 +1,32 @@
 """The map, wired to the document: its rows, colours, selection and hover text."""
 
-from collections.abc import Callable
 from functools import partial
 
-from matplotlib.figure import Figure
+import numpy as np
+from PySide6.QtCore import QSettings
 
+from tpc_gui.analysis.document.groups import SET_ASIDE
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.colouring import Colouring, by_group
+from tpc_gui.analysis.presentation.map_names import map_names
 from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.map_view import MapView
-from tpc_gui.storage.exports.figures import map_figure
+from tpc_gui.storage.exports.figures import Plot
+from tpc_gui.storage.exports.figures.map import MapScene, map_plot
 
 HOVER_COLUMNS = 6
 HOVER_TEXT = 240
+
+
+def names_shown() -> bool:
+    return bool(QSettings().value("names on the map", True, bool))
+
+
+def show_names(shown: bool) -> None:
+    QSettings().setValue("names on the map", shown)
 
 
 class ClusterMap(MapView):
@@ -22,29 +34,49 @@ class ClusterMap(MapView):
         super().__init__(self._row_summary)
         self._controller = controller
         self._coloured: tuple[Outcome, Colouring] | None = None
-        self.selected.connect(controller.select)
+        self._dataset = controller.analysis.dataset
+        self._names: Suggestions | None = None
+        self._blind = False
+        self.selected.connect(self._select)
 
-    def refresh(self, outcome: Outcome | None, colouring: Colouring | None = None) -> None:
-        """Colour by cluster, unless another colouring is given."""
-        controller = self._controller
+    def refresh(
+        self, outcome: Outcome | None, colouring: Colouring | None = None, blind: bool = False
+    ) -> None:
+        """Colour by cluster, unless another colouring is given. If `blind`, nothing is named."""
+        controller, coloured = self._controller, self._coloured
         if outcome is None:
             self._coloured = None
-        elif self._coloured is None or self._coloured[0] is not outcome:
+        elif coloured is None or coloured[0] is not outcome:
             self._coloured = outcome, by_group(outcome.groups)
         colouring = colouring or (self._coloured[1] if self._coloured else None)
-        dataset = controller.analysis.dataset
-        self.name_of = partial(cards.title, dataset) if dataset.holder("id") else None
+        dataset = self._dataset = controller.analysis.dataset
+        self.name_of = partial(cards.title, dataset) if dataset.holder("id") and not blind else None
+        names = controller.results.suggestions if names_shown() and not blind else None
+        if (names, blind) != (self._names, self._blind) or self._coloured is not coloured:
+            self._names, self._blind, self.label = names, blind, None
+            if outcome and names:
+                self.label = partial(map_names, outcome.groups, names)
+            self.redraw()
         self.show_rows(controller.results.map(), colouring, controller.selection)
 
-    def drawing(self) -> Callable[[], Figure] | None:
+    def plot(self) -> Plot | None:
         points, colouring = self.points, self.colouring
         if points is None or colouring is None:
             return None
-        return lambda: map_figure(points, colouring.of(slice(None)), colouring.legend)
+        seen, groups = self.seen, self._coloured[0].groups if self._coloured else None
+        if groups and not colouring.title:
+            colouring = by_group(groups, self._controller.results.suggestions)
+        window = seen.left(), seen.right(), -seen.bottom(), -seen.top()
+        marks = self._selection, self._pair, self.name_of
+        scene = MapScene(points, colouring, window, *marks, names=self._names)
+        return map_plot(scene, self._dataset, groups)
+
+    def _select(self, rows: np.ndarray | None) -> None:
+        self._controller.select(rows, self._dataset)
 
     def _row_summary(self, row: int) -> str:
         dataset = self._controller.analysis.dataset
-        if row >= dataset.n:
+        if row >= dataset.n or self._blind:
             return ""
         lines, weights = [cards.title(dataset, row)], {}
         if self._coloured:
@@ -52,7 +84,8 @@ class ClusterMap(MapView):
             clustering, weights = groups.clustering, groups.clustering.column_weights
             label = clustering.labels[row]
             sure = f", {clustering.confidence[row]:.0%} sure" if label != ASIDE else ""
-            lines.append(groups.name_of(label) + sure)
+            names = [*self._controller.results.suggestions.captions(groups), SET_ASIDE]
+            lines.append(names[label] + sure)
         for column in cards.comparable(dataset, weights)[:HOVER_COLUMNS]:
             lines.append(f"{column.name}: {column.cells(slice(row, row + 1))[0]}")
         if text := cards.text(dataset, row):

@@ -1,5 +1,6 @@
 """File choosers that remember their folder, and plain-text questions."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -44,8 +45,14 @@ def confirm(parent: QWidget, text: str, action: str) -> bool:
     return box.clickedButton() is agreed
 
 
-def panel(parent: QWidget, title: str, *items: Item, accept: str | None = None) -> QDialog:
-    """A dialog with `accept` and Cancel, or with Close alone."""
+def panel(
+    parent: QWidget,
+    title: str,
+    *items: Item,
+    accept: str | None = None,
+    accepting: Callable[[], None] | None = None,
+) -> QDialog:
+    """A dialog with `accept` and Cancel, or with Close alone. `accepting` closes it, if given."""
     buttons = QDialogButtonBox(Standard.Ok | Standard.Cancel if accept else Standard.Close)
     if accept:
         buttons.button(Standard.Ok).setText(accept)
@@ -53,7 +60,7 @@ def panel(parent: QWidget, title: str, *items: Item, accept: str | None = None) 
     for each in buttons.buttons():
         each.setIcon(QIcon())
     dialog = bare_panel(parent, title, *items, buttons)
-    buttons.accepted.connect(dialog.accept)
+    buttons.accepted.connect(accepting or dialog.accept)
     buttons.rejected.connect(dialog.reject)
     return dialog
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListView
 
@@ -15,11 +15,12 @@ from tpc_gui.gui.jobs import Job, Task
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.dragging import ROWS, drag
 from tpc_gui.gui.widgets.raster import to_image
-from tpc_gui.gui.widgets.row_table import RowModel
+from tpc_gui.gui.widgets.row_model import PIN, RowModel
 from tpc_gui.gui.widgets.tables import DISPLAY, DRAGGABLE, ICON, TIP, Index
 
 SIDE = 60
 BAND = 5
+BADGE = QRect(0, 0, 17, 17)
 BATCH = 24
 GROWTH = 300
 KEPT = 2_000
@@ -103,6 +104,10 @@ class GalleryModel(QAbstractListModel):
             if outcome:
                 colour = outcome.groups.colour_of(outcome.clustering.labels[row])
                 painter.fillRect(0, SIDE + 1, SIDE, BAND, QColor(colour))
+            if row in self._rows.pinned:
+                painter.fillRect(BADGE, QColor("black"))
+                painter.setPen(QColor("gold"))
+                painter.drawText(BADGE, Qt.AlignmentFlag.AlignCenter, PIN.strip())
         return tile
 
     def _fetch(self) -> None:

@@ -7,12 +7,20 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
 from tpc_gui.analysis.presentation.colouring import Colouring, rgb
+from tpc_gui.analysis.presentation.dots import (
+    GREYED,
+    MOST_DOTS,
+    MOST_NAMES,
+    NAME_LENGTH,
+    SOLID,
+    dot_radius,
+)
+from tpc_gui.analysis.presentation.map_names import Box, MapName
 from tpc_gui.gui import theme
+from tpc_gui.gui.widgets.map_labels import write_labels
 from tpc_gui.gui.widgets.raster import Raster
 from tpc_gui.palette import NEUTRAL
 
-MOST_DOTS = 40_000
-MOST_NAMES = 80
 MOST_ZOOM = 10_000
 LASSO_CELLS = 2048
 REACH = 8
@@ -33,6 +41,10 @@ class MapView(Raster):
         self._x = self._y = np.empty(0, np.float32)
         self._drawn = np.empty(0, np.intp)
         self.name_of: Callable[[int], str] | None = None
+        self.label: Callable[..., list[MapName]] | None = None
+        """Gives the groups' names, for the points, the rows in sight and the selection."""
+        self.written: list[tuple[MapName, Box]] = []
+        self._labels: list[MapName] = []
         self._pair: tuple[int, ...] = ()
         self._lasso: list[QPointF] = []
 
@@ -44,7 +56,7 @@ class MapView(Raster):
         if points is not self.points:
             shown = np.empty((0, 2), np.float32) if points is None else points
             self._x, self._y = shown[:, 0].copy(), -shown[:, 1]
-            self._drawn = self._drawn[:0]
+            self._drawn, self._labels = self._drawn[:0], []
             if points is not None:
                 x, y = float(self._x.min()), float(self._y.min())
                 width, height = float(self._x.max()) - x, float(self._y.max()) - y
@@ -67,13 +79,12 @@ class MapView(Raster):
         seen, ratio = self.seen, self.devicePixelRatioF()
         width, height = (max(1, round(side * ratio)) for side in (self.width(), self.height()))
         rows = np.arange(len(self._x)) if seen.contains(self._whole) else self._within(seen)
+        self._labels = self.label(self.points, rows, self._selection) if self.label else []
         layers = [(rows, False)]
         if self._selection is not None and self.points is not None:
             chosen = self._selection[rows]
             layers = [(rows[~chosen], True), (rows[chosen], False)]
-        # Dots shrink as they crowd, which also bounds the pixels to be written.
-        room = np.sqrt(width * height / max(min(len(rows), MOST_DOTS), 1))
-        radius = float(np.clip(0.2 * room, 0.7 * ratio, 4 * ratio))
+        radius = ratio * dot_radius(self.width() * self.height(), len(rows))
         canvas = _Canvas(width, height, radius)
         drawn = []
         for layer, greyed in layers:
@@ -82,13 +93,14 @@ class MapView(Raster):
             colours = rgb([NEUTRAL]) if plain or not self.colouring else self.colouring.of(layer)
             x = (self._x[layer] - seen.left()) * (width / seen.width())
             y = (self._y[layer] - seen.top()) * (height / seen.height())
-            canvas.stamp(x, y, colours, 60 if greyed else 235)
+            canvas.stamp(x, y, colours, GREYED if greyed else SOLID)
             drawn.append(layer)
         self._drawn = np.concatenate(drawn)
         return canvas.pixels, seen
 
     def decorate(self, painter: QPainter) -> None:
         colours = theme.colours()
+        self.written = write_labels(painter, self, self._labels, self.colouring)
         if self.name_of and len(self._drawn) <= MOST_NAMES:
             self._write_names(painter, self.name_of)
         if len(self._lasso) > 1:
@@ -145,8 +157,9 @@ class MapView(Raster):
         written = [
             QRectF(dot - around, dot + around) for dot in map(self.dot, self._drawn.tolist())
         ]
+        written += [QRectF(*box) for _, box in self.written]
         for row in self._drawn.tolist():
-            name = name_of(row)[:24]
+            name = name_of(row)[:NAME_LENGTH]
             size = QRectF(self.fontMetrics().boundingRect(name))
             area = size.translated(self.dot(row) + QPointF(7, 4)).adjusted(0, 0, 2, 0)
             if area.right() < self.width() and not any(map(area.intersects, written)):

@@ -1,6 +1,7 @@
-"""A message in place, with the one thing to do about it."""
+"""A message in place, with the thing or two to do about it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
@@ -10,6 +11,8 @@ from tpc_gui.gui.widgets.basics import button, label, row, set_look
 GOOD_NEWS_MS = 10_000
 LONGEST = 700
 
+Action = tuple[str, Callable[[], object]]
+
 
 class Notice(QFrame):
     def __init__(self, closable: bool = False) -> None:
@@ -17,9 +20,9 @@ class Notice(QFrame):
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setMinimumWidth(100)
-        self._act: Callable[[], object] = self.hide
-        self.action = button("", "", lambda: self._act(), "link")
-        layout = row((self.message, 1), self.action)
+        self._actions: list[Action] = []
+        self._buttons = [button("", "", partial(self._act, at), "link") for at in range(2)]
+        layout = row((self.message, 1), *self._buttons)
         layout.setContentsMargins(12, 6, 8, 6)
         if closable:
             layout.addWidget(button("Dismiss", "Hide this message", self.hide, "link"))
@@ -29,9 +32,7 @@ class Notice(QFrame):
         self._fade.timeout.connect(self.hide)
         self.hide()
 
-    def say(
-        self, level: str, text: str | None, action: tuple[str, Callable[[], object]] | None = None
-    ) -> None:
+    def say(self, level: str, text: str | None, *actions: Action | None) -> None:
         """Show the text at a level (info, good, warning or problem), or hide for no text."""
         self._fade.stop()
         self.setVisible(bool(text))
@@ -39,11 +40,12 @@ class Notice(QFrame):
             return
         set_look(self, level)
         self.message.setText(text if len(text) <= LONGEST else text[:LONGEST] + "…")
-        self.action.setVisible(action is not None)
-        if action:
-            name, self._act = action
-            self.action.setText(name)
-            self.action.setAccessibleName(name)
+        self._actions = list(filter(None, actions))
+        for at, each in enumerate(self._buttons):
+            each.setVisible(at < len(self._actions))
+        for each, (name, _) in zip(self._buttons, self._actions, strict=False):
+            each.setText(name)
+            each.setAccessibleName(name)
         if self._closable and level == "good":
             self._fade.start()
 
@@ -51,3 +53,6 @@ class Notice(QFrame):
         """Hide this text, but not one that has taken its place."""
         if self.message.text() == text:
             self.hide()
+
+    def _act(self, at: int) -> None:
+        self._actions[at][1]()

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from tpc_gui.analysis.document.groups import Group
 from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
-from tpc_gui.gui.widgets.basics import Elided, button, column, framed, label, row
+from tpc_gui.gui.widgets.basics import Elided, as_tip, button, column, framed, label, row, set_look
 from tpc_gui.gui.widgets.columns import ColumnChoice
 from tpc_gui.gui.widgets.group_list import swatch
 from tpc_gui.gui.widgets.strips import COLUMN_WIDTH, Headings, Strips, strips
@@ -22,7 +23,7 @@ from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Tile, previews
 
 PICTURE_SIZE = 600
 ACROSS = 3
-NAME_WIDTH = 200
+NAME_WIDTH, NAME_SHARE, WIDEST_NAME = 200, 0.35, 320
 MARGIN = 6
 VACANCY = "Not here? Press N if it is in none of these, or / to name its group."
 
@@ -49,18 +50,20 @@ class GroupTile(Tile):
     def nextCheckState(self) -> None:
         """The mark is for the choice that was recorded, which no click changes."""
 
-    def arrange(self, in_line: bool) -> None:
+    def arrange(self, in_line: bool, name_width: int) -> None:
         direction = QBoxLayout.Direction
         self._content.setDirection(direction.LeftToRight if in_line else direction.TopToBottom)
         self._content.setContentsMargins(MARGIN, MARGIN * (not in_line), MARGIN, 2 * (not in_line))
-        self._head.setMinimumWidth(NAME_WIDTH * in_line)
-        self._head.setMaximumWidth(NAME_WIDTH if in_line else 100_000)
+        self._head.setMinimumWidth(name_width * in_line)
+        self._head.setMaximumWidth(name_width if in_line else 100_000)
         self.examples.setVisible(not in_line)
         self.values.setVisible(in_line)
 
-    def show_group(self, group: Group | None, nameable: bool) -> None:
+    def show_group(self, group: Group | None, names: Suggestions, nameable: bool) -> None:
         self._group, self.values.colour = group, group.colour if group else None
-        self.title.setText(group.title if group else "")
+        self.title.setText(names.title(group) if group else "")
+        set_look(self.title, "suggested" if group and names.of(group) else "heading")
+        self.title.setToolTip(as_tip(names.mention(group) if group else ""))
         self.setAccessibleName(f"Choice {self._key}: {self.title.text()}")
         self._dot.setVisible(group is not None)
         if group:
@@ -125,23 +128,33 @@ class PickView(QWidget):
                 tile.examples.show_rows(dataset, examples, shown)
             self._compare()
         self._remark.setVisible(bool(choices.peers))
+        names = self._controller.results.suggestions
         if choices.peers:
             own = self._group_of(rows)
-            title = own.title if own else "one group"
+            # While a check holds the clusters still, the method may already have parted one.
+            parted = own in map(self._group_of, choices.groups)
+            title = names.mention(own) if own and not parted else "one group"
             self._remark.setText(f" These stand for {title}. Pick a group if the two are one.")
         for at, tile in enumerate(self.tiles):
             tile.setVisible(at < len(choices.groups))
             tile.setCheckable(at == chosen)
             tile.setChecked(at == chosen)
             if at < len(choices.groups):
-                tile.show_group(self._group_of(choices.groups[at]), self._live)
+                tile.show_group(self._group_of(choices.groups[at]), names, self._live)
         # The first picks offer few groups, and the empty space should say how more come about.
         vacant = min(len(choices.groups), MOST_CHOICES - 1)
         self._grid.addWidget(self._vacancy, *divmod(vacant, 1 if self._in_line else ACROSS))
         self._vacancy.setVisible(self._live and vacant == len(choices.groups) and not choices.peers)
         return True
 
+    @property
+    def _name_width(self) -> int:
+        return min(max(int(NAME_SHARE * self.width()), NAME_WIDTH), WIDEST_NAME)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._title.setFixedWidth(self._name_width - 7)
+        for tile in self.tiles:
+            tile.arrange(bool(self._in_line), self._name_width)
         self._compare()
 
     def _group_of(self, examples: tuple[int, ...]) -> Group | None:
@@ -165,7 +178,7 @@ class PickView(QWidget):
             self._grid.addWidget(tile, *divmod(at, across))
             self._grid.setRowStretch(at, at < MOST_CHOICES // across)
             self._grid.setColumnStretch(at, at < across)
-            tile.arrange(in_line)
+            tile.arrange(in_line, self._name_width)
         self.subject.setVisible(not in_line)
         self._line.setVisible(in_line)
         self.columns.setVisible(in_line)
@@ -177,7 +190,7 @@ class PickView(QWidget):
         dataset, choices = self._shown
         if dataset is not self._controller.analysis.dataset:
             return
-        room = max((self.width() - NAME_WIDTH) // COLUMN_WIDTH, 1)
+        room = max((self.width() - self._name_width) // COLUMN_WIDTH, 1)
         columns, rows = self.columns.take(room), (choices.row, *choices.peers)
         own = strips(columns, profiles, judged=rows)
         cells = (f"{each.name}: {strip.text}" for each, strip in zip(columns, own, strict=True))

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -33,6 +34,10 @@ def to_image(pixels: np.ndarray) -> QImage:
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], form).copy()
 
 
+def is_click(pressed: QPointF, release: QMouseEvent) -> bool:
+    return (release.position() - pressed).manhattanLength() < 4
+
+
 class Raster(QWidget):
     """Subclasses say what to draw, what is under the pointer, and what to paint on top.
 
@@ -51,6 +56,7 @@ class Raster(QWidget):
         self._centre = self._whole.center()
         self._zoom = self._most_zoom = 1.0
         self._dragged_from: QPointF | None = None
+        self._pressed_at = QPointF()
         self._drawing = QTimer(self, singleShot=True, interval=DRAWING_DELAY_MS)
         self._drawing.timeout.connect(self._draw_now)
 
@@ -123,11 +129,14 @@ class Raster(QWidget):
         self.redraw()
 
     def event(self, event: QEvent) -> bool:
+        # The right button also moves the view, so the menu waits to see whether it was a click.
+        if isinstance(event, QContextMenuEvent) and event.reason() == event.Reason.Mouse:
+            return True
         # The tip follows the pointer at once, so the delayed one must not replace it.
         return event.type() == QEvent.Type.ToolTip or super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._dragged_from = event.position()
+        self._dragged_from = self._pressed_at = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragged_from is not None:
@@ -139,6 +148,8 @@ class Raster(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._dragged_from = None
+        if event.button() == Qt.MouseButton.RightButton and is_click(self._pressed_at, event):
+            self.customContextMenuRequested.emit(event.position().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.show_whole()

@@ -1,23 +1,35 @@
 """Answers as a table of `a,b,answer`: written out, and read back however people saved it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cache
 from itertools import islice
-from pathlib import Path
-from unicodedata import normalize
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 import pyarrow as pa
 
+from tpc_gui.analysis.acts.given import name_key
+from tpc_gui.analysis.colleagues.authors import Names, colleagues
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.answers import Answer, Closure
+from tpc_gui.core.answers import Answer, Closure, Origin
+from tpc_gui.core.authors.ballots import OWNER, word_of
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.evidence import NO_GROUP
+from tpc_gui.core.picks import Reply, stated
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import quote
 from tpc_gui.storage.exports import sheets
-from tpc_gui.storage.exports.lines import HEADER_LINES, Line, no_such_row, positions, readings
+from tpc_gui.storage.exports.handouts import reading as handouts
+from tpc_gui.storage.exports.lines import (
+    HEADER_LINES,
+    Imported,
+    Line,
+    no_such_row,
+    positions,
+    readings,
+    word,
+)
 from tpc_gui.storage.exports.questions import COLUMNS, WORDS
 from tpc_gui.storage.files import written_whole
 
@@ -27,16 +39,6 @@ SPELLINGS: dict[str, bool | None] = {
     **dict.fromkeys(("different", "diff", "d", "no", "n", "false", "0", "0.0"), False),
     **dict.fromkeys(("unsure", "not sure", "u", "?", "don't know"), None),
 }
-
-
-@dataclass(frozen=True)
-class Imported:
-    answers: tuple[Answer, ...]
-    """Those that the analysis does not have yet, in the file's order."""
-    problems: tuple[str, ...]
-    """By line: those that could not be used, and those that go against what else was said."""
-    errors: tuple[str, ...] = ()
-    """Only the lines that could not be used."""
 
 
 def write_answers(analysis: Analysis, path: Path | str) -> None:
@@ -52,20 +54,34 @@ def write_answer_rows(analysis: Analysis, path: Path) -> None:
         pa.array([WORDS[answer.same] for answer in answers]),
         pa.array(["yes" if answer.origin == "simulated" else "no" for answer in answers]),
     ]
+    if signed := any(answer.author for answer in answers):
+        columns.append(sheets.escaped_ids([answer.author for answer in answers]))
     with path.open("wb") as file:
-        sheets.write_csv_header(file, [*COLUMNS, "simulated"])
+        sheets.write_csv_header(file, [*COLUMNS, "simulated", *["by"] * signed])
         sheets.write_csv_rows(file, columns)
 
 
-def read_answers(analysis: Analysis, path: Path | str) -> Imported:
-    """A blank answer is a question left open. A conflicting answer is reported, and still read."""
+def read_answers(analysis: Analysis, path: Path | str, author: str = OWNER) -> Imported:
+    """A table of pairs or a handout. They are the `author`'s, unless the file says whose they are.
+
+    A blank answer is a question left open. A conflicting answer is reported, and still read.
+    """
     path = Path(path)
-    records = [(number, cells) for number, cells in _records(path) if cells[2] or cells[4]]
+    header, lines = _table(path)
+    if set(handouts.HEADER) <= set(header):
+        return handouts.read_handout(analysis, path, header, lines)
+    records = [(number, cells) for number, cells in _records(lines, header) if cells[2] or cells[5]]
     ids = [cell for _, cells in records for cell in cells[:2]]
     found = positions(analysis.dataset, ids)
     rows, homes = (x.reshape(-1, 2).tolist() for x in (found, _put_in(analysis, found)))
-    closure = Closure(analysis.answers)
-    known = Counter((answer.pair, answer.same) for answer in analysis.answers)
+    names, signatures = cache(Names(analysis.log)), [cells[4] for _, cells in records]
+    # Only in our own export does a blank stand for the owner, whose word overrules the others'.
+    exported = "simulated" in header and any(signatures)
+    unsigned, signed = OWNER if exported else author, exported or all(signatures)
+    closures = defaultdict[str, Closure](Closure)  # Between people, a conflict is no slip.
+    for answer in analysis.answers:
+        closures[answer.author].add(answer)
+    known = Counter(map(word_of, _known(analysis)))
     answers, problems, errors = [], [], []
     for (number, cells), (a, b), home in zip(records, rows, homes, strict=True):
         place = f"{path.name}, line {number}"
@@ -73,10 +89,11 @@ def read_answers(analysis: Analysis, path: Path | str) -> Imported:
             errors.append(f"{place}: {fault}")
             problems.append(errors[-1])
             continue
-        simulated = cells[3].casefold() in YES
-        answer = Answer(a, b, SPELLINGS[_word(cells[2])], "simulated" if simulated else "imported")
-        if known[answer.pair, answer.same]:  # So that importing a file twice adds nothing.
-            known[answer.pair, answer.same] -= 1
+        origin: Origin = "simulated" if cells[3].casefold() in YES else "imported"
+        by = names(sheets.unescaped_id(cells[4]) or unsigned)
+        answer, closure = Answer(a, b, SPELLINGS[word(cells[2])], origin, by), closures[by]
+        if known[word_of(answer)]:  # So that importing a file twice adds nothing.
+            known[word_of(answer)] -= 1
             continue
         conflict = f"{place}: “{WORDS[answer.same]}” for {cells[0]} and {cells[1]} conflicts with"
         if NO_GROUP not in home and answer.same == (home[0] != home[1]):
@@ -88,7 +105,41 @@ def read_answers(analysis: Analysis, path: Path | str) -> Imported:
         else:
             closure.add(answer)
         answers.append(answer)
-    return Imported(tuple(answers), tuple(problems), tuple(errors))
+    return Imported(tuple(answers), tuple(problems), tuple(errors), signed)
+
+
+def earlier_author(analysis: Analysis, path: Path) -> str | None:
+    """Whose this file was when it came before. Under a second name it would vouch for itself.
+
+    Two careful people may well answer alike, so a colleague's name must fit the file's too.
+    """
+    namesakes = [x for x in colleagues(analysis.log) if _fits(x, path)]
+    brought = Counter(x.author for x in analysis.answers if x.origin == "imported")
+    exported = "simulated" in _table(path)[0]
+    for name in (*namesakes, *[OWNER] * bool(brought[OWNER] or exported)):
+        afresh, again = (
+            read_answers(x, path, name) for x in (Analysis(analysis.dataset), analysis)
+        )
+        if again.signed:
+            return None
+        new = len(again.answers)
+        old = len(afresh.answers) - new
+        fuller = old >= brought[name] > 0 and old >= new
+        if fuller or (old and not new and (name or exported)):
+            return name
+    return None
+
+
+def _fits(name: str, path: Path) -> bool:
+    """A file's author goes by its stem, or by its path if another file has that stem."""
+    return name_key(path.stem) in (name_key(name), name_key(PurePosixPath(name).stem))
+
+
+def _known(analysis: Analysis) -> list[Answer]:
+    """A colleague's answer that was taken back or switched off must not return with their file."""
+    theirs = (x for x in analysis.log.statements if x.author and isinstance(x, Reply))
+    own = (answer for answer in analysis.answers if not answer.author)
+    return [*own, *(answer for reply in theirs for answer in stated(reply))]
 
 
 def _put_in(analysis: Analysis, rows: np.ndarray) -> np.ndarray:
@@ -100,40 +151,36 @@ def _put_in(analysis: Analysis, rows: np.ndarray) -> np.ndarray:
 
 
 def _fault(dataset: Dataset, cells: list[str], a: int, b: int) -> str | None:
-    if cells[4]:
-        return cells[4]
-    if _word(cells[2]) not in SPELLINGS:
+    if cells[5]:
+        return cells[5]
+    if word(cells[2]) not in SPELLINGS:
         return f"{quote(cells[2], 60)} is not an answer. Write same, different or unsure."
     if min(a, b) < 0:
         return no_such_row(dataset, cells[0 if a < 0 else 1])
     return f"“{cells[0]}” is paired with itself. Give two rows." if a == b else None
 
 
-def _word(cell: str) -> str:
-    return " ".join(normalize("NFKC", cell).casefold().replace("’", "'").rstrip(".!").split())
-
-
-def _records(path: Path) -> Iterator[Line]:
-    """For each line under the header: a, b, answer, simulated, and what is wrong with its shape."""
+def _table(path: Path) -> tuple[list[str], Iterator[Line]]:
+    """The header of the answers, and the lines under it."""
     for lines in readings(path):
         for _, cells in islice(lines, HEADER_LINES):
             header = [cell.strip().casefold() for cell in cells]
-            if set(COLUMNS) <= set(header):
-                places = [header.index(name) for name in (*COLUMNS, "simulated") if name in header]
-                yield from _under_header(lines, header, places)
-                return
+            if any(set(wanted) <= set(header) for wanted in (COLUMNS, handouts.HEADER)):
+                return header, lines
     raise InputError(
         f"{path.name} has no header with the columns a, b and answer. Start it with the line "
         "“a,b,answer”, then give two ids and same, different or unsure on each line."
     )
 
 
-def _under_header(lines: Iterator[Line], header: list[str], places: list[int]) -> Iterator[Line]:
+def _records(lines: Iterator[Line], header: list[str]) -> Iterator[Line]:
+    """For each line: a, b, answer, simulated, by, and what is wrong with its shape."""
+    places = [header.index(x) if x in header else None for x in (*COLUMNS, "simulated", "by")]
     for number, cells in lines:
         cells = [cell.strip() for cell in cells]
         if [cell.casefold() for cell in cells] == header:  # Batches that were joined end to end.
             continue
-        a, b, answer, *simulated = (cells[at] if at < len(cells) else "" for at in places)
-        unsplit = bool(a) and len(cells) == 1 and not a.startswith("#")
+        record = [cells[at] if at is not None and at < len(cells) else "" for at in places]
+        unsplit = bool(record[0]) and len(cells) == 1 and not record[0].startswith("#")
         fault = "it has one cell. Give two ids and an answer, separated as in the header."
-        yield number, [a, b, answer, "".join(simulated), fault if unsplit else ""]
+        yield number, [*record, fault if unsplit else ""]

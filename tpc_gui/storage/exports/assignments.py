@@ -1,4 +1,4 @@
-"""The input's rows as they were typed, each followed by its cluster and its confidence."""
+"""The input's rows as they were typed, each followed by its cluster, confidence and subcluster."""
 
 import itertools
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
+from tpc_gui.analysis.subgroups.tree import Subclusters
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress, steady
@@ -31,6 +32,9 @@ class Assignments:
     confidence: np.ndarray
     names: Sequence[str]
     """A row that was set aside has neither a name nor a confidence."""
+    subclusters: Subclusters | None = None
+    unfamiliar: np.ndarray | None = None
+    """For new rows, which are written as CSV."""
 
     @property
     def headers(self) -> list[str]:
@@ -38,8 +42,10 @@ class Assignments:
         typed = [column.header for column in self.dataset.columns]
         taken = {header.strip().casefold() for header in typed}
         suffixes = itertools.chain([""], (f"_{copy}" for copy in itertools.count(2)))
-        pairs = ([f"cluster{suffix}", f"confidence{suffix}"] for suffix in suffixes)
-        return typed + next(pair for pair in pairs if taken.isdisjoint(pair))
+        ours = ["cluster", "confidence", *(["subcluster"] if self.subclusters else [])]
+        ours += ["unfamiliar"] * (self.unfamiliar is not None)
+        spellings = ([f"{header}{suffix}" for header in ours] for suffix in suffixes)
+        return typed + next(headers for headers in spellings if taken.isdisjoint(headers))
 
     def write_csv(self, path: Path, progress: Progress) -> None:
         with path.open("wb") as file:
@@ -47,13 +53,16 @@ class Assignments:
             self.append_csv(file, progress)
 
     def append_csv(self, file: BinaryIO, progress: Progress) -> None:
-        names = sheets.defused(pa.array([*self.names, ""], pa.string()))
         for rows in self._chunks(CHUNK_CELLS):
             reporting = steady(progress, rows.start / self.dataset.n)
             columns = run_all(partial(_csv_cells, rows=rows), self.dataset.columns, reporting, STEP)
             labels = self.labels[rows]
             confidence = pa.array(self._rounded(rows), mask=labels == ASIDE).cast("string")
-            columns += [names.take(labels % len(names)), confidence.fill_null("")]
+            columns += [_named(labels, self.names), confidence.fill_null("")]
+            if inner := self.subclusters:
+                columns.append(_named(inner.labels[rows], inner.names))
+            if self.unfamiliar is not None:
+                columns.append(_named(self.unfamiliar[rows].astype(int), ("no", "yes")))
             sheets.write_csv_rows(file, columns)
 
     def write_xlsx(self, path: Path, progress: Progress) -> None:
@@ -72,15 +81,24 @@ class Assignments:
                         else:
                             sheet.number(row, at, texts[offset], values[offset])
                     if label != ASIDE:
-                        name = self.names[label]
-                        sheet.number(row, len(columns), name, int(name) if name.isdecimal() else 0)
+                        _write_name(sheet, row, len(columns), self.names[label])
                         sheet.cells.write_number(row, len(columns) + 1, confidence)
+                    if (inner := self.subclusters) and (own := inner.labels[row - 1]) != ASIDE:
+                        _write_name(sheet, row, len(columns) + 2, inner.names[own])
 
     def _chunks(self, cells: int) -> list[slice]:
         return slices(self.dataset.n, min(CHUNK_ROWS, cells // (len(self.dataset.columns) + 2)))
 
     def _rounded(self, rows: slice) -> np.ndarray:
         return self.confidence[rows].astype(float).round(DECIMALS)
+
+
+def _named(labels: np.ndarray, names: Sequence[str]) -> pa.Array:
+    return sheets.defused(pa.array([*names, ""], pa.string())).take(labels % (len(names) + 1))
+
+
+def _write_name(sheet: workbooks.Sheet, row: int, column: int, name: str) -> None:
+    sheet.number(row, column, name, int(name) if name.isdecimal() else 0)
 
 
 def _is_number(column: Column) -> bool:

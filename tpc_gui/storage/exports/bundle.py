@@ -4,6 +4,7 @@ import itertools
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +12,20 @@ import pyarrow as pa
 
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.subgroups.tree import tree
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress, silent
+from tpc_gui.data.dataset import Column, id_column
 from tpc_gui.data.limits import size
+from tpc_gui.data.subset import subset
 from tpc_gui.storage import exports
 from tpc_gui.storage.exports import sheets, workbooks
 from tpc_gui.storage.exports.answer_files import write_answer_rows
 from tpc_gui.storage.exports.assignments import Assignments
-from tpc_gui.storage.exports.summary import write_summary
+from tpc_gui.storage.exports.counts import write_counts
+from tpc_gui.storage.exports.report.book import write_book
+from tpc_gui.storage.exports.summary import summary, write_summary
 from tpc_gui.storage.files import (
     real,
     refuse_data,
@@ -32,6 +38,7 @@ from tpc_gui.storage.locks import AlreadyOpen, ProjectLock
 from tpc_gui.storage.project.copies import is_spare, settle, write_copy
 
 RESULT_FILES = ("clusters.csv", "answers.csv", "z_factor.npy", "report.json", "report.html")
+COUNTS_FILE = "counts.csv"
 PROJECT_FILE = "project.tpc"
 MAX_DENSE_ROWS = 30_000
 DENSE_BLOCK_CELLS = 2**19
@@ -46,13 +53,17 @@ def export_all(
     *,
     points: np.ndarray | None = None,
     read_from: Path | None = None,
+    count_by: Sequence[Column] = (),
+    scores: dict[str, float | None] | None = None,
 ) -> list[Path]:
     """The result files and then the project. None replaces an old one until all are complete.
 
     `points` is the map for the report. `read_from` is an input project, which stays as it is.
+    With columns to `count_by`, the counts are among the result files. `scores` take the place of
+    those in report.json.
     """
-    folder = Path(folder)
-    check_folder(folder, analysis)
+    folder, names = Path(folder), result_files(bool(count_by))
+    check_folder(folder, analysis, names)
     groups = pipeline.groups(analysis, progress)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -61,7 +72,7 @@ def export_all(
     with ExitStack() as stack:
         project, lock = _place_for_project(folder, analysis, read_from)
         stack.callback(lock.release)
-        paths = [*(folder / name for name in RESULT_FILES), project]
+        paths = [*(folder / name for name in names), project]
 
         def staged(position: int) -> Path:
             return stack.enter_context(written_whole(paths[position], analysis))
@@ -69,32 +80,45 @@ def export_all(
         _assignments(pipeline, analysis, progress).write_csv(staged(0), progress)
         write_answer_rows(analysis, staged(1))
         np.save(staged(2), groups.factor)
-        write_summary(pipeline, analysis, staged(3), progress)
+        write_summary(summary(pipeline, analysis, progress) | (scores or {}), staged(3))
         report = exports.render_report(pipeline, analysis, progress, points)
         staged(4).write_text(report, encoding="utf-8")
-        write_copy(pipeline, analysis, staged(5), real(project), progress)
+        if count_by:
+            write_counts(groups, count_by, staged(5), progress)
+        write_copy(pipeline, analysis, staged(-1), real(project), progress)
         settle(real(project))
     return paths
 
 
-def check_folder(folder: Path, analysis: Analysis) -> None:
+def result_files(counts: bool) -> tuple[str, ...]:
+    return (*RESULT_FILES, COUNTS_FILE) if counts else RESULT_FILES
+
+
+def check_folder(folder: Path, analysis: Analysis, names: Sequence[str] = RESULT_FILES) -> None:
     """Refuse, before the work, a file or a folder where a result would replace the data."""
     for place in (folder, *folder.parents):
         if os.path.isfile(place):  # noqa: PTH113 - unlike Path.is_file, it never raises
             raise InputError(f"{place} is a file. Give a folder for the results.")
-    for name in RESULT_FILES:
+    for name in names:
         refuse_data(folder / name, analysis.dataset)
 
 
 def write_assignments(
-    pipeline: Pipeline, analysis: Analysis, path: Path | str, progress: Progress = silent
+    pipeline: Pipeline,
+    analysis: Analysis,
+    path: Path | str,
+    progress: Progress = silent,
+    rows: np.ndarray | None = None,
 ) -> None:
+    """Of these rows, which ascend, or else of all."""
     path, dataset = Path(path), analysis.dataset
     workbook = require_suffix(path, ".csv", ".xlsx") == ".xlsx"
     if workbook:
-        workbooks.require_sheet(path, dataset.n, len(dataset.columns) + 2)
+        count = dataset.n if rows is None else len(rows)
+        workbooks.require_sheet(path, count, len(dataset.columns) + 3)
     with written_whole(path, analysis) as temporary:
         assignments = _assignments(pipeline, analysis, progress)
+        assignments = assignments if rows is None else _selected(assignments, rows)
         (assignments.write_xlsx if workbook else assignments.write_csv)(temporary, progress)
 
 
@@ -105,11 +129,14 @@ def write_report(
     progress: Progress = silent,
     points: np.ndarray | None = None,
 ) -> None:
-    """`points` is the map to show, if a finer one than the quick projection is at hand."""
+    """A page or a workbook. `points` is the page's map, if a fine one is at hand."""
+    workbook = require_suffix(Path(path), ".html", ".xlsx") == ".xlsx"
     with written_whole(path, analysis) as temporary:
-        temporary.write_text(
-            exports.render_report(pipeline, analysis, progress, points), encoding="utf-8"
-        )
+        if workbook:
+            write_book(pipeline, analysis, temporary, progress)
+        else:
+            page = exports.render_report(pipeline, analysis, progress, points)
+            temporary.write_text(page, encoding="utf-8")
 
 
 def dense_z_size(n_rows: int, suffix: str) -> int:
@@ -153,9 +180,26 @@ def _blocks(factor: np.ndarray, progress: Progress) -> Iterator[tuple[slice, np.
 
 
 def _assignments(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> Assignments:
-    groups = pipeline.groups(analysis, progress)
-    clustering, names = groups.clustering, groups.export_names
-    return Assignments(analysis.dataset, clustering.labels, clustering.confidence, names)
+    found = tree(pipeline, analysis, progress)
+    clustering, names = found.groups.clustering, found.groups.export_names
+    return Assignments(
+        analysis.dataset, clustering.labels, clustering.confidence, names, found.subclusters
+    )
+
+
+def _selected(whole: Assignments, rows: np.ndarray) -> Assignments:
+    dataset = subset(replace(whole.dataset, vectors=None, similarity=None), rows)
+    if not (dataset.features or dataset.holder("id")):  # Nothing else would tell which they are.
+        numbers = id_column(pa.array(whole.dataset.ids(rows), pa.string()))
+        dataset = replace(dataset, columns=(numbers, *dataset.columns))
+    inner = whole.subclusters
+    return replace(
+        whole,
+        dataset=dataset,
+        labels=whole.labels[rows],
+        confidence=whole.confidence[rows],
+        subclusters=inner and replace(inner, labels=inner.labels[rows]),
+    )
 
 
 def _place_for_project(

@@ -5,6 +5,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from lzma import LZMAError
 from pathlib import Path
 from unicodedata import normalize
@@ -13,6 +14,7 @@ import numpy as np
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import slices
+from tpc_gui.core.picks import Reply
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.readers.text import TextFile
 from tpc_gui.data.readers.workbook import cell_text
@@ -29,15 +31,27 @@ WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 WHOLE_NUMBER = re.compile(r"0*([0-9]+?)(?:[.,]00?)?")
 
 
+@dataclass(frozen=True)
+class Imported:
+    answers: tuple[Reply, ...]
+    """Those that the analysis does not have yet, in the file's order."""
+    problems: tuple[str, ...]
+    """By line: those that could not be used, and those that go against what else was said."""
+    errors: tuple[str, ...] = ()
+    """Only the lines that could not be used."""
+    signed: bool = False
+    """Whether the file itself says whose they are."""
+
+
 def positions(dataset: Dataset, ids: list[str]) -> np.ndarray:
     """The row of each id, or −1."""
     rows = dataset.positions([sheets.unescaped_id(cell) for cell in ids])
     if (rows < 0).any():
         rows = np.where(rows < 0, dataset.positions(ids), rows)
-    unknown = {at: _loosely(ids[at]) for at in np.flatnonzero(rows < 0)}
+    unknown = {at: loosely(ids[at]) for at in np.flatnonzero(rows < 0)}
     alike: dict[str, list[int]] = {key: [] for key in unknown.values()}
     for part in slices(dataset.n if unknown else 0, ID_CHUNK):
-        for row, key in enumerate(map(_loosely, dataset.ids(part)), part.start):
+        for row, key in enumerate(map(loosely, dataset.ids(part)), part.start):
             if key in alike:
                 alike[key].append(row)
     for at, key in unknown.items():
@@ -47,6 +61,10 @@ def positions(dataset: Dataset, ids: list[str]) -> np.ndarray:
 
 
 def no_such_row(dataset: Dataset, id_: str) -> str:
+    if dataset.excerpt:
+        if positions(dataset.excerpt.whole, [id_])[0] >= 0:
+            return f"The row {quote(id_, 60)} is not among those of {dataset.name}. Move it there."
+        dataset = dataset.excerpt.whole
     column = dataset.holder("id")
     hint = f"Rows are numbered from 1 to {dataset.n}."
     if column is not None and column.keys is not None:
@@ -54,10 +72,15 @@ def no_such_row(dataset: Dataset, id_: str) -> str:
     return f"{dataset.name} has no row {quote(id_, 60)}. {hint}"
 
 
-def _loosely(id_: str) -> str:
+def loosely(id_: str) -> str:
     """A spreadsheet saves 007 as 7, a data frame saves 7 as 7.0, and macOS splits off accents."""
     whole = WHOLE_NUMBER.fullmatch(id_)
     return whole[1] if whole else normalize("NFC", id_)
+
+
+def word(cell: str) -> str:
+    """Equal for two ways of typing one answer."""
+    return " ".join(normalize("NFKC", cell).casefold().replace("’", "'").rstrip(".!").split())
 
 
 def readings(path: Path, separators: str = SEPARATORS) -> Iterator[Iterator[Line]]:

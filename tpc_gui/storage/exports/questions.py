@@ -75,7 +75,8 @@ def _candidates(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> I
         return Answer(a, b, bool(labels[a] == labels[b]))
 
     yield from analysis.plan.pairs if analysis.plan else ()
-    yield from pipeline.method(analysis, progress).batch(analysis.log.evidence, guess, progress)
+    evidence = pipeline.evidence(analysis, progress)
+    yield from pipeline.method(analysis, progress).batch(evidence, guess, progress)
 
 
 def _write_csv(
@@ -110,14 +111,14 @@ def _write_xlsx(
             progress("Writing the questions", at / len(pairs))
             for side, row in enumerate(pair):
                 sheet.text(at + 1, side, sheets.doubled_apostrophe(ids[side][at]))
-                if pictured and (png := _picture(dataset, row)):
+                if pictured and (png := picture(dataset, row)):
                     sheet.cells.set_row_pixels(at + 1, PICTURE_PIXELS + 4)
                     sheet.cells.insert_image(at + 1, len(COLUMNS) + side, "", {"image_data": png})
             for column, (_, cells) in enumerate(shown, first_shown):
                 sheet.text(at + 1, column, cells[at])
 
 
-def _picture(dataset: Dataset, row: int) -> io.BytesIO | None:
+def picture(dataset: Dataset, row: int) -> io.BytesIO | None:
     pixels = cards.picture(dataset, row, PICTURE_PIXELS)
     if pixels is None:
         return None

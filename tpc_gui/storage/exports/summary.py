@@ -18,18 +18,23 @@ from tpc_gui.core.progress import Progress
 SCORES = ("ari", "nmi", "pair_error", "precision", "recall", "z_error")
 
 
-def write_summary(pipeline: Pipeline, analysis: Analysis, path: Path, progress: Progress) -> None:
+def write_summary(figures: dict[str, Any], path: Path) -> None:
+    text = json.dumps(figures, indent=2)
+    path.write_text(f"{text}\n", encoding="utf-8")
+
+
+def summary(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> dict[str, Any]:
     groups = pipeline.groups(analysis, progress)
     clustering = groups.clustering
     diagnostics = diagnose(pipeline, analysis, progress)
-    scores = diagnostics.scores
-    summary = {
+    scores, check, shares = diagnostics.scores, diagnostics.check, diagnostics.shares
+    figures = {
         "version": __version__,
         "data": analysis.dataset.name,
         "n": analysis.dataset.n,
         "m": len(clustering.sample),
         "s": clustering.s,
-        "answers": len(analysis.replies),
+        "answers": len(analysis.replies) + len(analysis.log.inner_replies),
         "simulated": sum(answer.origin == "simulated" for answer in analysis.replies),
         "picks": sum(isinstance(reply, Pick) for reply in analysis.replies),
         "tags": analysis.log.tags,
@@ -47,10 +52,15 @@ def write_summary(pipeline: Pipeline, analysis: Analysis, path: Path, progress: 
         "kernel": clustering.kernel,
         "completion": clustering.completion,
         "settings": asdict(analysis.settings),
-        "findings": [asdict(finding) for finding in diagnostics.findings],
+        "findings": [
+            {"level": x.level, "headline": x.headline, "advice": x.advice}
+            for x in diagnostics.findings
+        ],
+        "check": check and {**asdict(check.count), "stale": check.stale},
+        "cluster_figures": shares and [asdict(shares.groups[cluster]) for cluster in groups.order],
         "diagnostics": {quantity.key: quantity.value for quantity in diagnostics.quantities},
     }
-    path.write_text(json.dumps(_plain(summary), indent=2) + "\n", encoding="utf-8")
+    return _plain(figures)
 
 
 def _plain(value: Any) -> Any:

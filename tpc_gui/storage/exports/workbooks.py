@@ -22,11 +22,12 @@ MAX_CELL_CHARACTERS = 32_767
 class Sheet:
     """One worksheet, written row by row in flat memory."""
 
-    def __init__(self, book: Any, title: str, headers: Sequence[str]) -> None:
+    def __init__(self, book: Any, title: str, headers: Sequence[str] = ()) -> None:
         self.book = book
         self.cells = book.add_worksheet(title)
         self._decimals = [book.add_format({"num_format": "0." + "0" * k}) for k in range(1, 16)]
-        self.cells.freeze_panes(1, 0)
+        if headers:
+            self.cells.freeze_panes(1, 0)
         bold = book.add_format({"bold": True})
         for column, header in enumerate(headers):
             self.cells.set_column(column, column, min(max(len(header) + 2, 10), 40))
@@ -66,13 +67,20 @@ def require_sheet(path: Path, rows: int, columns: int) -> None:
 def worksheet(
     path: Path, title: str, headers: Sequence[str], progress: Progress
 ) -> Iterator[Sheet]:
+    with workbook(path, progress) as book:
+        yield Sheet(book, title, headers)
+
+
+@contextmanager
+def workbook(path: Path, progress: Progress) -> Iterator[Any]:
+    """For any number of `Sheet`s."""
     import xlsxwriter
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         packed = _Watched(progress)
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         try:
-            yield Sheet(book, title, headers)
+            yield book
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # The OSError that it wraps.

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from tpc_gui.analysis.document.forms import dumps, form
 from tpc_gui.core.features import Matrix
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.image import IMAGE
 from tpc_gui.data.kinds.registry import kind_of
-from tpc_gui.storage.project.forms import dumps, form
 
 Field = tuple[str, str]
 """A column's name and its kind: "number" or "text". Unnamed: "vectors" or "similarity"."""

@@ -6,8 +6,10 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from tpc_gui.analysis.batches.familiar import familiar
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.subgroups.labeller import submodels
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.storage.database import Database
@@ -51,8 +53,11 @@ def save_results(
     results.save(database, "spectrum", spectrum_inputs(analysis), data, spectrum, progress)
     model = pipeline.model(analysis, progress)
     names = pipeline.groups(analysis, progress).export_names
-    results.save(database, "model", saved.digest(), data, model, progress)
-    results.save(database, "names", saved.digest(with_roster=True), data, names, progress)
+    for name, part in (("model", model), ("familiar", familiar(pipeline, analysis, progress))):
+        results.save(database, name, saved.digest(), data, part, progress)
+    inner = submodels(pipeline, analysis, progress)
+    for name, value in (("names", names), ("subgroups", inner)):
+        results.save(database, name, saved.digest(with_roster=True), data, value, progress)
 
 
 def is_spare(path: Path, analysis: Analysis) -> bool:

@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from tpc_gui.analysis.document.forms import dumps, form
 from tpc_gui.analysis.document.statements import Rename, Seen, Statement
 from tpc_gui.analysis.state import Plan
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.storage.project.contents import TOKEN, Field, Layout
-from tpc_gui.storage.project.forms import dumps, form
 from tpc_gui.storage.project.identity import Block
 from tpc_gui.storage.project.numbering import Numbering
 from tpc_gui.storage.project.statements import Stored

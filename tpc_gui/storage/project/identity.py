@@ -1,15 +1,18 @@
 """Recognising a row again after its file was re-sorted, edited or added to."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tpc_gui.analysis.document.forms import dumps
 from tpc_gui.analysis.document.statements import ABSENT
 from tpc_gui.core.parallel import in_parallel, in_turn, slices
 from tpc_gui.core.progress import Progress
@@ -33,6 +36,11 @@ class Block:
     content: np.ndarray
     """For each row, a token for each band of the layout."""
 
+    @cached_property
+    def packed_ids(self) -> bytes | None:
+        """As the file has them."""
+        return None if self.ids is None else zlib.compress(dumps(self.ids.to_pylist()).encode(), 1)
+
     def where(self, kept: np.ndarray) -> "Block":
         if kept.all():
             return self
@@ -55,14 +63,14 @@ def file_stamp(dataset: Dataset) -> tuple | None:
     That holds even where another encoding, decimal mark or kind changes every cell. It is
     None for a network, whose rows are not the lines of its file.
     """
-    source, stamp = dataset.understood, None
+    source, stamps = dataset.understood, []
     if source.kind == "edges":
         return None
-    with suppress(OSError):
-        if source.path:
-            status = Path(source.path).stat()
-            stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return (source.sample, source.path, stamp, source.part, dataset.n)
+    for path in filter(None, (source.path, *source.batches)):
+        with suppress(OSError):
+            status = Path(path).stat()
+            stamps.append((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return (source.sample, source.path, tuple(stamps), source.part, dataset.n)
 
 
 def describe(

@@ -6,12 +6,12 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.document.forms import dumps, form
+from tpc_gui.analysis.state import Analysis, ReportChoices
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.source import Source
-from tpc_gui.storage.project.forms import dumps, form
 
-T = TypeVar("T", Source, Settings)
+T = TypeVar("T", Source, Settings, ReportChoices)
 SPELLING = ("header", "decimal", "day_first")
 
 
@@ -24,6 +24,7 @@ def inputs_of(analysis: Analysis, project: Path) -> dict[str, str]:
         "understood": {name: getattr(analysis.dataset.understood, name) for name in SPELLING},
         "relative_paths": [_relative(path, project.parent) for path in paths],
         "settings": asdict(analysis.settings),
+        "report": asdict(analysis.report),
     }
     return {key: dumps(value) for key, value in values.items()}
 
@@ -38,13 +39,15 @@ def read_input(kind: type[T], *texts: str) -> T:
 
 
 def paths_of(source: Source) -> list[str]:
-    return [path for path in (source.path, *source.attachments) if path]
+    return [path for path in (source.path, *source.attachments, *source.batches) if path]
 
 
 def with_paths(source: Source, paths: list[str]) -> Source:
-    if source.path is None:
-        return replace(source, attachments=tuple(paths))
-    return replace(source, path=paths[0], attachments=tuple(paths[1:]))
+    path, others = (None, paths) if source.path is None else (paths[0], paths[1:])
+    attached = len(source.attachments)
+    return replace(
+        source, path=path, attachments=tuple(others[:attached]), batches=tuple(others[attached:])
+    )
 
 
 def _relative(path: str, folder: Path) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from tpc_gui.analysis.document.forms import dumps, form
 from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.statements import ABSENT
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.storage.project import contents
 from tpc_gui.storage.project.contents import Layout
-from tpc_gui.storage.project.forms import dumps, form
 from tpc_gui.storage.project.identity import describe, keeping
 from tpc_gui.storage.project.inputs import inputs_of
 from tpc_gui.storage.project.numbering import Numbering
@@ -33,7 +33,7 @@ class Ledger:
     tables: Tables
     log: Log
     passing: dict[str, Any]
-    """The roster and the plan. These and the log are what the tables say of the dataset."""
+    """The roster, the plan and the parts. With the log, all that the tables say of the dataset."""
     row_of: dict[str, np.ndarray]
     """For each owner, the row of each of its items, or `ABSENT`."""
     item_at: np.ndarray
@@ -132,7 +132,7 @@ class Ledger:
         blocks = tables.blocks[owner]
         if owner not in self.passing or not np.array_equal(rows, self.row_of[owner]):
             full, brief = self.layouts
-            layout = brief if owner == "roster" else full  # It changes after most answers.
+            layout = full if owner == "plan" else brief  # A roster changes after most answers.
             blocks = describe(self.dataset, layout, np.arange(len(rows)), rows)
         inputs = tables.inputs | {owner: text}
         return replace(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tpc_gui.analysis.document.log import Log
-from tpc_gui.analysis.document.statements import ABSENT, Found, Rename, Retract, Statement
+from tpc_gui.analysis.document.statements import ABSENT, Found, Rename, Retract, Statement, bare
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.picks import Reply, asked_about
 from tpc_gui.core.progress import Progress, silent
@@ -30,7 +30,7 @@ def matched(
         for owner, blocks in tables.blocks.items()
     }
     passing = {owner: tables.passing(owner, row_of[owner]) for owner in PASSING}
-    if (row_of["plan"] == ABSENT).any():  # A check is a random sample, so a part of one is no use.
+    if (row_of["plan"] == ABSENT).any():
         passing["plan"], row_of["plan"] = None, row_of["plan"][:0]
         tables = replace(
             tables, inputs=tables.inputs | {"plan": "null"}, blocks=tables.blocks | {"plan": ()}
@@ -91,7 +91,7 @@ def _work(tables: Tables, row_of: np.ndarray, n: int, labels: dict[tuple, int]) 
 
 def _losses(ledger: Ledger) -> Iterator[str]:
     log, rows, name = ledger.log, ledger.row_of["log"], ledger.dataset.name
-    standing = [(at, x) for at, x in enumerate(log.statements) if at not in log.retracted]
+    standing = [(at, bare(x)) for at, x in enumerate(log.statements) if at not in log.retracted]
     answers = {at: x for at, x in standing if isinstance(x, Reply)}
     if unmatched := [at for at, x in answers.items() if ABSENT in asked_about(x)]:
         spoken = _items(ledger, unmatched)

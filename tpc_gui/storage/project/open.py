@@ -3,6 +3,7 @@
 import os
 import threading
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from tpc_gui.analysis.pipeline import Pipeline
@@ -83,6 +84,13 @@ class Project(SavedProject):
             self._ledger = self._recorded(analysis, self.path)
             self.tables, self._worked_on = self._ledger.tables, True
             return self._write()
+
+    def prepared(self, analysis: Analysis) -> Analysis:
+        """With the slow part of a large commit done already. For a worker thread."""
+        ledger = self._recorded(analysis, self.path)
+        for block in ledger.tables.blocks["log"]:
+            _ = block.packed_ids
+        return replace(analysis, saved=ledger)
 
     def keep_results(
         self, pipeline: Pipeline, analysis: Analysis, progress: Progress = silent

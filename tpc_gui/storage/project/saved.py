@@ -7,9 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from tpc_gui.analysis.batches.familiar import Familiar
+from tpc_gui.analysis.document.forms import MALFORMED, Unknown
 from tpc_gui.analysis.document.statements import ABSENT
-from tpc_gui.analysis.pipeline import Model, Pipeline, spectrum_key
+from tpc_gui.analysis.keys import spectrum_key
+from tpc_gui.analysis.pipeline import Model, Pipeline
 from tpc_gui.analysis.state import Analysis
+from tpc_gui.analysis.subgroups.labeller import Submodel
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.picks import Reply, asked_about
 from tpc_gui.core.progress import Progress, silent
@@ -21,7 +25,6 @@ from tpc_gui.data.wording import quote
 from tpc_gui.storage.database import Database, damaged, newer
 from tpc_gui.storage.files import real, same_file
 from tpc_gui.storage.project import format_1, results, tables
-from tpc_gui.storage.project.forms import MALFORMED, Unknown
 from tpc_gui.storage.project.inputs import paths_of, with_paths
 from tpc_gui.storage.project.ledger import Ledger
 from tpc_gui.storage.project.matching import matched
@@ -64,7 +67,16 @@ class SavedProject:
             places.append(Path(path))
             if found:  # An attachment may have moved along with the data.
                 places.append(Path(found[0]).with_name(Path(path).name))
+            if path in source.batches:
+                places.append(self.path.with_name(Path(path).name))
+                # Each month's file may bear the same name, and none stands in for another.
+                places = [x for x in places if not any(same_file(x, other) for other in found)]
             if (place := _first_present(places)) is None and must_exist:
+                if path in source.batches:
+                    raise InputError(
+                        f"{self.path.name} needs {path}, a batch of rows that was added to it and "
+                        "is no longer there. Put it back, or beside the project or its data."
+                    )
                 raise DataMoved(
                     f"{self.path.name} needs {path}, which is no longer there. Put it back, or "
                     "open the project in the window and say where the data is now."
@@ -90,7 +102,7 @@ class SavedProject:
         before = self._ledger
         ledger, notes = matched(before.tables if before else self.tables, before, dataset, progress)
         analysis = Analysis(dataset, self.tables.settings, ledger.log, **ledger.passing)
-        return Restored(replace(analysis, saved=ledger), notes)
+        return Restored(replace(analysis, report=self.tables.report, saved=ledger), notes)
 
     def prime(self, pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) -> None:
         """Hand the pipeline the saved spectrum, if it is that of this data and these settings."""
@@ -115,6 +127,15 @@ class SavedProject:
             self._database, "names", self.tables.digest(with_roster=True), progress
         )
         return (model, names) if isinstance(model, Model) and names else None
+
+    def submodels(self, progress: Progress = silent) -> tuple[Submodel, ...] | None:
+        """Those that go with the saved model."""
+        inputs = self.tables.digest(with_roster=True)
+        return results.load(self._database, "subgroups", inputs, progress)
+
+    def familiar(self, progress: Progress = silent) -> Familiar | None:
+        """What goes with the saved model, to tell the rows that are unlike any that it knows."""
+        return results.load(self._database, "familiar", self.tables.digest(), progress)
 
     def close(self) -> None:
         self._database.close()

@@ -6,34 +6,35 @@ import sqlite3
 import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from tpc_gui.analysis.document.forms import Numbers, form
 from tpc_gui.analysis.document.roster import Roster
 from tpc_gui.analysis.document.statements import Retract
-from tpc_gui.analysis.state import Plan
+from tpc_gui.analysis.state import Part, Plan, ReportChoices
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.source import Source
 from tpc_gui.storage.project.contents import TOKEN, Layout
-from tpc_gui.storage.project.forms import Numbers, dumps, form
 from tpc_gui.storage.project.identity import Block, count_items
-from tpc_gui.storage.project.inputs import paths_of, read_input
+from tpc_gui.storage.project.inputs import paths_of, read_input, with_paths
 from tpc_gui.storage.project.statements import Stored
 
 NUMBER = np.dtype("<i4")
-PASSING: dict[str, Any] = {"roster": Roster, "plan": Plan | None}
+PASSING: dict[str, Any] = {"roster": Roster, "plan": Plan | None, "parts": tuple[Part, ...]}
 """The inputs that mention rows. Each has items of its own, which go when it is replaced."""
 OWNERS = ("log", *PASSING)
+EMPTY = {"roster": "{}", "plan": "null", "parts": "[]"}
 
 
 @dataclass(frozen=True)
 class Tables:
     """Every change makes a copy, which shares all that did not change."""
 
-    inputs: dict[str, str] = field(default_factory=lambda: {"roster": "{}", "plan": "null"})
+    inputs: dict[str, str] = field(default_factory=EMPTY.copy)
     statements: tuple[Stored, ...] = ()
     blocks: dict[str, tuple[Block, ...]] = field(default_factory=lambda: dict.fromkeys(OWNERS, ()))
 
@@ -51,6 +52,10 @@ class Tables:
         return read_input(Settings, self.inputs["settings"])
 
     @property
+    def report(self) -> ReportChoices:
+        return read_input(ReportChoices, self.inputs.get("report", "{}"))
+
+    @property
     def relative_paths(self) -> dict[str, str]:
         relative = form(tuple[str, ...]).read(json.loads(self.inputs["relative_paths"]), None)
         return dict(zip(paths_of(self.source), relative, strict=True))
@@ -63,12 +68,15 @@ class Tables:
         return form(PASSING[owner]).read(json.loads(self.inputs[owner]), row_of)
 
     def digest(self, *, with_roster: bool = False) -> str:
-        """Changes with anything that the clusters depend on, but for the data itself."""
-        source = replace(self.source, path=None, attachments=("",) * len(self.source.attachments))
-        roster = self.inputs["roster"] if with_roster else None
+        """Changes with anything that the clusters depend on, but for the data itself.
+
+        With the roster, it also changes with their names and their subgroups.
+        """
+        source = with_paths(self.source, [""] * len(paths_of(self.source)))
+        roster = [self.inputs["roster"], self.inputs["parts"]] if with_roster else None
         plain = [asdict(source), asdict(self.settings), self.statements, roster]
         digest = hashlib.sha256(json.dumps(plain, sort_keys=True).encode())
-        for owner in ("log", "roster") if with_roster else ("log",):
+        for owner in ("log", "roster", "parts") if with_roster else ("log",):
             positions = np.zeros(count_items(self.blocks[owner]), NUMBER)
             for block in self.blocks[owner]:
                 positions[block.items] = block.positions
@@ -77,7 +85,7 @@ class Tables:
 
     def check(self) -> None:
         """Raise unless the values make sense: SQLite checks only its own structure."""
-        source, _, _, _ = self.source, self.understood, self.settings, self.relative_paths
+        source, *_ = self.source, self.understood, self.settings, self.report, self.relative_paths
         _require(isinstance(json.loads(self.inputs["name"]), str))
         _require(isinstance(source.path or source.sample, str))
         items = {}
@@ -113,7 +121,11 @@ def read(connection: sqlite3.Connection) -> Tables:
     for owner, key, layout, *record in connection.execute("SELECT * FROM blocks ORDER BY 1, 2"):
         _require(key == len(blocks[owner]))
         blocks[owner].append(_block(layouts[layout], *record))
-    return Tables(inputs, tuple(statements), {owner: tuple(x) for owner, x in blocks.items()})
+    return Tables(
+        {"parts": EMPTY["parts"]} | inputs,
+        tuple(statements),
+        {owner: tuple(x) for owner, x in blocks.items()},
+    )
 
 
 def write(connection: sqlite3.Connection, old: Tables | None, new: Tables) -> None:
@@ -153,9 +165,8 @@ def shared_start(first: Sequence, second: Sequence) -> int:
 
 
 def _record(block: Block) -> tuple[bytes, bytes, bytes | None, bytes]:
-    ids = None if block.ids is None else zlib.compress(dumps(block.ids.to_pylist()).encode(), 1)
     items, positions = (array.astype(NUMBER).tobytes() for array in (block.items, block.positions))
-    return items, positions, ids, block.content.astype(TOKEN).tobytes()
+    return items, positions, block.packed_ids, block.content.astype(TOKEN).tobytes()
 
 
 def _block(layout: Layout, items: bytes, places: bytes, ids: bytes | None, content: bytes) -> Block:

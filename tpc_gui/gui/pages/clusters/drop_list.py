@@ -1,6 +1,6 @@
 """The list of groups, which takes rows and other groups that are dropped on one of them."""
 
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QDragEnterEvent,
@@ -20,8 +20,8 @@ from tpc_gui.gui.widgets.group_list import GroupList
 
 
 class DropList(GroupList):
-    rows_dropped = Signal(int)
-    groups_dropped = Signal(int)
+    rows_dropped = Signal(object)
+    groups_dropped = Signal(object)
     """With the id of the group that they were dropped on."""
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ class DropList(GroupList):
         self.setSelectionMode(GroupList.SelectionMode.ExtendedSelection)
         self.setDragDropMode(GroupList.DragDropMode.DragDrop)
         self.setDropIndicatorShown(False)
-        self._target: int | None = None
+        self._target: QPersistentModelIndex | None = None
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         if self.chosen and NO_GROUP not in self.chosen:
@@ -54,25 +54,24 @@ class DropList(GroupList):
         self.dragLeaveEvent(QDragLeaveEvent())
         if line is not None:
             dropped = self.rows_dropped if event.mimeData().hasFormat(ROWS) else self.groups_dropped
-            dropped.emit(self.ids[line])
+            dropped.emit(self.id_at(line))
             event.accept()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._target is not None and (item := self.topLevelItem(self._target)):
+        if self._target is not None and (item := self.itemFromIndex(self._target)):
             with QPainter(self.viewport()) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(QColor(theme.ACCENT), 2))
                 area = QRectF(self.visualItemRect(item)).adjusted(1, 1, -1, -1)
                 painter.drawRoundedRect(area, 4, 4)
 
-    def _line_for(self, event: QDropEvent) -> int | None:
-        line = self.indexAt(QPoint(4, int(event.position().y()))).row()
+    def _line_for(self, event: QDropEvent) -> QModelIndex | None:
+        line = self.indexAt(QPoint(self.viewport().width() // 2, int(event.position().y())))
         merging = event.mimeData().hasFormat(GROUPS)
-        return (
-            None if line < 0 or (merging and self.ids[line] in (NO_GROUP, *self.chosen)) else line
-        )
+        refused = (None, NO_GROUP, *self.chosen) if merging else (None,)
+        return None if self.id_at(line) in refused else line
 
-    def _aim(self, line: int | None) -> None:
-        self._target = line
+    def _aim(self, line: QModelIndex | None) -> None:
+        self._target = None if line is None else QPersistentModelIndex(line)
         self.viewport().update()

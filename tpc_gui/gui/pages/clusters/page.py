@@ -4,7 +4,7 @@ import html
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QSplitter
+from PySide6.QtWidgets import QCheckBox, QMenu, QSplitter
 
 from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
@@ -12,12 +12,13 @@ from tpc_gui.core.rowset import RowSet
 from tpc_gui.data import wording
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.gui.document.derived import Derived
+from tpc_gui.gui.operations.pinning import PinTools
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.clusters.effect_line import EffectLine
 from tpc_gui.gui.pages.clusters.panel import ClusterPanel
-from tpc_gui.gui.pages.clusters.row_browser import RowBrowser
-from tpc_gui.gui.widgets.basics import Choice, button, card, column, framed, label, row
-from tpc_gui.gui.widgets.cluster_map import ClusterMap
+from tpc_gui.gui.pages.clusters.row_browser import DIFFERENCES, RowBrowser
+from tpc_gui.gui.widgets.basics import Choice, button, card, column, explained, framed, label, row
+from tpc_gui.gui.widgets.cluster_map import ClusterMap, names_shown, show_names
 from tpc_gui.gui.widgets.dragging import RowsHandle
 
 LEAD = "Name the groups. To correct one, select rows on the map or below and drag them onto it."
@@ -33,11 +34,15 @@ class ClustersPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Your clusters", LEAD, "Next: Matrix Z", "Matrix Z")
         controller = self.controller
-        self.panel = ClusterPanel(context)
+        self.panel = ClusterPanel(context, lambda: self.rows.tabs.setCurrentIndex(DIFFERENCES))
         self.panel.setFixedWidth(290)
         self.map = ClusterMap(controller)
         tip = "What the colours of the map stand for."
         self.colour_by = Choice("Colour by", tip, {}, lambda _: self.view_changed.emit())
+        tip = "Write each group's name on the map."
+        self.names = explained(QCheckBox("Names"), "Names on the map", tip)
+        self.names.clicked.connect(show_names)
+        self.names.clicked.connect(self.view_changed)
         self._legend = label()
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._legend.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -46,8 +51,9 @@ class ClustersPage(Page):
             column(
                 label("Colour by", "muted"),
                 self.colour_by,
+                row(self.names, None),
                 (self._legend, 1),
-                context.files.plot_button("map", self.map.drawing),
+                context.files.plot_button(self.map, self.map.plot),
                 spacing=4,
             )
         )
@@ -58,27 +64,31 @@ class ClustersPage(Page):
         self.heading.addWidget(self.effect)
         correcting = context.correcting
         self.selected = RowsHandle()
+        self.selected.setMinimumWidth(60)  # A large count must not widen the window.
         self._tools = [
             button(text, tip, act, "link")
             for text, tip, act in (
+                ("More like this", "Find the rows most like the selected ones", self._look_like),
                 ("Move to…", "Put the selected rows in a group", correcting.ask_to_move),
                 ("Remove", "They do not belong where they are", correcting.remove),
                 ("Set aside", "They belong to no group: ask no more", correcting.set_aside),
                 ("Clear", "Select nothing (Esc)", lambda: controller.select(None)),
             )
         ]
-        tools = row(None, self.selected, *self._tools, spacing=2)
+        self.pins = PinTools(controller, context.delivering)
+        tools = row(self.selected, self.pins, *self._tools, spacing=0)
         self.rows = RowBrowser(controller, tools)
         self.rows.view_changed.connect(self.view_changed)
         self._menu = QMenu(self)
         for tool in self._tools:
             self._menu.addAction(tool.text(), tool.click)
+        self.pins.extend(self._menu)
         self.rows.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.rows.table.customContextMenuRequested.connect(self._offer_tools)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         split.addWidget(card(row((self.map, 1), key), margin=8))
         split.addWidget(card(self.rows, margin=8))
-        split.setSizes([1100, 900])
+        split.setSizes([1000, 1000])
         self.set_body(row(self.panel, (split, 1), spacing=10))
 
     def refresh(self) -> None:
@@ -98,7 +108,11 @@ class ClustersPage(Page):
             }
             self.colour_by.offer({CLUSTER: "cluster", CONFIDENCE: "confidence", **columns})
         self.panel.refresh(outcome)
+        self.rows.table.show_pins(self.pins.refresh())
+        if self.rows.tabs.currentIndex() == DIFFERENCES:
+            self.rows.differences.refresh(*self.panel.focus)
         self.rows.refresh(outcome)
+        self.names.setChecked(names_shown())
         colouring = self._colouring(outcome)
         self.map.refresh(outcome, colouring)
         self._legend.setText(_legend(colouring) if colouring else "")
@@ -116,17 +130,20 @@ class ClustersPage(Page):
 
         def work(_: object) -> Colouring:
             if index == CONFIDENCE:
-                return by_number(outcome.clustering.confidence)
+                return by_number(outcome.clustering.confidence, title="Confidence")
             return by_column(outcome.analysis.dataset.columns[index])
 
         return self.results.derive(MapColours(outcome.analysis.dataset, (outcome, index)), work)
+
+    def _look_like(self) -> None:
+        self.rows.look_like_selection()
 
     def _offer_tools(self, place: QPoint) -> None:
         if self.controller.selection is not None:
             self._menu.popup(self.rows.table.viewport().mapToGlobal(place))
 
     def _show(self, rows: RowSet) -> None:
-        self.rows.search.clear()
+        self.rows.look_for("")
         self.panel.groups.clearSelection()
         self.controller.select(rows.array)
 

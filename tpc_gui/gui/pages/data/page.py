@@ -12,12 +12,23 @@ from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import ColumnType, Role
 from tpc_gui.gui.document.tasks import Editing, FeatureNotes
 from tpc_gui.gui.page import Context, Page
+from tpc_gui.gui.pages.data.batch_list import BatchList
 from tpc_gui.gui.pages.data.column_table import ColumnTable
 from tpc_gui.gui.pages.data.source_panel import SourcePanel
-from tpc_gui.gui.widgets.basics import card, column, framed, label, row, scrolled, show_points
+from tpc_gui.gui.widgets.basics import (
+    button,
+    card,
+    column,
+    framed,
+    label,
+    row,
+    scrolled,
+    show_points,
+)
 from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RowTable
 
+ADD = "Add new rows with the same columns. The earlier rows keep their groups."
 ATTACH = " To compare the items by more than this, attach a table that describes them."
 
 
@@ -37,8 +48,11 @@ class DataPage(Page):
         self.notes = label(wrap=True)
         self._glimpse = label(look="muted", wrap=True)
         self._glimpse.setMargin(6)
+        self._batches = BatchList(context.adding)
+        self._add = button("Add a batch of rows…", ADD, context.adding.choose, "link")
         self._notes_card = card(
-            label("What was done", "heading"), scrolled(framed(column(self.notes, None)))
+            row(label("What was done", "heading"), None, self._add),
+            scrolled(framed(column(self._batches, self.notes, None, spacing=0))),
         )
         self._notes_card.setFixedHeight(176)
         left = column(
@@ -46,7 +60,11 @@ class DataPage(Page):
             self._notes_card,
             spacing=10,
         )
-        right = framed(column((card(self.columns, margin=4), 1), card(self.source), spacing=10))
+        reading = card(self.source)
+        right = framed(column((card(self.columns, margin=4), 1), reading, spacing=10))
+        if context.dividing.inside:
+            self.title.setText("What should tell the subgroups apart?")
+            reading.hide()
         right.setFixedWidth(410)
         self.set_body(row((left, 1), right, spacing=10))
 
@@ -55,6 +73,8 @@ class DataPage(Page):
         if self.is_new("data", dataset):
             self.lead.setText(_summary(dataset))
             self.preview.rows.show_rows(dataset, np.arange(dataset.n))
+            self._batches.show_batches(self.controller.analysis)
+            self._add.setVisible(dataset.similarity is None)
             self._gallery.setVisible(cards.has_pictures(dataset))
             self.columns.show_columns(dataset.columns)
             unseen = dataset.similarity is not None or dataset.vectors is not None

@@ -8,8 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QItemDelegate, QTableView
 
+from tpc_gui.analysis.presentation.confusion import diagonal_order, tints
+from tpc_gui.data.wording import shortened
 from tpc_gui.gui.theme import ACCENT
-from tpc_gui.gui.widgets.tables import ALIGNMENT, DISPLAY, Index, Table
+from tpc_gui.gui.widgets.basics import as_tip
+from tpc_gui.gui.widgets.tables import ALIGNMENT, DISPLAY, TIP, Index, Table
 
 BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
 LONGEST_NAME = 24
@@ -18,10 +21,9 @@ LONGEST_NAME = 24
 class ConfusionModel(QAbstractTableModel):
     def __init__(self, counts: np.ndarray, classes: Sequence[str], clusters: Sequence[str]) -> None:
         super().__init__()
-        # Each cluster under the class that most of it has, so that a good result is a diagonal.
-        order = np.argsort(counts.argmax(axis=0), kind="stable")
+        order = diagonal_order(counts)
         self._counts = counts[:, order]
-        self._shares = self._counts / self._counts.sum(axis=1, keepdims=True).clip(min=1)
+        self._tints = tints(self._counts)
         self._names = {
             Qt.Orientation.Vertical: classes,
             Qt.Orientation.Horizontal: [clusters[cluster] for cluster in order],
@@ -39,12 +41,13 @@ class ConfusionModel(QAbstractTableModel):
             return f"{self._counts[cell]:,}" if self._counts[cell] else ""
         if role == BACKGROUND:
             shade = QColor(ACCENT)
-            shade.setAlphaF(0.65 * float(self._shares[cell]) ** 0.6)
+            shade.setAlphaF(float(self._tints[cell]))
             return shade
         return Qt.AlignmentFlag.AlignCenter.value if role == ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        return self._names[orientation][section][:LONGEST_NAME] if role == DISPLAY else None
+        name = self._names[orientation][section]
+        return {DISPLAY: shortened(name, LONGEST_NAME), TIP: as_tip(name)}.get(role)
 
 
 def confusion_table(
@@ -57,6 +60,7 @@ def confusion_table(
     table.setItemDelegate(QItemDelegate(table))  # The styled one ignores a cell's background.
     table.setSelectionMode(QTableView.SelectionMode.NoSelection)
     table.horizontalHeader().setDefaultSectionSize(84)
+    table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
     table.verticalHeader().setDefaultSectionSize(28)
     table.setFixedHeight(28 * min(len(counts), 14) + 46)
     return table

@@ -8,15 +8,19 @@ from itertools import groupby
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
-from tpc_gui.analysis.diagnostics.curves import Curve
+from tpc_gui.analysis.accuracy.check import Check
+from tpc_gui.analysis.accuracy.shares import Shares
+from tpc_gui.analysis.accuracy.words import check_in_words
+from tpc_gui.analysis.diagnostics.finding import Finding
 from tpc_gui.analysis.diagnostics.quantities import Diagnostics, Quantity
-from tpc_gui.analysis.diagnostics.verdict import Finding
+from tpc_gui.analysis.presentation.curve import Curve
 from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.scores import Scores
 from tpc_gui.gui.document.tasks import Diagnosis
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.diagnostics.confusion import confusion_table
-from tpc_gui.gui.pages.diagnostics.curve_chart import CurveChart
+from tpc_gui.gui.pages.diagnostics.group_table import group_table
 from tpc_gui.gui.widgets.basics import (
     button,
     card,
@@ -29,7 +33,8 @@ from tpc_gui.gui.widgets.basics import (
     scrolled,
     tab_bar,
 )
-from tpc_gui.storage.exports.figures import confusion_figure, curve_figure
+from tpc_gui.gui.widgets.curve_chart import CurveChart
+from tpc_gui.storage.exports.figures.confusion import confusion_plot
 
 LEAD = "What is known about the result, and what would improve it."
 TABS = ("Verdict", "Against the true classes", "All figures")
@@ -45,7 +50,9 @@ SCORES = (
 
 class DiagnosticsPage(Page):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "Can you trust it?", LEAD, "Export…", context.files.export_all)
+        super().__init__(
+            context, "Can you trust it?", LEAD, "Export…", context.delivering.export_all
+        )
         self.tabs = tab_bar("Diagnostics", TABS)
         self._sheets = [column(spacing=10) for _ in TABS]
         self._curves = row(spacing=10)
@@ -65,7 +72,7 @@ class DiagnosticsPage(Page):
             return
         self.tabs.setTabVisible(TRUTH, diagnostics.scores is not None)
         tab = self.tabs.currentIndex()
-        if self.is_new(TABS[tab], diagnostics):
+        if self.is_new(TABS[tab], diagnostics, self.results.descriptions(outcome)):
             empty(self._sheets[tab])
             for part in self._parts(tab, outcome, diagnostics):
                 self._sheets[tab].addWidget(part)
@@ -83,33 +90,38 @@ class DiagnosticsPage(Page):
         sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
         if tab == FIGURES:
             return [_section(*section) for section in sections]
-        verdict, *others = diagnostics.findings
+        (verdict, *others), names = diagnostics.findings, self.results.suggestions
         return [
-            _finding(verdict, "title"),
-            *(_finding(finding, "heading") for finding in others),
-            self._next_steps(outcome),
+            self._finding(verdict, "title"),
+            *(self._finding(finding, "heading") for finding in others),
+            self._next_steps(outcome, diagnostics.check),
             *([_tiles(scores)] if scores else []),
-            _section(*next(sections)),
+            *([_groups(outcome, diagnostics.shares, names)] if diagnostics.shares else []),
         ]
 
-    def _next_steps(self, outcome: Outcome) -> QWidget:
+    def _finding(self, finding: Finding, look: str) -> QWidget:
+        lines = label(finding.headline, look, wrap=True), label(finding.advice, wrap=True)
+        layout = row((column(*lines, spacing=2), 1), spacing=16, margin=12)
+        if remedy := finding.remedy:
+            layout.addWidget(button(remedy.title, finding.headline, partial(self.apply, remedy)))
+        return framed(layout, finding.level)
+
+    def _next_steps(self, outcome: Outcome, check: Check | None) -> QWidget:
         context = self.context
-        steps = [button("Answer more questions", "", lambda: context.go_to("Questions"))]
-        steps[0].setEnabled(self.results.question() != (None,))
-        if outcome.clustering.open_pairs and outcome.analysis.replies:
-            tip = "Ask about the clusters that have never been compared"
-            steps.append(button("Compare the clusters", tip, context.answering.compare_open))
-        if outcome.analysis.replies:
-            tip = "Measure the share of rows that is rightly placed"
-            steps.append(button("Check the result", tip, context.answering.check))
-            steps.append(
-                button("Review answers…", "Flip or take back any", context.answering.review)
-            )
-        return framed(row(*steps, None))
+        more = button("Answer more questions", "", lambda: context.go_to("Questions"))
+        more.setEnabled(self.results.question() != (None,))
+        if outcome.analysis.log.silent:
+            return framed(row(more, None))
+        tip = "Pick the groups of rows drawn at random, to measure the share that is rightly placed"
+        title = "Check more rows" if check and not check.stale else "Check the result"
+        said = check_in_words(check, outcome.clustering.accuracy) if check else ""
+        standing = label(said, "crossed" if check and check.stale else "muted", wrap=True)
+        return framed(row(more, button(title, tip, context.answering.check), (standing, 1)))
 
     def _curve(self, curve: Curve) -> QWidget:
-        save = self.context.files.plot_button("curve", lambda: partial(curve_figure, curve))
-        return card(row(label(curve.title, "heading"), None, save), (CurveChart(curve), 1))
+        chart = CurveChart(curve)
+        save = self.context.files.plot_button(chart, chart.plot)
+        return card(row(label(curve.title, "heading"), None, save), (chart, 1))
 
     def _confusion(self, outcome: Outcome, scores: Scores) -> QWidget:
         table = (
@@ -117,16 +129,16 @@ class DiagnosticsPage(Page):
             outcome.analysis.dataset.class_names,
             outcome.groups.names,
         )
-        save = self.context.files.plot_button(
-            "confusion", lambda: partial(confusion_figure, *table)
-        )
+        shown = confusion_table(*table)
+        save = self.context.files.plot_button(shown, partial(confusion_plot, *table))
         title = label("True classes (down) against clusters (across)", "heading")
-        return card(row(title, None, save), confusion_table(*table))
+        return card(row(title, None, save), shown)
 
 
-def _finding(finding: Finding, look: str) -> QWidget:
-    lines = label(finding.headline, look, wrap=True), label(finding.advice, wrap=True)
-    return framed(column(*lines, spacing=2, margin=12), finding.level)
+def _groups(outcome: Outcome, shares: Shares, names: Suggestions) -> QWidget:
+    note = "Estimates with 95% intervals, which a check corrects and narrows."
+    title = row(label("Each group", "heading"), label(note, "muted"), None, spacing=12)
+    return card(title, group_table(outcome.groups, shares, names))
 
 
 def _tiles(scores: Scores) -> QWidget:

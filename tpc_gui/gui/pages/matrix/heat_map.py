@@ -8,13 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from tpc_gui.analysis.presentation.colouring import ramp, rgb
-from tpc_gui.analysis.presentation.matrices import MatrixView
+from tpc_gui.analysis.presentation.matrices import BAND, GREYED, MatrixView, ink_on
 from tpc_gui.gui import theme
-from tpc_gui.gui.widgets.raster import Raster
+from tpc_gui.gui.widgets.raster import Raster, is_click
 
 MOST_CELLS = 900
 SHADES = 255
-BAND = 7
 NUMBERED_FROM = 38
 """Pixels an entry, from which its value is written in it."""
 TIP = "Scroll to zoom, drag to move, click an entry to see its pair, Shift-drag to select rows."
@@ -31,7 +30,7 @@ class HeatMap(Raster):
         self._stops: tuple[str, ...] = ()
         self._colours: Sequence[str] = ()
         self._selection: np.ndarray | None = None
-        self._numbers: list[tuple[int, int, float]] = []
+        self._numbers: list[tuple[int, int, float, str]] = []
         self._pressed: QPointF | None = None
         self._swept: QPointF | None = None
 
@@ -69,17 +68,18 @@ class HeatMap(Raster):
             return np.zeros((1, 1, 4), np.uint8), QRectF()
         i, j = self._sampled(top, bottom), self._sampled(left, right)
         values = view.block(i, j)
-        shades = (values - view.low) * ((SHADES - 1) / (view.high - view.low))
-        shades = np.nan_to_num(shades.clip(0, SHADES - 1), nan=SHADES, copy=False).astype(np.uint8)
+        shades = np.nan_to_num(view.share(values) * (SHADES - 1), nan=SHADES).astype(np.uint8)
         table = np.full((SHADES + 1, 4), 255, np.uint8)
         table[:, :3] = np.vstack([ramp(self._stops, SHADES), rgb([theme.colours().line])])
         pixels = table.view(np.uint32)[:, 0].take(shades)[..., None].view(np.uint8)
         if self._selection is not None:
             chosen = self._selection[view.rows[i], None] | self._selection[view.rows[j]]
-            pixels[..., 3] = np.where(chosen, np.uint8(255), np.uint8(55))
+            pixels[..., 3] = np.where(chosen, np.uint8(255), np.uint8(GREYED))
         if self.pitch >= NUMBERED_FROM:
             known = np.argwhere(~np.isnan(values))
-            self._numbers = [(int(i[a]), int(j[b]), float(values[a, b])) for a, b in known]
+            self._numbers = [
+                (int(i[a]), int(j[b]), float(values[a, b]), ink_on(pixels[a, b])) for a, b in known
+            ]
         return pixels, QRectF(left, top, right - left, bottom - top)
 
     def decorate(self, painter: QPainter) -> None:
@@ -94,11 +94,9 @@ class HeatMap(Raster):
             down = QRectF(left, start.y(), BAND, end.y() - start.y())
             for band in (across, down):
                 painter.fillRect(band.intersected(frame), QColor(colour))
-        for i, j, value in self._numbers:
+        for i, j, value, ink in self._numbers:
             cell = QRectF(self.to_screen(j, i), self.to_screen(j + 1, i + 1))
-            share = np.clip((value - self.view.low) / (self.view.high - self.view.low), 0, 1)
-            behind = QColor(self._stops[round(share * (len(self._stops) - 1))])
-            painter.setPen(QColor("#10151f" if behind.lightnessF() > 0.62 else "#ffffff"))
+            painter.setPen(QColor(ink))
             painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, f"{value:z.2f}")
         if self._pressed is not None and self._swept is not None:
             painter.setPen(QPen(QColor(theme.SECOND), 2))
@@ -137,7 +135,7 @@ class HeatMap(Raster):
             self.update()
             return
         entry = self._entry(self.to_data(pressed))
-        if entry and (event.position() - pressed).manhattanLength() < 4:
+        if entry and event.button() == Qt.MouseButton.LeftButton and is_click(pressed, event):
             self.picked.emit(*self.view.rows[list(entry)].tolist())
 
     def _sampled(self, start: int, stop: int) -> np.ndarray:

@@ -1,19 +1,20 @@
 """The answered pairs, Ẑ and Z′ as heat maps."""
 
 import math
-from functools import partial
+
+import numpy as np
 
 from tpc_gui.analysis.presentation import cards
-from tpc_gui.analysis.presentation.matrices import MatrixView
+from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.gui import theme
 from tpc_gui.gui.document.tasks import Matrices
-from tpc_gui.gui.operations.files import Drawing
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.matrix.colour_scale import ColourScale
 from tpc_gui.gui.pages.matrix.heat_map import TIP, HeatMap
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row, tab_bar
 from tpc_gui.gui.widgets.group_list import GroupList
-from tpc_gui.storage.exports.figures import matrix_figure
+from tpc_gui.storage.exports.figures import Plot
+from tpc_gui.storage.exports.figures.matrix import matrix_plot
 
 LEAD = "One square for each pair of rows. Clean blocks on the diagonal mean clear clusters."
 VIEWS = {
@@ -41,13 +42,14 @@ class MatrixPage(Page):
         self.tabs.currentChanged.connect(self.view_changed)
         self.heat = HeatMap(self._describe)
         self.heat.picked.connect(self._pick)
-        self.heat.selected.connect(self.controller.select)
+        self.heat.selected.connect(self._select)
+        self._shown: Outcome | None = None
         self._size = label(look="heading")
         self._meaning = label(wrap=True)
         self._scale = ColourScale()
         self.groups = GroupList()
         export = button("Export Z′…", "Write out every entry", context.files.export_dense_z, "link")
-        tools = row(context.files.plot_button("matrix", self._drawing), export, None, spacing=2)
+        tools = row(context.files.plot_button(self.heat, self._plot), export, None, spacing=2)
         about = card(self._size, self._meaning, self._scale, label(TIP, "muted", wrap=True), tools)
         side = framed(column(about, (card(self.groups, margin=10), 1), spacing=10))
         side.setFixedWidth(300)
@@ -67,24 +69,23 @@ class MatrixPage(Page):
             self.notice.say("info", "Pairs with no selected row are greyed.", clear)
         self.tabs.setTabVisible(list(VIEWS).index("error"), "error" in views)
         key = list(VIEWS)[self.tabs.currentIndex()]
-        view = views[key]
-        stops = _stops(view)
+        view, self._shown = views[key], outcome
+        stops = view.stops(theme.colours())
         self.heat.show_matrix(view, stops, outcome.groups.colours, self.controller.selection)
         size = len(view.rows)
         self._size.setText(f"{size:,} × {size:,}" if size else "No answers yet")
         self._meaning.setText(VIEWS[key][1])
-        ends = (
-            ("−1 wrongly apart", "wrongly together 1")
-            if view.low < 0
-            else ("0 different", "same 1")
-        )
-        self._scale.show_scale(stops, *ends)
+        self._scale.show_scale(stops, *view.ends)
         self.groups.show_groups(outcome.groups)
 
     def _describe(self, a: int, b: int, value: float) -> str:
         dataset = self.controller.analysis.dataset
         text = "not known" if math.isnan(value) else f"{value:z.3f}"
         return f"{cards.title(dataset, a)} and {cards.title(dataset, b)}: {text}"
+
+    def _select(self, rows: np.ndarray | None) -> None:
+        if self._shown:
+            self.controller.select(rows, self._shown.analysis.dataset)
 
     def _pick(self, a: int, b: int) -> None:
         outcome = self.results.last_outcome
@@ -98,11 +99,9 @@ class MatrixPage(Page):
             a, b, f"This pair's entry of Z′ is {factor[a] @ factor[b]:z.2f}."
         )
 
-    def _drawing(self) -> Drawing | None:
-        view = self.heat.view
-        return partial(matrix_figure, view, self.heat.window_seen) if view else None
-
-
-def _stops(view: MatrixView) -> tuple[str, ...]:
-    zero, one = ("#10141c", "#a8c8ff") if theme.colours() is theme.DARK else ("#ffffff", "#123a8c")
-    return (theme.SECOND, zero, theme.ACCENT) if view.low < 0 else (zero, theme.ACCENT, one)
+    def _plot(self) -> Plot | None:
+        view, outcome = self.heat.view, self._shown
+        if view is None or outcome is None or not len(view.rows):
+            return None
+        seen = self.heat.window_seen, self.controller.selection
+        return matrix_plot(view, outcome.analysis.dataset, outcome.groups, *seen)

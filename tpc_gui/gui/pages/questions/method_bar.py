@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QWidget
@@ -9,7 +10,17 @@ from PySide6.QtWidgets import QWidget
 from tpc_gui.core.methods import METHODS
 from tpc_gui.core.paper.sampling import MOST_PAIRS, MOST_ROWS, Design
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.widgets.basics import Choice, button, framed, label, number, row, show_number
+from tpc_gui.gui.widgets.basics import (
+    Choice,
+    Elided,
+    button,
+    card,
+    column,
+    label,
+    number,
+    row,
+    show_number,
+)
 
 TITLES = {name: method.title for name, method in METHODS.items()}
 TIP = (
@@ -57,13 +68,12 @@ class SampleBar(QWidget):
         self.pairs = number("Pairs (Σ)", tip, 1, MOST_PAIRS)
         self.pairs.valueChanged.connect(self._set_pairs)
         self._defaults = button("Defaults", "Let the method choose both", self._reset, "link")
-        self._reached = label(look="muted")
+        self._used, self._advice = Elided(), Elided("muted")
         fields = [
             item for box in (self.m, self.pairs) for item in (label(box.accessibleName()), box)
         ]
-        self.setLayout(
-            row(framed(row(*fields, self._defaults, None, self._reached, margin=6), "card"))
-        )
+        lines = column(row(*fields, self._defaults, None), self._used, self._advice, spacing=2)
+        self.setLayout(row(card(lines, margin=6)))
 
     def refresh(self, design: Design | None) -> None:
         analysis = self._controller.analysis
@@ -75,9 +85,10 @@ class SampleBar(QWidget):
         if design is not None:
             show_number(self.m, len(design.sample))
             show_number(self.pairs, len(design.pairs))
-            mentioned = {position for answer in analysis.answers for position in answer[:2]}
-            reached = len(mentioned.intersection(design.sample.tolist()))
-            self._reached.setText(f"{reached:,} of {len(design.sample):,} rows asked about")
+            outcome = self._controller.results.last_outcome
+            used = outcome.clustering.sample if outcome else design.sample[:0]
+            self._used.setText(_in_use(used, design))
+            self._advice.setText(design.advice.text)
 
     def _set_pairs(self, pairs: int) -> None:
         m = self.m.value()
@@ -86,3 +97,11 @@ class SampleBar(QWidget):
 
     def _reset(self) -> None:
         self._controller.configure("default sample", m=None, pair_fraction=None)
+
+
+def _in_use(used: np.ndarray, design: Design) -> str:
+    """The clusters rest on the answered rows, be they fewer than the sample or more."""
+    drawn, outside = len(design.sample), len(np.setdiff1d(used, design.sample))
+    if outside:
+        return f"In use: m = {len(used):,} answered rows, {outside:,} from outside this sample."
+    return f"In use: m = {len(used):,} of these {drawn:,} rows."

@@ -3,16 +3,18 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from tpc_gui.analysis.accuracy.check import last_check, picks_left
+from tpc_gui.analysis.accuracy.words import check_in_words
 from tpc_gui.analysis.acts.tally import tally
-from tpc_gui.analysis.diagnostics.check import CheckResult, check_result
+from tpc_gui.analysis.newcomers import is_asking
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.picks import Choices, Pick
 from tpc_gui.data import wording
 from tpc_gui.gui.document.tasks import Clusters, Eigenpairs, Question
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.questions.method_bar import FormSwitch, SampleBar, method_choice
-from tpc_gui.gui.pages.questions.movement_chart import MovementChart
 from tpc_gui.gui.pages.questions.picker import Picker
+from tpc_gui.gui.pages.questions.progress_card import ProgressCard
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.gui.widgets.group_list import GroupList
@@ -21,6 +23,8 @@ from tpc_gui.gui.widgets.pair_view import PairView
 PAIR, PICK = "Are these two in the same group?", "Which group is this in?"
 COMPARISON = "Are these part of another group?"
 AGAIN = "Once more: which group is this in?"
+UNFAMILIAR = "The unfamiliar rows come first. Some may belong to a group that is new."
+OTHER_GROUPS = "Before this unfamiliar row starts a group: is it in one of these others?"
 LATELY = 20
 """For how many answers a person remembers a row."""
 LEAD = "You decide what a group is. The clusters follow your answers."
@@ -76,19 +80,20 @@ class QuestionsPage(Page):
         )
 
         self.map = ClusterMap(controller)
+        context.files.plot_menu(self.map, self.map.plot)
         self.groups = GroupList()
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.groups.setToolTip("Double-click a group to name it")
-        self.groups.doubleClicked.connect(lambda index: self._rename(self.groups.ids[index.row()]))
+        self.groups.doubleClicked.connect(lambda index: self._rename(self.groups.id_at(index)))
         self.standing = label(look="heading")
         self.learned = label(look="muted", wrap=True)
-        self.moves = MovementChart()
-        self.moved = label(look="muted", wrap=True)
+        self.progress = ProgressCard(self.apply)
+        context.files.plot_menu(self.progress.chart, self.progress.chart.snapshot)
         side = framed(
             column(
                 (card(self.map, margin=4), 5),
                 (card(self.standing, (self.groups, 1), self.learned, margin=10), 5),
-                card(self.moved, self.moves, margin=10),
+                self.progress,
                 spacing=10,
             )
         )
@@ -109,16 +114,19 @@ class QuestionsPage(Page):
         self.undo.setEnabled(controller.history.undo_label is not None)
         self.redo.setEnabled(controller.history.redo_label is not None)
         self.review.setEnabled(bool(analysis.log.statements))
-        self.check.setEnabled(bool(analysis.replies))
+        self.check.setEnabled(not analysis.log.silent)
         self.simulate.setEnabled(self.context.answering.can_simulate)
         self.clear.setVisible(bool(self.context.answering.simulated))
         # The clusters start only once the question is there, so as not to compete with it.
         outcome = self.results.outcome() if known else self.results.last_outcome
-        self.map.refresh(outcome)
+        if outcome and known:
+            self.results.descriptions(outcome)
+        self.groups.show_suggestions(self.results.suggestions)
+        self.map.refresh(outcome, blind=picks_left(analysis) > 0)
         if self.is_new("outcome", outcome):
             self._show_outcome(outcome)
-        if self.is_new("plan", analysis.plan, analysis.replies, self.pair.pair):
-            self._show_plan()
+        if self.is_new("plan", analysis.plan, outcome, self.pair.pair, self.picker.choices):
+            self._show_notice(outcome)
 
     def _show_question(self) -> bool:
         known = None if self.context.correcting.waiting else self.results.question()
@@ -130,6 +138,8 @@ class QuestionsPage(Page):
             self._show(self.pair, PAIR, self.pair.pair)
         elif choices := self.picker.choices:
             self._show(self.picker, self._title_of(choices), (choices.row,))
+            if choices.foretold:
+                self.map.mark(())  # Its place on the map would give its group away.
         elif known == (None,) or problem:
             self.message.setText(problem or FINISHED)
             self._show(self._stage.widget(0))
@@ -143,7 +153,7 @@ class QuestionsPage(Page):
         """A row that comes back unannounced looks as if its answer was lost."""
         recent = self.controller.analysis.replies[-LATELY:]
         again = any(isinstance(reply, Pick) and reply.row == choices.row for reply in recent)
-        return COMPARISON if choices.peers else AGAIN if again else PICK
+        return COMPARISON if choices.peers else AGAIN if again and not choices.foretold else PICK
 
     def _show(self, view: QWidget | None, title: str = "", rows: tuple[int, ...] = ()) -> None:
         self._patience.stop()
@@ -159,9 +169,9 @@ class QuestionsPage(Page):
             if focused:
                 self.setFocus()
 
-    def _rename(self, id_: int) -> None:
+    def _rename(self, id_: int | None) -> None:
         outcome = self.results.last_outcome
-        if outcome and (group := outcome.groups.get(id_)):
+        if outcome and id_ and (group := outcome.groups.get(id_)):
             self.context.correcting.rename(group)
 
     def _show_outcome(self, outcome: Outcome | None) -> None:
@@ -179,43 +189,29 @@ class QuestionsPage(Page):
                 f" about {clustering.error_rate:.0%} seem wrong."
             )
         self.learned.setText(learned)
-        steps = outcome.trail[-40:]
-        self.moves.show_moves(
-            [x.answers for x in steps], [x.moved for x in steps], steps[-1].answers
-        )
-        text = "Here you will see how many rows your next answers move."
-        if recent := outcome.recently_moved():
-            text = (
-                f"The last {wording.count(recent[0], 'answer')} moved {recent[1]:.0%} of the rows."
-            )
-        text += " You could stop here, or check the result." * outcome.steady
-        self.moved.setText(text.replace("last 1 answer", "last answer"))
-        self.moves.setVisible(len(steps) > 1)
+        self.progress.show_outcome(outcome)
 
-    def _show_plan(self) -> None:
+    def _show_notice(self, outcome: Outcome | None) -> None:
         analysis, stop = self.controller.analysis, self.controller.drop_plan
-        check = check_result(analysis)
-        if check and check.left:
-            left = wording.count(check.left, "question")
-            text = (
-                "Checking random rows against their clusters: look for those that do not belong. "
-            )
-            text += f"At most {left} to go."
+        plan, choices = analysis.plan, self.picker.choices
+        check = outcome and last_check(outcome.analysis.log, outcome.clustering)
+        asked = (choices.row,) if choices else self.pair.pair or ()
+        if choices and choices.foretold:
+            left = wording.count(picks_left(analysis), "row")
+            text = f"Checking rows drawn at random, with the largest group first. {left} to go."
             self.notice.say("info", text, ("Stop", stop))
-        elif check:
-            self.notice.say("good", _check_in_words(check), ("Dismiss", stop))
-        elif analysis.plan and self.pair.pair in analysis.plan.pairs:
-            self.notice.say(
-                "info", "These are the questions on clusters that you asked for.", ("Stop", stop)
-            )
-        elif self.pair.pair or self.picker.choices or not analysis.plan:
+        elif plan and set(plan.rows) & set(asked) and is_asking(analysis):
+            again = choices and self._title_of(choices) == AGAIN
+            text = OTHER_GROUPS if again else UNFAMILIAR
+            self.notice.say("info", text, ("Stop", stop))
+        elif plan and self.pair.pair in plan.pairs:
+            text = "These are the questions on clusters that you asked for."
+            self.notice.say("info", text, ("Stop", stop))
+        elif plan and plan.picks and outcome and check:
+            text = check_in_words(check, outcome.clustering.accuracy)
+            if check.stale:
+                self.notice.say("warning", text, ("Dismiss", stop))
+            elif outcome.analysis.log is analysis.log:
+                self.notice.say("info", text, ("Check more rows", self.context.answering.check))
+        elif self.pair.pair or choices or not plan:
             self.notice.hide()
-
-
-def _check_in_words(check: CheckResult) -> str:
-    if not check.judged:
-        return "The check says nothing, as you were sure about none of its rows."
-    return (
-        f"{check.right} of {check.judged} random rows were rightly placed. "
-        f"With 95% confidence, from {check.low:.0%} to {check.high:.0%} of all rows are."
-    )

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.analysis.acts import picking
-from tpc_gui.core.picks import MOST_CHOICES, NONE_OF_THESE, Choices, Pick
+from tpc_gui.core.picks import MOST_CHOICES, NONE_OF_THESE, Choices
 from tpc_gui.gui.page import Context
 from tpc_gui.gui.widgets.basics import button, column, row
 from tpc_gui.gui.widgets.pick_view import PickView
@@ -30,6 +30,7 @@ class Picker(QWidget):
             ("Not sure", "Space", "Move on to another row", unsure),
         )
         buttons = [button(f"{text}  ({key})", tip, act, "reply") for text, key, tip, act in others]
+        self._corrections = buttons[1:3]
         for each in buttons:  # With the focus on one, Space would not be "not sure".
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column((self.view, 1), row(*((each, 1) for each in buttons), spacing=6)))
@@ -44,6 +45,13 @@ class Picker(QWidget):
         """With None the last ones stay in sight, but cannot be answered."""
         self._dataset = self._controller.analysis.dataset
         self.choices = choices if choices and self.view.show_choices(choices) else None
+        for each in self._corrections if self.choices else ():
+            each.setEnabled(self._correctable is not None)
+
+    @property
+    def _correctable(self) -> Choices | None:
+        """A correction would change the groups that a check is measuring."""
+        return None if self.choices and self.choices.foretold else self.choices
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, since Space must still press a button that has the focus.
@@ -56,7 +64,7 @@ class Picker(QWidget):
         if self.choices is None or (choice or 0) >= max(len(self.choices.groups), 1):
             return
         choices, self.choices = self.choices, None
-        pick = Pick(choices.row, choices.groups, choice)
+        pick = choices.picked(choice)
         self.setFocus()
         if choices.peers:
             self._correcting.on_groups("answer", partial(picking.compared, pick=pick))
@@ -64,7 +72,7 @@ class Picker(QWidget):
             self._controller.edit("answer", lambda now: now.answered(pick), rows_of=self._dataset)
 
     def _name(self) -> None:
-        if choices := self.choices:
+        if choices := self._correctable:
             put = partial(self._put, choices)
             dialog = self._correcting.ask_for_group("Which group is it in?", "Put it there", put)
             # Over the groups, so that the row can still be read.
@@ -77,6 +85,6 @@ class Picker(QWidget):
         self._correcting.on_groups("answer", partial(picking.named, choices=choices, target=target))
 
     def _set_aside(self) -> None:
-        if choices := self.choices:
+        if choices := self._correctable:
             self.choices = None
             self._correcting.set_aside((choices.row, *choices.peers))

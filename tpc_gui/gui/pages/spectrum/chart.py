@@ -1,116 +1,156 @@
-"""The chart of the eigenvalues."""
+"""A `PatternView` on screen. A click or an arrow key selects; only the line sets s."""
 
-from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from matplotlib.ticker import MaxNLocator
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QWidget
 
+from tpc_gui.analysis.diagnostics.pattern_view import (
+    ACROSS,
+    BAR_WIDTH,
+    SHADE_OPACITY,
+    WEIGHT,
+    WEIGHTS,
+    PatternView,
+)
 from tpc_gui.gui.theme import ACCENT, AXIS, SECOND
+from tpc_gui.gui.widgets.basics import column, explained, label
 from tpc_gui.gui.widgets.chart import Chart
 
+TIP = (
+    "Click a pattern, or press Left and Right, to colour the map by it. Drag the line to set s. "
+    "Scroll to zoom."
+)
+AXIS_WIDTH = 64
 
-class SpectrumChart(Chart):
-    """The eigenvalues, the gap after each, and a line at s that can be dragged or clicked to."""
 
+class PatternChart(QWidget):
     s_chosen = Signal(int)
+    selected = Signal(object)
+    """An eigenvector's number, or None."""
 
     def __init__(self) -> None:
-        super().__init__("Eigenvalues", "Drag the line, or click, to choose s. Scroll to zoom.")
-        self.name_axes("Pattern (eigenvector), strongest first", "Strength (eigenvalue)")
-        self.setMouseEnabled(True, False)
-        self.getViewBox().setAutoVisible(y=True)
-        self._values = np.empty(0)
-        self._s = 0
-        self._towering = False
-        shade = QColor(ACCENT)
-        shade.setAlpha(24)
-        self._used = pg.LinearRegionItem(movable=False, brush=shade, pen=pg.mkPen(None))
-        self._gaps = pg.BarGraphItem(x=[], height=[], width=0.7, pen=pg.mkPen(None))
-        self._dots = pg.ScatterPlotItem(size=7, pen=None, antialias=True)
+        super().__init__()
+        explained(self, "Patterns", TIP)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.view: PatternView | None = None
+        self.top, self.bottom = Chart("Eigenvalues", TIP), Chart("Weights", TIP)
+        self.top.setMouseEnabled(True, False)
+        self.top.getAxis("bottom").setStyle(showValues=False)
+        self.bottom.name_axes(ACROSS, WEIGHT)
+        self.bottom.setYRange(*WEIGHTS[:2], padding=0)
+        self.bottom.getAxis("left").setTicks([list(WEIGHTS.ticks.items())])
+        self.bottom.setMinimumHeight(92)
+        for chart in (self.top, self.bottom):
+            chart.getAxis("left").setWidth(AXIS_WIDTH)
+            chart.getPlotItem().layout.setContentsMargins(
+                1, 1, 12, 1
+            )  # For the last tick's number.
+            chart.scene().sigMouseClicked.connect(partial(self._clicked, chart))
         self.line = pg.InfiniteLine(
             movable=True,
             pen=pg.mkPen(ACCENT, width=3),
             hoverPen=pg.mkPen(ACCENT, width=5),
             label="",
-            labelOpts={"position": 0.96, "color": ACCENT, "anchors": [(-0.1, 0.5), (1.1, 0.5)]},
+            labelOpts={"position": 0.92, "color": ACCENT, "anchors": [(-0.05, 0.5), (1.05, 0.5)]},
         )
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.addItem(self._used, ignoreBounds=True)
-        self.addItem(self._gaps)
-        self.addItem(self._dots)
-        self.addItem(self.line, ignoreBounds=True)
+        self.line.setZValue(1)
         self.line.sigDragged.connect(self._dragged)
         self.line.sigPositionChangeFinished.connect(self._snap)
-        self.scene().sigMouseClicked.connect(self._clicked)
+        self.top.addItem(self.line, ignoreBounds=True)
+        self.top.getViewBox().sigRangeChangedManually.connect(self._zoomed)
+        self._items: list[tuple[Chart, pg.GraphicsObject]] = []
+        self._key = label(look="muted")
+        self._key.setTextFormat(Qt.TextFormat.RichText)
+        self.setLayout(column(self._key, (self.top, 5), (self.bottom, 2), spacing=4))
 
-    def show_spectrum(self, values: np.ndarray, notable: Sequence[int]) -> None:
-        self._towering = len(values) > 2 and values[0] - values[1] > 2 * np.ptp(values[1:]) > 0
-        if self._towering:  # Drawn to scale, the first would flatten all the others.
-            values = np.minimum(values, values[1] + 0.15 * np.ptp(values[1:]))
-        self._values, self._s = values, 0
-        for item in (self._used, self._gaps, self._dots, self.line):
-            item.show()
-        drops = np.append(-np.diff(values), 0)
-        span = float(np.ptp(values)) or 1.0
-        marked = np.isin(np.arange(1, len(values) + 1), notable)
-        faint = QColor(AXIS)
-        faint.setAlpha(110)
-        brushes = (pg.mkBrush(faint), pg.mkBrush(SECOND))
-        # The gaps stand on a floor below the eigenvalues, enlarged so that they can be compared.
-        self._gaps.setOpts(
-            x=np.arange(len(values)) + 1.5,
-            y0=values.min() - 0.27 * span,
-            height=0.22 * span * drops / (drops.max() or 1),
-            brushes=[brushes[int(mark)] for mark in marked],
+    def show_view(self, view: PatternView) -> None:
+        """The zoom stays as it is, for the same eigenvalues."""
+        if self.view and self.view.values is view.values:
+            view = replace(view, window=self.view.window)
+        self.view, count = view, len(view.values)
+        self._key.setText(
+            " &nbsp; ".join(
+                f'<span style="color: {c}">{s}</span> {words}' for s, c, words in view.key
+            )
         )
-        self.getAxis("left").setTicks([_ticks(values[-1], values[int(self._towering)])])
-        self.line.setBounds((1.5, len(values) + 0.5))
-        self.setLimits(xMin=0, xMax=len(values) + 1.5, minXRange=min(5, len(values)))
-        self.setXRange(0, len(values) + 1.5, padding=0)
-
-    def clear_spectrum(self) -> None:
-        self._values = np.empty(0)
-        for item in (self._used, self._gaps, self._dots, self.line):
-            item.hide()
-
-    def show_s(self, s: int, caption: str) -> None:
-        self.line.label.setFormat(caption)
-        if s == self._s:
-            return
-        self._s = s
-        used, unused = pg.mkBrush(ACCENT), pg.mkBrush(AXIS)
-        places = np.arange(1, len(self._values) + 1)
-        self._dots.setData(places, self._values, brush=[used if x <= s else unused for x in places])
-        if self._towering:
-            self._dots.points()[0].setSymbol("t1")
-            self._dots.points()[0].setSize(12)
-        self._used.setRegion((0, s + 0.5))
+        self.top.setLabel("left", view.label, color=AXIS)
+        self.top.setLimits(xMin=0, xMax=count + 1.5, minXRange=min(5, count))
+        self.line.setBounds((1.5, count + 0.5))
+        self.line.setVisible(view.cut > 0)
+        self.line.label.setFormat(view.caption)
         if not self.line.moving:
             self._snap()
+        self._draw(view)
+        self._frame(view)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step and self.view:
+            self.selected.emit(
+                min(max((self.view.selected or 0) + step, 0), len(self.view.values)) or None
+            )
+        else:
+            super().keyPressEvent(event)
+
+    def _draw(self, view: PatternView) -> None:
+        for chart, item in self._items:
+            chart.removeItem(item)
+        used, unused, shade = pg.mkBrush(ACCENT), pg.mkBrush(AXIS), QColor(ACCENT)
+        shade.setAlphaF(SHADE_OPACITY)
+        x, brushes = view.numbers, [used if k <= view.used else unused for k in view.numbers]
+        bars = partial(pg.BarGraphItem, x=x, width=BAR_WIDTH, pen=pg.mkPen(None))
+        if view.carried:
+            values = bars(height=view.heights, brushes=brushes)
+        else:
+            values = pg.ScatterPlotItem(x, view.heights, size=7, pen=None, brush=brushes)
+        if view.towering:
+            values.points()[0].setSymbol("t1")
+            values.points()[0].setSize(12)
+        self._items = [(self.top, values), (self.bottom, bars(height=view.weights, brush=used))]
+        dotted = pg.mkPen(SECOND, width=1.5, style=Qt.PenStyle.DotLine)
+        self._items += [(self.top, pg.InfiniteLine(gap + 0.5, pen=dotted)) for gap in view.gaps]
+        for chart in (self.top, self.bottom):
+            if view.used:
+                region = (0, view.used + 0.5)
+                shaded = pg.LinearRegionItem(region, movable=False, brush=shade, pen=pg.mkPen(None))
+                self._items.append((chart, shaded))
+            if view.selected:
+                dashed = pg.mkPen(AXIS, width=1.5, style=Qt.PenStyle.DashLine)
+                self._items.append((chart, pg.InfiniteLine(view.selected, pen=dashed)))
+        for chart, item in self._items:
+            chart.addItem(item, ignoreBounds=True)
+
+    def _frame(self, view: PatternView) -> None:
+        across, up = view.across, view.up
+        for chart in (self.top, self.bottom):
+            chart.setXRange(*across[:2], padding=0)
+            chart.getAxis("bottom").setTicks([list(across.ticks.items())])
+        self.top.setYRange(*up[:2], padding=0)
+        self.top.getAxis("left").setTicks([list(up.ticks.items())])
+
+    def _zoomed(self) -> None:
+        if self.view:
+            self.view = replace(self.view, window=tuple(self.top.viewRange()[0]))
+            self._frame(self.view)
 
     def _snap(self) -> None:
-        self.line.setValue(self._s + 0.5)
+        if self.view:
+            self.line.setValue(self.view.cut + 0.5)
 
     def _dragged(self) -> None:
-        self._choose(self.line.value())
-
-    def _clicked(self, event: MouseClickEvent) -> None:
-        self._choose(self.getViewBox().mapSceneToView(event.scenePos()).x() + 0.5)
-
-    def _choose(self, x: float) -> None:
-        s = int(np.clip(round(x - 0.5), 1, max(len(self._values), 1)))
-        if len(self._values) and s != self._s:
+        if self.view and (s := round(self.line.value() - 0.5)) != self.view.cut:
             self.s_chosen.emit(s)
 
-
-def _ticks(low: float, high: float) -> list[tuple[float, str]]:
-    """Round values within the eigenvalues' range only: the axis says nothing about the gaps."""
-    if high - low <= 1e-9 * abs(high):
-        return [(high, f"{high:.4g}")]
-    places = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
-    slack = 0.04 * (high - low)
-    return [(x, f"{x:z,.6g}") for x in places if low - slack <= x <= high + slack]
+    def _clicked(self, chart: Chart, event: MouseClickEvent) -> None:
+        if self.view and event.button() == Qt.MouseButton.LeftButton:
+            x = chart.getViewBox().mapSceneToView(event.scenePos()).x()
+            number = int(np.clip(round(x), 1, len(self.view.values)))
+            self.setFocus()
+            self.selected.emit(None if number == self.view.selected else number)

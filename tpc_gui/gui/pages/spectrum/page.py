@@ -1,46 +1,42 @@
-"""The kernel, its eigenvalues, and the choice of s."""
+"""The eigenvectors: how strong each is, how it is used, and what the answers say about s."""
 
-from functools import partial
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
-from tpc_gui.core.paper.theory import SampleNeeds, sample_needs
-from tpc_gui.core.spectrum.compute import MAX_EIGENPAIRS, MAX_NEIGHBOURS, WIDTHS, Spectrum
-from tpc_gui.core.spectrum.suggestion import Suggestion, suggest
-from tpc_gui.gui.document.derived import Derived
-from tpc_gui.gui.document.tasks import Eigenpairs
-from tpc_gui.gui.operations.files import Drawing
+from tpc_gui.analysis.diagnostics import pattern_words
+from tpc_gui.analysis.diagnostics.pattern_view import PatternView
+from tpc_gui.analysis.diagnostics.pattern_words import Words
+from tpc_gui.analysis.diagnostics.patterns import Patterns
+from tpc_gui.analysis.presentation.colouring import DIVERGING
+from tpc_gui.core.spectrum.compute import Spectrum
+from tpc_gui.gui.document.tasks import Clusters, Eigenpairs, PatternUse, TrialsOfS
 from tpc_gui.gui.page import Context, Page
-from tpc_gui.gui.pages.spectrum.chart import SpectrumChart
+from tpc_gui.gui.pages.spectrum.chart import PatternChart
+from tpc_gui.gui.pages.spectrum.settings_card import SettingsCard
 from tpc_gui.gui.widgets.basics import (
-    Automatic,
     Choice,
     button,
     card,
     column,
-    explained,
-    form,
     framed,
     label,
-    number,
     row,
     scrolled,
-    show_number,
+    tab_bar,
 )
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
-from tpc_gui.storage.exports.figures import spectrum_figure
+from tpc_gui.gui.widgets.curve_chart import CurveChart
+from tpc_gui.storage.exports.figures import Plot
+from tpc_gui.storage.exports.figures.spectrum import spectrum_plot
 
-LEAD = "Each dot is a pattern found in your data. You can leave everything here automatic."
-KERNELS = {
-    "graph": "nearest-neighbour graph",
-    "gaussian": "Gaussian",
-    "cosine": "cosine",
-    "linear": "linear",
-}
-
-
-class Coherence(Derived[tuple[int, SampleNeeds]]):
-    title = "Measuring coherence"
+LEAD = "Clusters are built from patterns found in your data. You can leave everything automatic."
+TABS = ("Strength and weight", "Groups carried", "Error against s")
+STRENGTH, CARRIED, ERROR = range(3)
+NEEDS_ANSWERS = (
+    "This needs answers that show two groups, and two rows that share one.\n"
+    "Answer some questions, then come back."
+)
+SCALE = "".join(f'<span style="color: {code}">●</span>' for code in DIVERGING)
 
 
 class SpectrumPage(Page):
@@ -48,126 +44,137 @@ class SpectrumPage(Page):
         super().__init__(
             context, "How much structure is there?", LEAD, "Next: Questions", "Questions"
         )
-        configure = self.controller.configure
-        self._spectrum: tuple[Spectrum, Suggestion] | None = None
-        self.chart = SpectrumChart()
-        self.chart.s_chosen.connect(lambda s: configure("change of s", s=s))
-        tip = "How the likeness of two rows is measured. Automatic lets your answers decide."
-        self.kernel = Choice("Likeness (kernel)", tip, {}, lambda k: configure("kernel", kernel=k))
-        tip = "How many nearest rows each row is linked to."
-        self.neighbours = number("Neighbours", tip, 1, MAX_NEIGHBOURS)
-        self.neighbours.valueChanged.connect(lambda k: configure("neighbours", neighbours=k))
-        self.reach = QDoubleSpinBox(minimum=WIDTHS[0], maximum=WIDTHS[1], singleStep=0.1)
-        explained(
-            self.reach, "Width", "How far likeness reaches, in typical distances between rows."
-        )
-        self.reach.setKeyboardTracking(False)
-        self.reach.valueChanged.connect(lambda width: configure("width", width=width))
-        tip = "More patterns can draw finer groups, but need more answers."
-        self.s = Automatic("Patterns used (s)", tip, MAX_EIGENPAIRS)
-        self.s.valueChanged.connect(lambda s: configure("change of s", s=s or None))
-        self.automatic = button(
-            "Back to automatic",
-            "Let the method choose s",
-            lambda: configure("automatic s", s=None),
-            "link",
-        )
-        self._fields = form(self.kernel, self.neighbours, self.reach, self.s)
-        self._mode = label(look="muted", wrap=True)
-        self.suggested = label(look="heading")
-        self.reason = label(wrap=True)
-        self.needs = label(look="muted", wrap=True)
-        self._effect = label(look="muted")
-        self.map = ClusterMap(self.controller)
+        self.tabs = tab_bar("Plot", TABS)
+        self.tabs.currentChanged.connect(lambda _: self.view_changed.emit())
+        self.chart, self.errors = PatternChart(), CurveChart()
+        self.chart.s_chosen.connect(lambda s: self.controller.configure("change of s", s=s))
+        self.chart.selected.connect(self._select)
+        self.errors.clicked.connect(self._adopt)
+        self.errors.chart.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._empty = label(look="muted", wrap=True)
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._plots = QStackedWidget()
+        for each in (self._empty, self.chart, self.errors):
+            self._plots.addWidget(each)
+        self.save = context.files.plot_button(self._plots, self._plot)
+        plots = card(row(self.tabs, None, self.save), (self._plots, 1), margin=10)
 
-        key = label(
-            "Bars: the gap after each dot. Orange ones stand out from those nearby.", "muted"
+        self._headline, self._text = label(look="heading", wrap=True), label(wrap=True)
+        self._aside = label(look="muted", wrap=True)
+        self._advised: int | None = None
+        tip = "Take the s that your answers favour"
+        self.adopt = button("Use s", tip, lambda: self._adopt(self._advised))
+        words = framed(column(self._headline, self._text, self._aside, None, spacing=3))
+        advice = card(row((scrolled(words), 1), column(self.adopt, None)), margin=10)
+
+        self.settings = SettingsCard(self.controller)
+        self.map = ClusterMap(self.controller)
+        tip = "What the colours of the map stand for. This changes nothing in the result."
+        self.colour_by = Choice("Colour by", tip, {}, lambda _: self.view_changed.emit())
+        self._legend = label(look="muted")
+        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        mapped = card(
+            row(label("Colour by"), (self.colour_by, 1)),
+            (self.map, 1),
+            row(self._legend, None, context.files.plot_button(self.map, self.map.plot)),
         )
-        plot = card(
-            (self.chart, 1), row(key, None, context.files.plot_button("spectrum", self._drawing))
-        )
-        words = framed(column(self.suggested, self.reason, self.needs, None, spacing=4))
-        advice = card(scrolled(words))
-        advice.setFixedHeight(150)
-        right = framed(
-            column(
-                card(self._fields, row((self._mode, 1), self.automatic)),
-                (card(self._effect, (self.map, 1)), 1),
-                spacing=10,
-            )
-        )
+        right = framed(column(self.settings, (mapped, 1), spacing=10))
         right.setFixedWidth(350)
-        self.set_body(row((column((plot, 1), advice, spacing=10), 1), right, spacing=10))
+        advice.setFixedHeight(124)
+        self.set_body(row((column((plots, 1), advice, spacing=10), 1), right, spacing=10))
 
     def refresh(self) -> None:
-        spectrum = self.results.spectrum()
-        self.notice.say("problem", self.results.problem(Eigenpairs))
-        self._show_kernel()
-        self.chart.setEnabled(spectrum is not None)
-        self.s.setEnabled(spectrum is not None)
-        if spectrum is None:
-            self._spectrum = None
-            self.chart.clear_spectrum()
-            self.suggested.setText("" if self.results.problem(Eigenpairs) else "Working on it…")
-            for text in (self.reason, self.needs, self._mode):
-                text.clear()
-        else:
-            self._show_spectrum(spectrum)
-        outcome = self.results.outcome()
-        self.map.refresh(outcome)
-        self._effect.setText(f"So far: {outcome.headline}" if outcome else "Placing the rows…")
-
-    def _show_kernel(self) -> None:
-        dataset, settings = self.controller.analysis.dataset, self.controller.analysis.settings
-        own: dict[str, str] = (
-            {} if dataset.similarity is None else {"precomputed": "your own similarity"}
+        spectrum, tab = self.results.spectrum(), self.tabs.currentIndex()
+        self.notice.say(
+            "problem", self.results.problem(Eigenpairs, Clusters, PatternUse, TrialsOfS)
         )
-        measured = KERNELS if dataset.features or dataset.vectors is not None else {}
-        self.kernel.offer({None: "automatic", **own, **measured})
-        self.kernel.show_value(settings.kernel)
-        name = settings.kernel or next(iter(own), "graph")
-        self._fields.setRowVisible(self.neighbours, name == "graph")
-        self._fields.setRowVisible(self.reach, name == "gaussian")
-        show_number(self.neighbours, settings.neighbours)
-        show_number(self.reach, settings.width)
-        self.automatic.setVisible(settings.s is not None)
-
-    def _show_spectrum(self, spectrum: Spectrum) -> None:
-        if self._spectrum is None or self._spectrum[0] is not spectrum:
-            self._spectrum = spectrum, suggest(spectrum)
-            self.chart.show_spectrum(spectrum.values, self._spectrum[1].gaps)
-        suggestion, settings = self._spectrum[1], self.controller.analysis.settings
-        s = self._s(spectrum, suggestion)
-        self.chart.show_s(s, f"s = {s}" if settings.s else f"suggested s = {s}")
-        self.s.chosen = s
-        show_number(self.s, s if settings.s else 0)
-        self.suggested.setText(f"Suggested: s = {suggestion.s}")
-        self.reason.setText(" ".join((suggestion.reason, *spectrum.notes)))
-        if settings.s:
-            self._mode.setText("Set by you.")
-        elif not self.controller.analysis.method.uniform:
-            self._mode.setText("All patterns count, the weak ones less.")
-        else:
-            self._mode.setText("Your answers decide how many count.")
-        needs = self.results.derive(
-            Coherence(spectrum, s), lambda _: (s, sample_needs(spectrum, s))
+        selected = self._show_map(spectrum)
+        patterns = self.results.patterns() if spectrum else None
+        s = self.controller.analysis.settings.s
+        count = len(spectrum.values) if spectrum else 0
+        self.settings.refresh(
+            PatternView(spectrum.values, patterns, s).cut if spectrum else 0, count
         )
-        if needs:
-            beyond = ", more than there are" * (
-                needs[1].guaranteed > self.controller.analysis.dataset.n
-            )
-            self.needs.setText(
-                f"With s = {needs[0]}, the paper's method calls for a sample of about "
-                f"m = {needs[1].practical:,} rows; its worst-case guarantee asks for "
-                f"{needs[1].guaranteed:,}{beyond}. Coherence μₛ = {needs[1].coherence:,.1f} "
-                "(1 if the patterns cover all rows evenly, more as they dwell on a few)."
-            )
+        offer = False
+        if spectrum is None or (tab != STRENGTH and patterns is None):
+            self._show_waiting()
+        elif patterns and patterns.carried is None and tab != STRENGTH:
+            self._show_empty(NEEDS_ANSWERS)
+            guess = f"The eigenvalues alone point to about s = {patterns.suggestion.s}."
+            self._say(Words("Your answers do not say yet which patterns matter", guess))
+        elif tab == ERROR:
+            offer = self._show_trials()
+        else:
+            if self.is_new("chart", spectrum, patterns, s, tab, selected):
+                self.chart.show_view(
+                    PatternView(spectrum.values, patterns, s, tab == CARRIED, selected)
+                )
+            self._plots.setCurrentWidget(self.chart)
+            self._describe(patterns, tab)
+        self.adopt.setText(f"Use {pattern_words.named(self._advised)}")
+        self.adopt.setAccessibleName(self.adopt.text())
+        self.adopt.setVisible(offer)
+        self.save.setEnabled(self._plots.currentWidget() is not self._empty)
 
-    def _s(self, spectrum: Spectrum, suggestion: Suggestion) -> int:
-        return min(self.controller.analysis.settings.s or suggestion.s, len(spectrum.values))
+    def _show_map(self, spectrum: Spectrum | None) -> int | None:
+        """Returns the number of the eigenvector that colours it."""
+        numbers = range(1, len(spectrum.values) + 1) if spectrum else ()
+        self.colour_by.offer({None: "cluster", **{k: f"pattern {k}" for k in numbers}})
+        outcome, selected = self.results.outcome(), self.colour_by.value
+        self.map.refresh(outcome, selected and self.results.pattern_colours(selected))
+        standing = f"So far: {outcome.headline}" if outcome else "Placing the rows…"
+        self._legend.setText(f"below 0 {SCALE} above 0" if selected else standing)
+        return selected
 
-    def _drawing(self) -> Drawing | None:
-        if self._spectrum is None:
-            return None
-        spectrum, suggestion = self._spectrum
-        return partial(spectrum_figure, spectrum.values, self._s(*self._spectrum), suggestion.gaps)
+    def _describe(self, patterns: Patterns | None, tab: int) -> None:
+        if patterns is None:
+            self._say(Words("Placing the rows…"))
+        elif tab == CARRIED:
+            self._say(pattern_words.on_carried(patterns))
+        else:
+            notes = patterns.suggestion.reason, *patterns.notes, patterns.advice.text
+            self._say(pattern_words.on_use(patterns), " ".join(notes))
+
+    def _show_trials(self) -> bool:
+        """Returns whether they advise another s."""
+        (trials,) = self.results.trials() or (None,)
+        if trials is None:
+            self._show_waiting()
+            return False
+        if self.is_new("trials", trials):
+            self.errors.show_curve(pattern_words.trial_curve(trials))
+        self._plots.setCurrentWidget(self.errors)
+        self._say(pattern_words.on_trials(trials), "Click in the plot to use any s.")
+        self._advised = trials.advised
+        return not trials.followed
+
+    def _show_waiting(self) -> None:
+        if self.results.problem(Eigenpairs, Clusters, PatternUse, TrialsOfS):
+            self._show_empty("There is nothing to plot. See the message above.")
+        else:
+            self._show_empty("Stopped." if self.results.stopped else "Working on it…")
+        self._say(Words(""))
+
+    def _show_empty(self, text: str) -> None:
+        self._empty.setText(text)
+        self._plots.setCurrentWidget(self._empty)
+
+    def _say(self, words: Words, aside: str = "") -> None:
+        for target, text in zip(
+            (self._headline, self._text, self._aside), (*words, aside), strict=True
+        ):
+            target.setText(text)
+
+    def _select(self, number: int | None) -> None:
+        self.colour_by.show_value(number)
+        self.view_changed.emit()
+
+    def _adopt(self, s: float | None) -> None:
+        chosen = int(s) if s else None
+        self.controller.edit("choice of s", lambda analysis: analysis.with_settings(s=chosen))
+
+    def _plot(self) -> Plot | None:
+        shown = self._plots.currentWidget()
+        if shown is self.chart and self.chart.view:
+            return spectrum_plot(self.chart.view)
+        return self.errors.plot() if shown is self.errors else None

@@ -1,0 +1,1 @@
+"""Rows that arrive later: which are unfamiliar, and how they join a project."""

@@ -1,0 +1,1 @@
+"""The share of rows that are rightly placed, as far as it can be told without true classes."""

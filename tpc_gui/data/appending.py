@@ -1,0 +1,165 @@
+"""More rows below those of a dataset, which keep their places."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from tpc_gui.core.errors import InputError
+from tpc_gui.core.features import Matrix
+from tpc_gui.core.progress import Progress
+from tpc_gui.data.cells import Cells
+from tpc_gui.data.dataset import Batch, Column, Dataset
+from tpc_gui.data.inference.numbers import MISSING_MARKS, is_mark
+from tpc_gui.data.limits import require_table
+from tpc_gui.data.subset import subset
+from tpc_gui.data.wording import count, listing
+
+STEP = "Adding the rows"
+
+
+def stacked(parts: Sequence[Dataset], progress: Progress) -> Dataset:
+    """The rows of each in turn, with the first one's types and roles. Columns go by name."""
+    first, n = parts[0], sum(part.n for part in parts)
+    if len(parts) == 1:
+        return first
+    named = [{column.name: column for column in part.columns} for part in parts]
+    names = list(dict.fromkeys(name for own in named for name in own))
+    require_table(f"{first.name} with the added rows", n, len(names))
+    columns = []
+    for done, name in enumerate(names):
+        progress(STEP, done / len(names))
+        like = next(own[name] for own in named if name in own)
+        pieces = (
+            own.get(name) or _blank(like, part.n) for own, part in zip(named, parts, strict=True)
+        )
+        columns.append(_joined(list(pieces)))
+    vectors = None if first.vectors is None else _vectors(first.vectors, parts)
+    notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
+    return replace(
+        first, n=n, columns=tuple(columns), vectors=vectors, notes=notes, reading=object()
+    )
+
+
+def appended(dataset: Dataset, batch: Dataset, progress: Progress) -> Dataset:
+    """A column that only the batch has is kept for the exports, but not compared."""
+    known = {column.name: column for column in dataset.columns}
+    shared = [_like(known[x.name], x) for x in batch.columns if x.name in known]
+    extra = [
+        replace(column, role="ignored", reason="")
+        for column in batch.columns
+        if column.name not in known and column.missing < batch.n
+    ]
+    notes = [f"{batch.name}: {note}" for note in batch.notes]
+    if absent := [name for name in known if name not in {column.name for column in shared}]:
+        notes.append(f"{batch.name} has no {listing(absent)}, so those cells are empty.")
+    if extra:
+        notes.append(
+            f"{batch.name} has {count(len(extra), 'more column')}, kept but not compared: "
+            f"{listing([column.name for column in extra])}."
+        )
+    whole = stacked([dataset, replace(batch, columns=(*shared, *extra))], progress)
+    record = Batch(batch.name, range(dataset.n, whole.n), len(known), tuple(notes))
+    paths = (*dataset.source.batches, str(batch.source.path))
+    return replace(
+        _naming(whole, paths), batches=(*dataset.batches, record), notes=(*dataset.notes, *notes)
+    )
+
+
+def without_last_batch(dataset: Dataset) -> Dataset:
+    *earlier, last = dataset.batches
+    narrower = replace(dataset, columns=dataset.columns[: last.columns_before])
+    return replace(
+        _naming(subset(narrower, np.arange(last.rows.start)), dataset.source.batches[:-1]),
+        batches=tuple(earlier),
+        notes=tuple(note for note in dataset.notes if note not in last.notes),
+        excerpt=None,
+    )
+
+
+def _naming(dataset: Dataset, batches: tuple[str, ...]) -> Dataset:
+    return replace(
+        dataset,
+        source=replace(dataset.source, batches=batches),
+        understood=replace(dataset.understood, batches=batches),
+    )
+
+
+def _like(known: Column, column: Column) -> Column:
+    """New rows leave it open whether NA is a category. It is, if the earlier rows have it."""
+    if (known.levels is None) != (column.levels is None):  # A folder's cells are never numbers.
+        return replace(_blank(known, len(column.values)), original=_cells(column))
+    if column.levels is None or column.original is None:
+        return column
+    levels = column.levels
+    strange = ~pc.is_in(levels, value_set=known.levels).to_numpy(zero_copy_only=False)
+    kept = ~(strange & is_mark(levels, MISSING_MARKS))
+    values = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)[column.values]
+    missing = int(np.count_nonzero(values < 0))
+    return replace(column, values=values, levels=levels.filter(kept), missing=missing)
+
+
+def _blank(like: Column, n: int) -> Column:
+    if like.levels is None:
+        return replace(like, values=np.full(n, np.nan, like.values.dtype), missing=n, original=None)
+    return replace(like, values=np.full(n, -1), levels=like.levels[:0], missing=n, original=None)
+
+
+def _joined(pieces: list[Column]) -> Column:
+    """The first piece keeps its codes, and new levels come after its own."""
+    levels, values = pieces[0].levels, [piece.values for piece in pieces]
+    if levels is not None:
+        each = [piece.levels.cast(levels.type) for piece in pieces if piece.levels is not None]
+        coded = pa.concat_arrays(each).dictionary_encode()
+        codes = np.split(coded.indices.to_numpy(), list(accumulate(map(len, each))))
+        levels = coded.dictionary
+        values = [
+            np.append(new, np.int32(-1))[old] for new, old in zip(codes, values, strict=False)
+        ]
+    typed = any(piece.original is not None for piece in pieces)
+    return replace(
+        pieces[0],
+        values=np.concatenate(values),
+        levels=levels,
+        missing=sum(piece.missing for piece in pieces),
+        original=_InTurn(list(map(_cells, pieces))) if typed else None,
+    )
+
+
+def _cells(column: Column) -> Cells:
+    return column.original or Cells(column.typed(0, len(column.values)))
+
+
+def _vectors(first: Matrix, parts: Sequence[Dataset]) -> Matrix:
+    width, arrays = first.shape[1], []
+    for part in parts:
+        vectors = part.vectors
+        if isinstance(vectors, sparse.csr_array) and vectors.shape[1] != width:
+            # A sparse file such as LIBSVM ends at the last feature that its rows happen to use.
+            vectors = vectors.copy()
+            vectors.resize((part.n, width))
+        if vectors is None or vectors.shape[1] != width:
+            has = "no array of" if vectors is None else f"{vectors.shape[1]:,}"
+            raise InputError(
+                f"{part.name} has {has} features, and each earlier row has {width:,}. Give the "
+                "new rows in the same form."
+            )
+        arrays.append(vectors)
+    if isinstance(first, np.ndarray):
+        return np.vstack([x if isinstance(x, np.ndarray) else x.toarray() for x in arrays])
+    return sparse.vstack(list(map(sparse.csr_array, arrays)), format="csr")
+
+
+class _InTurn(Cells):
+    """Reads through to each file's own cells, which may differ in type or be waiting on disk."""
+
+    def __init__(self, parts: list[Cells]) -> None:
+        super().__init__()
+        self._parts, self._bounds = parts, [0, *accumulate(map(len, parts))]
+
+    def _take_from(self, piece: int, rows: np.ndarray) -> pa.Array:
+        return self._parts[piece].take(rows)

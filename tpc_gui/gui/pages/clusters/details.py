@@ -1,0 +1,106 @@
+"""What the chosen group holds, and what sets it apart."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from tpc_gui.analysis.document.groups import Group, Groups
+from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.descriptions import Description
+from tpc_gui.analysis.presentation.suggestions import Suggestions
+from tpc_gui.data import wording
+from tpc_gui.data.dataset import Dataset
+from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.widgets.basics import button, column, label, row, show_points
+
+HINT = "Click a group to see what sets it apart, or to name it. Ctrl-click to choose several."
+ASIDE = "They are in no group, and are not asked about. Move any to a group to bring it back."
+
+
+class Level(NamedTuple):
+    """The groups of the page's own rows, or the subgroups of one of them."""
+
+    dataset: Dataset
+    groups: Groups
+    descriptions: tuple[Description, ...] | None
+    parent: Group | None = None
+
+    def rest(self, names: Suggestions) -> str:
+        """What one of its groups is compared with."""
+        return f"the rest of {names.mention(self.parent)}" if self.parent else "all other rows"
+
+    def on_page(self, rows: np.ndarray) -> np.ndarray:
+        return self.dataset.excerpt.rows[rows] if self.parent and self.dataset.excerpt else rows
+
+
+class Details(QWidget):
+    def __init__(self, controller: Controller, show_differences: Callable[[], None]) -> None:
+        super().__init__()
+        self._controller = controller
+        self._described: tuple[Dataset, Level, Description] | None = None
+        self.heading = label(look="heading", wrap=True)
+        self.caption = label(look="muted", wrap=True)
+        self.traits = label(wrap=True)
+        tip = "See all that sets it apart, from the rest or from one other group"
+        self._more = button("All differences", tip, show_differences, "link")
+        self._members = {
+            kind: (
+                label(look="muted", wrap=True),
+                button(
+                    f"{kind.capitalize()} members",
+                    f"Select the {kind} members",
+                    partial(self._select_members, kind),
+                    "link",
+                ),
+            )
+            for kind in ("typical", "doubtful")
+        }
+        members = [
+            item for text, link in self._members.values() for item in (row(link, None), text)
+        ]
+        for text, _ in self._members.values():
+            text.setIndent(7)
+        apart = self.caption, self.traits, row(self._more, None)
+        self.setLayout(column(self.heading, *apart, *members, None, spacing=3))
+
+    def show_groups(self, level: Level, chosen: Sequence[Group], aside: bool) -> None:
+        """`level` is that of the first of them. With none, `aside` may be chosen instead."""
+        cluster = level.groups.cluster(chosen[0].id) if len(chosen) == 1 else None
+        known = level.descriptions
+        description = known[cluster] if known and cluster is not None else None
+        dataset = self._controller.analysis.dataset
+        self._described = (dataset, level, description) if description else None
+        traits = description.traits if description else ()
+        size, names = sum(group.size for group in chosen), self._controller.results.suggestions
+        if len(chosen) == 1:
+            title = chosen[0].title
+            plain = "Its members show what it holds." if description else "…"
+            caption = f"Compared with {level.rest(names)}:" if traits else plain
+            caption = caption if size else "It has no rows. Drop some on it, or clear its name."
+        elif chosen:
+            title = f"{len(chosen):,} groups"
+            caption = wording.first_few([names.mention(group) for group in chosen], 8)
+        elif aside:
+            title, size, caption = "Set aside", level.groups.aside, ASIDE
+        else:
+            title, caption = "", HINT
+        share = f" ({size / level.dataset.n:.0%})" if len(chosen) < 2 or not level.parent else ""
+        self.heading.setText(f"{title}: {wording.count(size, 'row')}{share}")
+        self.heading.setVisible(bool(title))
+        self.caption.setText(caption)
+        show_points(self.traits, traits)
+        self.traits.setVisible(bool(traits))
+        self._more.setVisible(bool(traits) or len(chosen) == 2)
+        for kind, (text, link) in self._members.items():
+            rows = getattr(description, kind, ())
+            text.setText(cards.roll_call(level.dataset, rows))
+            text.setVisible(len(rows) > 0)
+            link.setVisible(len(rows) > 0)
+
+    def _select_members(self, kind: str) -> None:
+        if self._described:
+            dataset, level, description = self._described
+            self._controller.select(level.on_page(getattr(description, kind)), dataset)

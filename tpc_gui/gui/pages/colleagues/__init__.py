@@ -1,0 +1,1 @@
+"""The people who have answered, and the questions on which they disagree."""

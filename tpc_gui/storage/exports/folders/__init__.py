@@ -1,0 +1,1 @@
+"""A copy of each picture or text file, in a folder for its group."""

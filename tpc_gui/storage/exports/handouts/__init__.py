@@ -1,0 +1,1 @@
+"""A batch of picks as a workbook, which a colleague fills in and sends back."""
