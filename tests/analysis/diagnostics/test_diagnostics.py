@@ -10,6 +10,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from tests.analysis.accuracy.people import checked
+from tpc_gui.analysis.acts.corrections import rename
 from tpc_gui.analysis.diagnostics.curves import error_curves
 from tpc_gui.analysis.diagnostics.quantities import diagnose
 from tpc_gui.analysis.oracle import simulated_oracle
@@ -60,6 +61,16 @@ def test_a_good_result_is_called_good_and_says_how_that_is_known(method, truth):
     assert verdict.level == "good"
     assert ("estimated" in verdict.headline) != truth
     assert (diagnostics.scores is not None) == truth
+
+
+@pytest.mark.parametrize("truth", [True, False])
+def test_names_are_asked_for_until_every_cluster_has_one(truth):
+    pipeline, analysis = asked(blobs(truth=truth))
+    for group in pipeline.groups(analysis).clusters:
+        assert "name the clusters" in words(pipeline, analysis).lower()
+        analysis = rename(analysis, pipeline.groups(analysis), group.id, f"Kind {group.number}")
+    advice = diagnose(pipeline, analysis).findings[0].advice.lower()
+    assert "export the clusters" in advice and "name" not in advice
 
 
 def test_groups_that_the_data_cannot_express_are_a_problem():

@@ -16,7 +16,7 @@ from tpc_gui.analysis.document.log import Log
 from tpc_gui.core.accuracy.belief import Accuracy
 from tpc_gui.data.wording import count
 
-CHECK = "Use “Check the result” for a measured figure, then name the clusters and export them."
+CHECK = "Use “Check the result” for a measured figure"
 CHANCE = (
     "The data may not hold what you are grouping by. Try other columns, or use “Check the result” "
     "to make sure."
@@ -63,7 +63,9 @@ def _verdict(measures: Measures, faults: list[Finding]) -> Finding:
         return Finding("problem", f"Do not rely on these {clusters} yet: {statement}.", advice)
     if problems or not accuracy.sound:
         return Finding("warning", f"These {clusters} need more work: {statement}.", advice)
-    advice = "Name the clusters and export them." if measured else CHECK
+    named = all(group.name for group in measures.groups.clusters)
+    finish = "export the clusters." if named else "name the clusters and export them."
+    advice = finish.capitalize() if measured else f"{CHECK}, then {finish}"
     advice += " First see the points below." if faults else ""
     return Finding("good", f"These {clusters} look sound: {statement}.", advice)
 
