@@ -67,6 +67,16 @@ def test_a_folder_serves_as_the_model(model, tmp_path):
         encode(texts(str(tmp_path)))
 
 
+def test_the_runtime_keeps_no_telemetry(model, tmp_path):
+    """With it on, a device id and a queue of events are written to the user's cache."""
+    folder = sentence_model._files(model)[0].parent
+    code = f"from {SentenceModel.__module__} import SentenceModel; SentenceModel({str(folder)!r})"
+    others = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    home = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(tmp_path))
+    subprocess.run([sys.executable, "-c", code], env=others | home, check=True, timeout=120)
+    assert not list(tmp_path.iterdir())
+
+
 def test_encoding_never_downloads():
     with pytest.raises(InputError, match="has not been downloaded"):
         encode(texts("example/not-here"))
@@ -98,12 +108,19 @@ print("cached", is_cached("example/model"))
 
 
 @pytest.fixture
-def hub():
+def heard():
+    """The path and the user agent of each request to the hub."""
+    return []
+
+
+@pytest.fixture
+def hub(heard):
     """A hub whose network file stalls half way."""
     finished, half = threading.Event(), 10 * 2**20
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
+            heard.append((self.path, self.headers["User-Agent"]))
             self.stalls = self.path.endswith(".onnx")
             self.send_response(200)
             self.send_header("X-Repo-Commit", "a" * 40)
@@ -133,6 +150,13 @@ def downloading(hub, home, **variables):
 
 def test_a_stalled_download_shows_progress_and_can_be_cancelled(hub, tmp_path):
     assert downloading(hub, tmp_path).split() == ["reached", "0.5", "Cancelled", "cached", "False"]
+
+
+def test_a_download_asks_for_the_model_and_tells_nothing_else(hub, heard, tmp_path):
+    downloading(hub, tmp_path, AI_AGENT="example")
+    paths, agents = zip(*heard, strict=True)
+    assert all(path.startswith("/example/model/") for path in paths)
+    assert not any("agent/" in agent or "torch/" in agent for agent in agents)
 
 
 def test_being_offline_is_said(hub, tmp_path):

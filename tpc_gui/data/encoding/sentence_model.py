@@ -1,5 +1,6 @@
 """Sentence embeddings through ONNX Runtime. Only `download` touches the network."""
 
+import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -87,6 +88,7 @@ class _Transfer:
                     transfer.share = self.n / self.total
 
         constants.HF_HUB_DISABLE_XET = True  # That transport cannot be stopped from its bar.
+        constants.HF_HUB_DISABLE_TELEMETRY = True
         for name in (TOKENIZER, NETWORK):
             hf_hub_download(self.model, name, tqdm_class=Bar)
 
@@ -115,9 +117,12 @@ class SentenceModel:
 
     def __init__(self, model: str) -> None:
         _require_installed()
+        # By default it reports to its makers from the moment that it is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
+        onnxruntime.disable_telemetry_events()  # Some Windows builds ignore the variable.
         files = _files(model)
         if files is None:
             raise _not_here(model)
