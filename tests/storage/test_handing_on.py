@@ -265,3 +265,21 @@ def test_a_warning_is_in_the_readers_words():
     body = words(render_report(pipeline, analysis).split('<h2 id="appendix"')[0])
     assert all(warning in body for warning in trust.warnings)
     assert not any(fault.advice in body for fault in faults)
+
+
+@pytest.mark.parametrize(
+    ("flag", "text"),
+    [
+        ("--answers", "a,b,answer\n1,2,same\n"),
+        ("--labels", "id,group\n1,oak\n2,elm\n"),
+        ("--groups", "oak\nelm\n"),
+    ],
+)
+def test_the_counts_never_replace_an_input(flag, text, tmp_path, capsys):
+    data, given = tmp_path / "plants.csv", tmp_path / "counts.csv"
+    write_csv(data, [["height", "site"], *([row**1.5, "ab"[row % 2]] for row in range(30))])
+    given.write_text(text)
+    command = ["run", str(data), "--out", str(tmp_path), flag, str(given)]
+    assert main([*command, "--by", "site"]) == 2
+    assert "never written over" in capsys.readouterr().err
+    assert main(command) == 0 and given.read_text() == text

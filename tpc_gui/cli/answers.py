@@ -1,6 +1,7 @@
 """--answers: each file is one person's, unless it says whose its answers are."""
 
 import filecmp
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,12 +12,12 @@ from tpc_gui.analysis.colleagues.authors import LONGEST_NAME, authors, colleague
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.cli.console import first_lines
+from tpc_gui.cli.outputs import spared
 from tpc_gui.core.authors.ballots import OWNER
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.wording import count, quote
 from tpc_gui.storage.exports.answer_files import earlier_author, read_answers, write_answers
-from tpc_gui.storage.exports.bundle import RESULT_FILES
-from tpc_gui.storage.files import real, refuse_inputs, same_file
+from tpc_gui.storage.files import real, same_file
 
 
 def take_answers(analysis: Analysis, paths: Sequence[Path], notes: list[str]) -> Analysis:
@@ -47,15 +48,14 @@ def on_authors(pipeline: Pipeline, analysis: Analysis) -> Sequence[str]:
     )
 
 
-def protect(answers: Path, folder: Path, analysis: Analysis) -> None:
+def protect(answers: Path, options: Namespace, analysis: Analysis) -> None:
     """The answers file may be among the results only if it would be written just as it is."""
-    if same_file(answers, folder / "answers.csv"):
+    if same_file(answers, options.out / "answers.csv"):
         with TemporaryDirectory() as scratch:
             write_answers(analysis, rewritten := Path(scratch, "answers.csv"))
             if filecmp.cmp(answers, rewritten, shallow=False):
                 return
-    for name in RESULT_FILES:
-        refuse_inputs(folder / name, answers)
+    spared(answers, options)
 
 
 def _names(paths: Sequence[Path]) -> dict[Path, str]:

@@ -8,14 +8,13 @@ from tpc_gui.analysis.acts import given
 from tpc_gui.analysis.acts.anchors import anchored
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.cli.console import first_lines
+from tpc_gui.cli.outputs import spared
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import find_column
 from tpc_gui.data.wording import quote
-from tpc_gui.storage.exports.bundle import RESULT_FILES
 from tpc_gui.storage.exports.tag_files import read_names, read_tags
-from tpc_gui.storage.files import refuse_inputs
 
 
 def tag_column(dataset: Dataset, labels: str | None) -> str | None:
@@ -42,13 +41,13 @@ def take_given(analysis: Analysis, options: Namespace, progress: Progress) -> An
             analysis, column, given.column_tags(analysis.dataset, column)
         )
     elif options.labels is not None:
-        path = _spared(Path(options.labels), options.out)
+        path = spared(Path(options.labels), options)
         tagged = read_tags(analysis.dataset, path)
         if tagged.errors:
             raise InputError("\n".join(first_lines(tagged.errors)))
         analysis = given.tag(analysis, tagged.tags, path.name)
     if options.groups:
-        names = read_names(_spared(options.groups, options.out))
+        names = read_names(spared(options.groups, options))
         analysis = given.add_names(analysis, anchored(analysis, names, progress))
     kept = sum(bool(group.rows) for group in analysis.log.decisions.kept.values())
     if options.clusters is not None and options.clusters < kept:
@@ -57,9 +56,3 @@ def take_given(analysis: Analysis, options: Namespace, progress: Progress) -> An
             "are never merged. Raise it."
         )
     return analysis
-
-
-def _spared(path: Path, folder: Path) -> Path:
-    for name in RESULT_FILES:
-        refuse_inputs(folder / name, path)
-    return path

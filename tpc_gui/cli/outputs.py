@@ -15,6 +15,7 @@ from tpc_gui.storage.exports.bundle import COUNTS_FILE, check_folder, export_all
 from tpc_gui.storage.exports.folders.copying import GROUPS_FOLDER, copy_files
 from tpc_gui.storage.exports.folders.originals import refuse_place
 from tpc_gui.storage.exports.folders.record import RECORD_FILE
+from tpc_gui.storage.files import refuse_inputs
 
 
 def check_outputs(analysis: Analysis, options: Namespace) -> None:
@@ -22,6 +23,13 @@ def check_outputs(analysis: Analysis, options: Namespace) -> None:
     check_folder(options.out, analysis, result_files(bool(_counted_by(analysis, options))))
     if options.folders:
         refuse_place(options.out / GROUPS_FOLDER, analysis.dataset)
+
+
+def spared(path: Path, options: Namespace) -> Path:
+    """An input file, unless one of this run's results would replace it."""
+    for name in result_files(bool(options.by)):
+        refuse_inputs(options.out / name, path)
+    return path
 
 
 def write_outputs(

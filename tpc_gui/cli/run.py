@@ -60,7 +60,7 @@ def main(options: Namespace) -> None:
             analysis = _simulate(at.pipeline, analysis, options, progress)
         whole = at.whole(analysis)
         for path in options.answers or ():
-            protect(path, options.out, whole)
+            protect(path, options, whole)
         inner = summary(at.pipeline, analysis, progress) if at.outer else {}
         scores = {key: inner[key] for key in SCORES if key in inner and options.truth}
         paths, copied = write_outputs(pipeline, whole, options, scores, notes, progress)
