@@ -108,14 +108,14 @@ class _Asking:
     def is_swallowed(self, row: int) -> bool:
         """The method takes a new group for part of any other that it was not compared with."""
         known = self._known(self._fitted.labels[row], row)
-        free = not self._placements.settled.holds(np.array([row]))[0]
+        free = row not in self._placements.settled
         return free and row in self._founders and bool(known)
 
     def choices(self, row: int) -> Choices:
         """First the groups of the rows that were proposed with it, and early any other new ones."""
         fitted, labels = self._fitted, self._fitted.labels
         founders = np.array([x for x in self._founders if self._is_open(row, x)], np.intp)
-        own = next((rows for rows in self._proposed if rows.holds(np.array([row]))[0]), RowSet())
+        own = next((rows for rows in self._proposed if row in rows), RowSet())
         new = list(dict.fromkeys(labels[founders]))[: MOST_CHOICES // 3]
         mates = [] if row in self._founders else labels[founders[own.holds(founders)]]
         order = dict.fromkeys([*mates, labels[row], *new, *np.argsort(-fitted.factor[row])])

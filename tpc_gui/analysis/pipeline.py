@@ -105,15 +105,17 @@ class Pipeline:
         """What is planned, or else the method's next pair. None when nothing is left to ask."""
         if choices := self._on_unfamiliar(analysis, progress):
             return newcomers.as_pair(choices)
-        planned, evidence = self._planned(analysis, progress), self.evidence(analysis, progress)
-        return planned or self.method(analysis, progress).question(evidence, progress)
+        if planned := self._planned(analysis, progress):
+            return planned
+        return self.method(analysis, progress).question(self.evidence(analysis, progress), progress)
 
     def choices(self, analysis: Analysis, progress: Progress = silent) -> Question | None:
         """As `question`, but the method's own is a pick."""
         if choices := self._on_unfamiliar(analysis, progress):
             return choices
-        planned, evidence = self._planned(analysis, progress), self.evidence(analysis, progress)
-        return planned or self.method(analysis, progress).choices(evidence, progress)
+        if planned := self._planned(analysis, progress):
+            return planned
+        return self.method(analysis, progress).choices(self.evidence(analysis, progress), progress)
 
     def design(self, analysis: Analysis, progress: Progress = silent) -> Design:
         """The sample and its pairs Σ, for a method that is uniform."""

@@ -39,6 +39,9 @@ class RowSet:
         order = self.array.astype(np.uint32) * np.uint32(2_654_435_761)  # Knuth's hash.
         return np.sort(self.array[np.argpartition(order, count)[:count]])
 
+    def __contains__(self, row: int) -> bool:
+        return bool(self.holds(np.array([row]))[0])
+
     def __len__(self) -> int:
         return len(self.array)
 

@@ -147,6 +147,14 @@ class Dataset:
     def class_names(self) -> tuple[str, ...]:
         return self._truth[1]
 
+    @property
+    def whole(self) -> "Dataset":
+        """All the data, even inside a group."""
+        return self.excerpt.whole if self.excerpt else self
+
+    def in_whole(self, rows: np.ndarray) -> np.ndarray:
+        return self.excerpt.rows[rows] if self.excerpt else rows
+
     def ids(self, rows: np.ndarray | Sequence[int] | slice) -> list[str]:
         """The id column's cells if it is unique and complete, else row numbers from 1."""
         if isinstance(rows, slice):

@@ -36,3 +36,7 @@ class Source:
     """A sentence-embedding model's name or folder; None for TF-IDF."""
     batches: tuple[str, ...] = ()
     """Files or folders whose rows were added, in turn, below those of `path`."""
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path in (self.path, *self.attachments, *self.batches) if path]

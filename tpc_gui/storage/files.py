@@ -41,6 +41,13 @@ def written_whole(path: Path | str, analysis: "Analysis | None" = None) -> Itera
             temporary.unlink()
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
 def unwritable(path: Path, error: OSError) -> InputError:
     return InputError(
         f"{path} could not be written: {error.strerror or error}. Choose a folder that exists, "
@@ -51,7 +58,7 @@ def unwritable(path: Path, error: OSError) -> InputError:
 def refuse_data(path: Path, dataset: "Dataset") -> None:
     """Refuse a path that the dataset was read from."""
     source = dataset.source
-    refuse_inputs(path, *filter(None, (source.path, *source.attachments, *source.batches)))
+    refuse_inputs(path, *source.paths)
     for folder in map(real, filter(None, (source.path, *source.batches))):
         if (file := real(path)).is_relative_to(folder) and dataset.holder("id"):
             # The id of a file in an added folder starts with that folder's name.

@@ -32,8 +32,9 @@ def gathered(space: Space, dataset: Dataset, unfamiliar: RowSet, progress: Progr
     """For the last batch of the dataset. `space` must have seen it."""
     batch = dataset.batches[-1].rows
     # The others come from all the rows, or in a large batch any outliers would find each other.
-    others = np.setdiff1d(space.sample(dataset.n), unfamiliar.array)
-    thinning = len(space.sample(dataset.n)) / dataset.n
+    sample = space.sample(dataset.n)
+    others = np.setdiff1d(sample, unfamiliar.array)
+    thinning = len(sample) / dataset.n
     rows = unfamiliar.spread(max(round(thinning * len(unfamiliar)), CANDIDATES))
     points = space.points(dataset, np.concatenate([rows, others]), progress)
     labels = _components(points, len(rows), progress)

@@ -74,12 +74,12 @@ class Decisions:
             case said.Recolour(colour=colour):
                 return now._called(group, colour=colour)
             case said.Lock(rows=rows):
-                anchors = tuple(row for row in group.anchors if _within(rows, row))
+                anchors = tuple(row for row in group.anchors if row in rows)
                 placed = group.placed - (group.placed - rows)
                 locked = KeptGroup(group.id, anchors, placed, group.barred - rows, rows)
                 return now._taking(rows)._with(locked)
             case said.Unlock():
-                anchors = tuple(row for row in group.examples if not _within(group.placed, row))
+                anchors = tuple(row for row in group.examples if row not in group.placed)
                 return now._with(replace(group, anchors=anchors, locked=None))
             case said.Divide(divided=divided):
                 return replace(
@@ -99,7 +99,7 @@ class Decisions:
         homes = dict(zip(answer.pair, self.placements.homes(np.array(answer.pair)), strict=True))
         first, second = homes.values()
         for row, home in zip(answer.pair, (second, first), strict=True):
-            if answer.same and home and _within(self.kept[home].barred, row) and not homes[row]:
+            if answer.same and home and row in self.kept[home].barred and not homes[row]:
                 group = self.kept[home]
                 return self._with(replace(group, barred=group.barred - RowSet.of([row])))
         if NO_GROUP in (first, second) or answer.same == (first == second):
@@ -184,11 +184,7 @@ def _without(group: KeptGroup, rows: RowSet) -> KeptGroup:
         return group
     return replace(
         group,
-        anchors=tuple(row for row in group.anchors if not _within(rows, row)),
+        anchors=tuple(row for row in group.anchors if row not in rows),
         placed=group.placed - rows,
         locked=None if group.locked is None else group.locked - rows,
     )
-
-
-def _within(rows: RowSet, row: int) -> bool:
-    return bool(rows.holds(np.array([row]))[0])

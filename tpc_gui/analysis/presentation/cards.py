@@ -12,10 +12,9 @@ from tpc_gui.data.kinds.kind import Kind
 from tpc_gui.data.kinds.registry import KINDS, ROW_KINDS, kind_of
 from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.kinds.vectors import VECTORS
-from tpc_gui.data.wording import quote, shortened
+from tpc_gui.data.wording import quote
 
 SNIPPET = 90
-EXAMPLE_LENGTH = 160
 SHOWN_COLUMNS = 60
 SHOWN_CHARACTERS = 30_000
 SHOWN_LINKS = 10
@@ -64,12 +63,6 @@ def roll_call(dataset: Dataset, rows: Sequence[int]) -> str:
     return ", ".join(
         title(dataset, int(row)).replace("Row ", "Row\N{NO-BREAK SPACE}") for row in rows
     )
-
-
-def examples(dataset: Dataset, rows: np.ndarray) -> list[str]:
-    """The start of the rows' texts, if they have any."""
-    cells = [cell for column in TEXT.features(dataset)[:1] for cell in column.cells(rows)]
-    return [shortened(cell, EXAMPLE_LENGTH) for cell in dict.fromkeys(cells) if cell]
 
 
 def comparable(dataset: Dataset, weights: dict[str, float]) -> list[Column]:

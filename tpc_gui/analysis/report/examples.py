@@ -61,10 +61,9 @@ def examples(
 
     def example(row: int, text: str) -> Example:
         at, title = int(np.searchsorted(rows, row)), cards.title(dataset, row)
-        is_pinned = bool(pinned.holds(rows[at : at + 1])[0])
         cells = tuple(column[at] for column in table)
         return Example(
-            row, shortened(title, CELL_LENGTH), is_pinned, shortened(text, TEXT_LENGTH), cells
+            row, shortened(title, CELL_LENGTH), row in pinned, shortened(text, TEXT_LENGTH), cells
         )
 
     found = {line: [example(*entry) for entry in shown.items()] for line, shown in chosen.items()}

@@ -98,7 +98,7 @@ def _level(
     estimated = shares(groups.clustering, analysis.log)
 
     def in_whole(rows: np.ndarray) -> list[int]:
-        return (dataset.excerpt.rows[rows] if dataset.excerpt else rows).tolist()
+        return dataset.in_whole(rows).tolist()
 
     def varied(cluster: int, count: int) -> list[int]:
         return in_whole(spread(groups.clustering, cluster, 2 * count)[:count])

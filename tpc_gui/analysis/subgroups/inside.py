@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +11,14 @@ import numpy as np
 from tpc_gui.analysis.document.forms import renumbered
 from tpc_gui.analysis.document.log import Log
 from tpc_gui.analysis.document.roster import Roster
-from tpc_gui.analysis.document.statements import ABSENT, Regrouping, Retract, Statement, Within
+from tpc_gui.analysis.document.statements import (
+    ABSENT,
+    Regrouping,
+    Retract,
+    Statement,
+    Within,
+    bare,
+)
 from tpc_gui.analysis.state import Analysis, Part
 from tpc_gui.data.dataset import Dataset
 
@@ -58,7 +65,7 @@ class Inside:
         part = Part(self.id, inner.settings, inner.roster, inner.plan, roles)
         return with_part(replace(whole, log=log), renumbered(part, self.rows))
 
-    @cached_property
+    @property
     def _row_of(self) -> np.ndarray:
         assert self.dataset.excerpt
         return self.dataset.excerpt.row_of
@@ -69,8 +76,7 @@ class Inside:
         return reduce(lambda dataset, entry: dataset.with_role(*entry), chosen, self.dataset)
 
     def _inward(self, statement: Statement, places: Mapping[int, int]) -> Statement:
-        said = statement.statement if isinstance(statement, Within) else statement
-        return _repositioned(renumbered(said, self._row_of), places)
+        return _repositioned(renumbered(bare(statement), self._row_of), places)
 
     def _outward(self, statement: Statement, places: Mapping[int, int]) -> Statement:
         said = _repositioned(renumbered(statement, self.rows), places)

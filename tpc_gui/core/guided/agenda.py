@@ -154,9 +154,7 @@ def loose_ends(state: State) -> Iterator[Pair]:
     shown = [typical(state, group) for group in range(len(grouping.sizes))]
     rows = state.free_rows(state.fit.known)
     partners = [shown[group][0] for group in np.argsort(-grouping.sizes, kind="stable")]
-    partners = [
-        row for row in partners if not constraints.placements.closed.holds(np.array([row]))[0]
-    ]
+    partners = [row for row in partners if row not in constraints.placements.closed]
     yield from ((row, partner) for row in rows for partner in partners[:1] or rows[:1])
     if not constraints.consistent:
         yield from doubts(state, sure=0.99)

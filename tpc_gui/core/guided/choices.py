@@ -143,7 +143,7 @@ def _refused(state: State, member: int) -> np.ndarray:
 def _compared(state: State, a: int, b: int) -> Choices:
     """The group of one row against that of the other, then against the next likeliest."""
     grouping, constraints = state.fit.grouping, state.fit.constraints
-    if constraints.placements.settled.holds(np.array([a]))[0] or a in constraints.skipped:
+    if a in constraints.placements.settled or a in constraints.skipped:
         a, b = b, a
     if a in constraints.skipped:
         return Choices(int(a), ())

@@ -87,10 +87,10 @@ class Delivering:
 
     def _selection(self) -> np.ndarray:
         """A mask over the whole data."""
-        selection, excerpt = self._controller.selection, self._controller.analysis.dataset.excerpt
+        selection, dataset = self._controller.selection, self._controller.analysis.dataset
         mask = np.zeros(self._whole.analysis.dataset.n, bool)
         if selection is not None:
-            mask[excerpt.rows[selection] if excerpt else selection] = True
+            mask[dataset.in_whole(selection)] = True
         return mask
 
     def _write_report(self, choices: ReportChoices) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from tpc_gui.analysis.report import columns
 from tpc_gui.analysis.report.contents import MOST_COLUMNS, TITLE_LENGTH, default_title
@@ -13,6 +13,7 @@ from tpc_gui.data.dataset import Column
 from tpc_gui.data.kinds.date import DATE
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.wording import count, shortened
+from tpc_gui.gui.operations.group_dialogs import hold
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import Choice, explained, form, label
 
@@ -85,9 +86,9 @@ def ask_choices(
 
     def check() -> None:
         fits = len(fields.ticked) <= MOST_COLUMNS
-        hint.setText(on_pins if fits else f"Tick at most {MOST_COLUMNS} columns.")
-        for box in dialog.findChildren(QDialogButtonBox):
-            box.button(dialogs.Standard.Ok).setEnabled(fits)
+        hold(dialog, hint, None if fits else f"Tick at most {MOST_COLUMNS} columns.")
+        if fits:
+            hint.setText(on_pins)
 
     fields.columns.itemChanged.connect(check)
     check()

@@ -109,8 +109,9 @@ class RowTable(Table):
     def _fit_columns(self) -> None:
         """From a few rows only: Qt's own fitting would read a thousand rows of each column."""
         dataset = self.rows.dataset
-        whole = dataset.excerpt.whole if dataset and dataset.excerpt else dataset
-        self._numbers.longest = PIN * bool(self.rows.pinned) + f"{whole.n if whole else 0:,}"
+        self._numbers.longest = (
+            PIN * bool(self.rows.pinned) + f"{dataset.whole.n if dataset else 0:,}"
+        )
         self.updateGeometries()
         if self._fitted == self.rows.headers:
             return

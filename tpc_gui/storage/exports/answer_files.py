@@ -117,13 +117,11 @@ def earlier_author(analysis: Analysis, path: Path) -> str | None:
     brought = Counter(x.author for x in analysis.answers if x.origin == "imported")
     exported = "simulated" in _table(path)[0]
     for name in (*namesakes, *[OWNER] * bool(brought[OWNER] or exported)):
-        afresh, again = (
-            read_answers(x, path, name) for x in (Analysis(analysis.dataset), analysis)
-        )
+        again = read_answers(analysis, path, name)
         if again.signed:
             return None
         new = len(again.answers)
-        old = len(afresh.answers) - new
+        old = len(read_answers(Analysis(analysis.dataset), path, name).answers) - new
         fuller = old >= brought[name] > 0 and old >= new
         if fuller or (old and not new and (name or exported)):
             return name

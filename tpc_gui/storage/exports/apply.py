@@ -15,7 +15,6 @@ from tpc_gui.data.wording import count
 from tpc_gui.storage.exports import sheets
 from tpc_gui.storage.exports.assignments import Assignments
 from tpc_gui.storage.files import refuse_data, refuse_inputs, require_suffix, written_whole
-from tpc_gui.storage.project.inputs import paths_of
 
 STEP = "Assigning rows"
 
@@ -40,7 +39,7 @@ def apply_model(
     """
     out_path = Path(out_path)
     require_suffix(out_path, ".csv")
-    refuse_inputs(out_path, data_path, *(paths_of(like) if like else ()))
+    refuse_inputs(out_path, data_path, *(like.paths if like else ()))
     if model.encoder.items:
         raise InputError(
             "The clusters were learned from a similarity or a network, which says nothing about "

@@ -27,11 +27,11 @@ from tpc_gui.storage.exports.counts import write_counts
 from tpc_gui.storage.exports.report.book import write_book
 from tpc_gui.storage.exports.summary import summary, write_summary
 from tpc_gui.storage.files import (
+    make_folder,
     real,
     refuse_data,
     require_suffix,
     same_file,
-    unwritable,
     written_whole,
 )
 from tpc_gui.storage.locks import AlreadyOpen, ProjectLock
@@ -65,10 +65,7 @@ def export_all(
     folder, names = Path(folder), result_files(bool(count_by))
     check_folder(folder, analysis, names)
     groups = pipeline.groups(analysis, progress)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise unwritable(folder, error) from error
+    make_folder(folder)
     with ExitStack() as stack:
         project, lock = _place_for_project(folder, analysis, read_from)
         stack.callback(lock.release)

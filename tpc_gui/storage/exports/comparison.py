@@ -17,7 +17,7 @@ from tpc_gui.storage.exports import sheets
 from tpc_gui.storage.exports.bundle import check_folder
 from tpc_gui.storage.exports.figures import Sheet, Style
 from tpc_gui.storage.exports.figures.curve import draw_curve
-from tpc_gui.storage.files import unwritable, written_whole
+from tpc_gui.storage.files import make_folder, written_whole
 
 FILES = ("runs.csv", "compare.pdf")
 RESULTS = ("seed", "answers", "clusters", "ari", "nmi", "pair_error")
@@ -33,10 +33,7 @@ def export_comparison(
     """Neither file replaces an old one until both are complete."""
     analysis, paths = comparison.study.analysis, [folder / name for name in FILES]
     check_folder(folder, analysis, FILES)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise unwritable(folder, error) from error
+    make_folder(folder)
     with written_whole(paths[0], analysis) as runs, written_whole(paths[1], analysis) as pdf:
         _write_runs(comparison, runs)
         drawings = list(_pages(comparison))

@@ -53,11 +53,12 @@ def save_results(
     results.save(database, "spectrum", spectrum_inputs(analysis), data, spectrum, progress)
     model = pipeline.model(analysis, progress)
     names = pipeline.groups(analysis, progress).export_names
+    plain, named = saved.digest(), saved.digest(with_roster=True)
     for name, part in (("model", model), ("familiar", familiar(pipeline, analysis, progress))):
-        results.save(database, name, saved.digest(), data, part, progress)
+        results.save(database, name, plain, data, part, progress)
     inner = submodels(pipeline, analysis, progress)
     for name, value in (("names", names), ("subgroups", inner)):
-        results.save(database, name, saved.digest(with_roster=True), data, value, progress)
+        results.save(database, name, named, data, value, progress)
 
 
 def is_spare(path: Path, analysis: Analysis) -> bool:

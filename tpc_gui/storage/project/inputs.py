@@ -17,7 +17,7 @@ SPELLING = ("header", "decimal", "day_first")
 
 def inputs_of(analysis: Analysis, project: Path) -> dict[str, str]:
     source = analysis.dataset.source
-    paths = [os.path.abspath(path) for path in paths_of(source)]  # noqa: PTH100
+    paths = [os.path.abspath(path) for path in source.paths]  # noqa: PTH100
     values = {
         "name": analysis.dataset.name,
         "source": asdict(with_paths(source, paths)),
@@ -36,10 +36,6 @@ def read_input(kind: type[T], *texts: str) -> T:
         plain |= json.loads(text).items()
     known = {each.name: plain[each.name] for each in fields(kind) if each.name in plain}
     return form(kind).read(known, None)
-
-
-def paths_of(source: Source) -> list[str]:
-    return [path for path in (source.path, *source.attachments, *source.batches) if path]
 
 
 def with_paths(source: Source, paths: list[str]) -> Source:

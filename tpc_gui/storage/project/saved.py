@@ -25,7 +25,7 @@ from tpc_gui.data.wording import quote
 from tpc_gui.storage.database import Database, damaged, newer
 from tpc_gui.storage.files import real, same_file
 from tpc_gui.storage.project import format_1, results, tables
-from tpc_gui.storage.project.inputs import paths_of, with_paths
+from tpc_gui.storage.project.inputs import with_paths
 from tpc_gui.storage.project.ledger import Ledger
 from tpc_gui.storage.project.matching import matched
 from tpc_gui.storage.project.tables import Tables
@@ -61,7 +61,7 @@ class SavedProject:
         """The source, by default the saved one, with each of its files where it is now."""
         relative, source = self.tables.relative_paths, source or self.source
         found: list[str] = []
-        for path in paths_of(source):
+        for path in source.paths:
             # The relative path comes first, so that a copied folder uses its own copy of the data.
             places = [self.path.parent / relative[path]] if path in relative else []
             places.append(Path(path))

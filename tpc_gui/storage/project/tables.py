@@ -20,7 +20,7 @@ from tpc_gui.core.settings import Settings
 from tpc_gui.data.source import Source
 from tpc_gui.storage.project.contents import TOKEN, Layout
 from tpc_gui.storage.project.identity import Block, count_items
-from tpc_gui.storage.project.inputs import paths_of, read_input, with_paths
+from tpc_gui.storage.project.inputs import read_input, with_paths
 from tpc_gui.storage.project.statements import Stored
 
 NUMBER = np.dtype("<i4")
@@ -58,7 +58,7 @@ class Tables:
     @property
     def relative_paths(self) -> dict[str, str]:
         relative = form(tuple[str, ...]).read(json.loads(self.inputs["relative_paths"]), None)
-        return dict(zip(paths_of(self.source), relative, strict=True))
+        return dict(zip(self.source.paths, relative, strict=True))
 
     @property
     def answers(self) -> list[Stored]:
@@ -72,7 +72,7 @@ class Tables:
 
         With the roster, it also changes with their names and their subgroups.
         """
-        source = with_paths(self.source, [""] * len(paths_of(self.source)))
+        source = with_paths(self.source, [""] * len(self.source.paths))
         roster = [self.inputs["roster"], self.inputs["parts"]] if with_roster else None
         plain = [asdict(source), asdict(self.settings), self.statements, roster]
         digest = hashlib.sha256(json.dumps(plain, sort_keys=True).encode())

@@ -33,7 +33,7 @@ class Level(NamedTuple):
         return f"the rest of {names.mention(self.parent)}" if self.parent else "all other rows"
 
     def on_page(self, rows: np.ndarray) -> np.ndarray:
-        return self.dataset.excerpt.rows[rows] if self.parent and self.dataset.excerpt else rows
+        return self.dataset.in_whole(rows) if self.parent else rows
 
 
 class Details(QWidget):

@@ -10,7 +10,6 @@ from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.readers.folders import TEXT_SUFFIXES
 from tpc_gui.data.source import Source
 from tpc_gui.storage.files import real, same_file
-from tpc_gui.storage.project.inputs import paths_of
 
 
 def require_files(dataset: Dataset) -> list[Column]:
@@ -38,7 +37,7 @@ def originals(dataset: Dataset) -> list[tuple[int, Path]]:
 
 def refuse_place(root: Path, dataset: Dataset) -> None:
     """Copies among the originals would be read as more data, or taken for originals."""
-    inputs = paths_of(dataset.source)
+    inputs = dataset.source.paths
     pictures = (x.levels for x in require_files(dataset) if kind_of(x) is IMAGE)
     holders = {Path(path).parent for paths in pictures if paths for path in paths.to_pylist()}
     # Pictures that lie loose beside their table are in a working folder, not in one of their own.

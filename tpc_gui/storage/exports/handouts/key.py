@@ -69,7 +69,7 @@ class Key:
         tokens = np.frombuffer(bytes.fromhex(self.tokens), TOKEN).reshape(count, -1)
         ids = None if self.ids is None else pa.array(self.ids, pa.string())
         block = identity.Block(self.layout, np.arange(count), np.array(self.positions), ids, tokens)
-        rows = identity.locate([block], excerpt.whole if excerpt else dataset, None, silent)
+        rows = identity.locate([block], dataset.whole, None, silent)
         if excerpt:
             rows = np.where(rows == ABSENT, ABSENT, excerpt.row_of[rows])
         return renumbered(self.batch, rows)

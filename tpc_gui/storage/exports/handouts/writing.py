@@ -41,7 +41,7 @@ TO_FILL = PLAIN | {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9"
 
 def file_names(dataset: Dataset, names: Sequence[str]) -> list[str]:
     """One for each person, safe on any system, and no two alike."""
-    whole = dataset.excerpt.whole if dataset.excerpt else dataset
+    whole = dataset.whole
     group = dataset.name.removesuffix(f" in {whole.name}") if dataset.excerpt else ""
     files: dict[str, str] = {}
     for at, name in enumerate(names, 1):
