@@ -9,7 +9,7 @@ pin() {
         --custom-compile-command packaging/pin.sh "$@"
 }
 
-pin "$@" --extra text --extra dev -o packaging/requirements-dev.txt
+pin "$@" --extra models --extra cells --extra dev -o packaging/requirements-dev.txt
 pin "$@" -c packaging/requirements-dev.txt -o packaging/requirements.txt
-pin "$@" -c packaging/requirements-dev.txt --extra text --group bundle \
+pin "$@" -c packaging/requirements-dev.txt --extra models --extra cells --group bundle \
     -o packaging/requirements-bundle.txt

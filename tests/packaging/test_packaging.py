@@ -24,7 +24,8 @@ def bootstrap(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "extras"), [("", []), ("-dev", ["text", "dev"]), ("-bundle", ["text"])]
+    ("suffix", "extras"),
+    [("", []), ("-dev", ["models", "cells", "dev"]), ("-bundle", ["models", "cells"])],
 )
 def test_the_pins_satisfy_the_project(suffix, extras):
     lines = (ROOT / f"packaging/requirements{suffix}.txt").read_text().splitlines()

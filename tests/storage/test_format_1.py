@@ -61,6 +61,7 @@ def test_it_opens_whole_and_can_be_worked_on(folder, matched_by):
         assert "1 of 5 answers" in restored.notes[-1] and "“t9”" in restored.notes[-1]
         assert restored.analysis.dataset.source == Source(
             path=str(data),
+            edition=1,
             kind="table",
             encoding="utf-8",
             separator=";",

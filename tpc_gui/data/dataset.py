@@ -13,6 +13,8 @@ from scipy import sparse
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Matrix
 from tpc_gui.data.cells import Cells, as_text
+from tpc_gui.data.curve_layout import CurveLayout
+from tpc_gui.data.expression import Expression
 from tpc_gui.data.source import ColumnType, Role, Source
 from tpc_gui.data.wording import listing
 
@@ -36,6 +38,10 @@ class Column:
     """Why it has its role, if that was a guess."""
     names_files: bool = False
     """Whether the cells are known to be paths of files."""
+    wording: str = ""
+    """What the file says that the column holds, such as the question behind "Q1"."""
+    steps: tuple[str, ...] = ()
+    """Of an ordered scale, the names of the values 1, 2, 3…"""
 
     def cells(self, rows: np.ndarray | slice) -> list[str]:
         """As typed, with "" for an empty cell."""
@@ -119,6 +125,12 @@ class Dataset:
     """What was understood and done, in plain sentences."""
     pixel_columns: tuple[str, ...] = ()
     """The columns found to form a square picture, whatever their roles are now."""
+    curves: CurveLayout | None = None
+    """Set when some number columns, or else the vectors, are the points of a curve."""
+    expression: Expression | None = None
+    """Set when the rows are single cells."""
+    own_map: np.ndarray | None = None
+    """The file's own map: two coordinates for each row."""
     reading: object = field(default_factory=object)
     """The same object for datasets that differ only in roles, and so have the same rows."""
     excerpt: Excerpt | None = None
@@ -132,6 +144,12 @@ class Dataset:
     @cached_property
     def features(self) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role == "feature")
+
+    @cached_property
+    def drawn(self) -> frozenset[str]:
+        """The columns that are pixels or points, and so mean little one by one."""
+        pixels = self.pixel_columns if self.picture_shape else ()
+        return frozenset((*pixels, *(self.curves.columns if self.curves else ())))
 
     @cached_property
     def feature_key(self) -> Hashable:

@@ -23,7 +23,7 @@ from tpc_gui.data.inference.table import as_new_rows, as_table, without_total
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.folders import SUBFOLDERS, read_folder
-from tpc_gui.data.relations import edges, matrices
+from tpc_gui.data.relations.guessing import as_relation
 from tpc_gui.data.source import ColumnType, Role, Source
 from tpc_gui.data.wording import listing, quote
 
@@ -121,20 +121,7 @@ def _load_one(source: Source, progress: Progress) -> Dataset:
 
 def _interpret(contents: Contents, source: Source, progress: Progress) -> Dataset:
     _require_pairs(contents.name, contents.n)
-    kind = source.kind
-    if kind == "edges" or (kind is None and edges.looks_like_edges(contents, source)):
-        return edges.as_network(contents, source, progress)
-    if kind != "table" and (dataset := matrices.as_matrix(contents, source, progress)):
-        return dataset
-    bare = contents.headers is None and contents.matrix is None and len(contents.columns) in (2, 3)
-    if kind is None and bare and edges.could_be_edges(contents):
-        contents.notes.append("If each row is a link between two items, read it as edges.")
-    if kind is None and matrices.nearly_a_matrix(contents):
-        contents.notes.append(
-            "The rows are named like the columns. If this is a similarity or distance matrix, "
-            "put the labels first and remove any other rows and columns."
-        )
-    return as_table(contents, source, progress)
+    return as_relation(contents, source, progress) or as_table(contents, source, progress)
 
 
 def _require_pairs(name: str, n: int) -> None:

@@ -53,7 +53,7 @@ class PictureFile(ColumnKind):
     name = "image"
     rich = True
     form = "picture"
-    shown_roles = ("feature", "ignored", "id")
+    shown_roles = ("feature", "describing", "ignored", "id")
 
     def detect(self, raw: RawColumn) -> Column | None:
         levels, folder = raw.as_words.levels, raw.habits.folder

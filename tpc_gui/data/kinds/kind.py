@@ -55,7 +55,7 @@ class ColumnKind(Kind):
     """Whether its columns hold codes into levels, or else measurements."""
     numeric = False
     """Whether its cells are plain numbers."""
-    shown_roles: tuple[Role, ...] = ("feature", "ignored")
+    shown_roles: tuple[Role, ...] = ("feature", "describing", "ignored")
 
     @abstractmethod
     def detect(self, raw: RawColumn) -> Column | None:
@@ -74,12 +74,11 @@ class ColumnKind(Kind):
     def aspects(
         self, dataset: Dataset, sample: GroupSample, progress: Progress
     ) -> Iterator[Aspect]:
-        pixels = set(dataset.pixel_columns if dataset.picture_shape else ())
         # With vectors of the user's own, the texts are no features, yet say the most.
         shown = self.rich and dataset.vectors is not None
-        roles = self.shown_roles if shown else ("feature",)
+        roles, drawn = self.shown_roles if shown else ("feature", "describing"), dataset.drawn
         for position, column in enumerate(dataset.columns):
-            if column.type == self.name and column.role in roles and column.name not in pixels:
+            if column.type == self.name and column.role in roles and column.name not in drawn:
                 tick = partial(progress, DESCRIBING, position / len(dataset.columns))
                 tick()
                 if aspect := self.aspect(dataset, column, sample, tick):

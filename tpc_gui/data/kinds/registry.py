@@ -6,7 +6,9 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.inference.columns import RawColumn
 from tpc_gui.data.kinds.category import CATEGORY
+from tpc_gui.data.kinds.curves import CURVES
 from tpc_gui.data.kinds.date import DATE
+from tpc_gui.data.kinds.genes import GENES
 from tpc_gui.data.kinds.image import IMAGE
 from tpc_gui.data.kinds.kind import ColumnKind, Kind, RowKind
 from tpc_gui.data.kinds.links import LINKS
@@ -16,7 +18,7 @@ from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.kinds.vectors import VECTORS
 
 COLUMN_KINDS: dict[str, ColumnKind] = {k.name: k for k in (NUMBER, DATE, CATEGORY, TEXT, IMAGE)}
-ROW_KINDS: tuple[RowKind, ...] = (PIXELS, LINKS, VECTORS)
+ROW_KINDS: tuple[RowKind, ...] = (PIXELS, CURVES, GENES, LINKS, VECTORS)
 KINDS: tuple[Kind, ...] = (*COLUMN_KINDS.values(), *ROW_KINDS)
 
 

@@ -27,10 +27,16 @@ class Contents:
     """Numbers that came as one block. `columns` then says more about its rows."""
     embedded: bool = False
     """Whether `matrix` holds embeddings of the texts or pictures in `columns`."""
+    ragged: bool = False
+    """Whether the rows had unequal lengths, as curves may, and were filled up with gaps."""
     picture_shape: tuple[int, int] | None = None
     types: dict[int, ColumnType] = field(default_factory=dict)
     """What the file itself declares, by column position; likewise `roles`."""
     roles: dict[int, Role] = field(default_factory=dict)
+    wordings: dict[int, str] = field(default_factory=dict)
+    """What each column holds in words, such as the question behind "Q1"."""
+    scales: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """The levels, from the lowest, of columns that the file declares to be ordered."""
     spelled: set[int] = field(default_factory=set)
     """The columns whose numbers may have any decimal mark. In the others it is a point."""
     relates_items: bool = False

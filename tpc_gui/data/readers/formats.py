@@ -8,11 +8,12 @@ from pathlib import Path
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled, Progress, silent
-from tpc_gui.data.readers import WORKBOOKS, arrays, frames, learning, matlab, triangle
+from tpc_gui.data.readers import WORKBOOKS, arrays, frames, h5ad, learning, matlab
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.delimited import Delimited
 from tpc_gui.data.readers.dialect import find_dialect
 from tpc_gui.data.readers.json_lines import is_json, read_json
+from tpc_gui.data.readers.related import read_related
 from tpc_gui.data.readers.text import TextFile, unpacked
 from tpc_gui.data.readers.workbook import read_workbook
 from tpc_gui.data.source import Source
@@ -24,13 +25,13 @@ _READERS: dict[bytes, Reader] = {
     b"\x93NUMPY": arrays.read_npy,
     b"MATLAB ": matlab.read_mat,
     b"%%MatrixMarket": arrays.read_matrix_market,
+    b"\x89HDF": h5ad.read_h5ad,
     b"PAR1\x15": frames.read_parquet,
     b"\xd0\xcf\x11\xe0": read_workbook,
 }
 _PICKLE = "a Python pickle, which is not safe to open"
 _REFUSED = {
     **{bytes([0x80, protocol]): _PICKLE for protocol in range(2, 6)},
-    b"\x89HDF": "an HDF5 file",
     b"SQLite format": "an SQLite database",
     b"%PDF": "a PDF document",
     b"\x89PNG": "one picture (to cluster pictures, open their folder)",
@@ -90,11 +91,8 @@ def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Del
         return learning.read_arff(file, source, progress)
     if learning.is_libsvm(file.head):
         return learning.read_libsvm(file, source, progress)
-    if source.kind not in ("table", "edges") and not source.skip_rows:
-        if triangle.is_phylip(file.head) and source.separator in (None, " "):
-            return triangle.read_phylip(file, source, progress)
-        if dialect := triangle.triangle_dialect(file.head, source):
-            return triangle.read_triangle(file, dialect, source, progress)
+    if related := read_related(file, source, progress):
+        return related
     lines = file.lines_from(source.skip_rows or 0)
     return Delimited(file, find_dialect(lines, source.separator), source)
 

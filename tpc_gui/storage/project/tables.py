@@ -17,7 +17,7 @@ from tpc_gui.analysis.document.roster import Roster
 from tpc_gui.analysis.document.statements import Retract
 from tpc_gui.analysis.state import Part, Plan, ReportChoices
 from tpc_gui.core.settings import Settings
-from tpc_gui.data.source import Source
+from tpc_gui.data.source import FIRST_EDITION, Source
 from tpc_gui.storage.project.contents import TOKEN, Layout
 from tpc_gui.storage.project.identity import Block, count_items
 from tpc_gui.storage.project.inputs import read_input, with_paths
@@ -28,6 +28,8 @@ PASSING: dict[str, Any] = {"roster": Roster, "plan": Plan | None, "parts": tuple
 """The inputs that mention rows. Each has items of its own, which go when it is replaced."""
 OWNERS = ("log", *PASSING)
 EMPTY = {"roster": "{}", "plan": "null", "parts": "[]"}
+_FIRST = json.dumps({"edition": FIRST_EDITION})
+"""A project that names no edition was saved before there were any."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,12 @@ class Tables:
 
     @property
     def source(self) -> Source:
-        return read_input(Source, self.inputs["source"])
+        return read_input(Source, _FIRST, self.inputs["source"])
 
     @property
     def understood(self) -> Source:
         """With the guesses that settle how new rows are read, such as what 01/02/2024 means."""
-        return read_input(Source, self.inputs["source"], self.inputs["understood"])
+        return read_input(Source, _FIRST, self.inputs["source"], self.inputs["understood"])
 
     @property
     def settings(self) -> Settings:

@@ -16,9 +16,16 @@ from tpc_gui.gui.widgets.tables import COLOUR, DISPLAY, TIP, Index, Table
 HEADERS = ("Column", "Type", "Role", "Missing")
 TYPE, ROLE = 1, 2
 TYPES = {name: name for name in COLUMN_KINDS}
-ROLES = {"feature": "feature", "id": "id", "truth": "true class", "ignored": "ignored"}
+ROLES = {
+    "feature": "feature",
+    "describing": "describes",
+    "id": "id",
+    "truth": "true class",
+    "ignored": "ignored",
+}
 MEANINGS = {
     "feature": "used to tell the rows apart",
+    "describing": "shown in questions and summaries, but not compared",
     "id": "names each row",
     "truth": "only for simulating and scoring",
     "ignored": "left out, but exported",
