@@ -57,6 +57,11 @@ class ColumnKind(Kind):
     """Whether its cells are plain numbers."""
     shown_roles: tuple[Role, ...] = ("feature", "describing", "ignored")
 
+    @property
+    def family(self) -> str:
+        """The type that `tpc inspect` gives. Programs rely on there being only five."""
+        return self.name
+
     @abstractmethod
     def detect(self, raw: RawColumn) -> Column | None:
         """The column, if it is of this kind. One that is declared to be is never refused."""
