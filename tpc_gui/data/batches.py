@@ -30,7 +30,14 @@ def batches(
     like = like or Source()
     same_format = Path(like.path or "").suffixes == path.suffixes
     header = like.header if same_format else None
-    source = Source(str(path), kind="table", types=types, header=header)
+    source = Source(
+        str(path),
+        kind="curves" if like.kind == "curves" else "table",
+        header=header,
+        missing=like.missing,
+        types=types,
+        edition=like.edition,
+    )
     if path.is_dir():
         yield read_folder(source, progress), 1.0
         return

@@ -5,7 +5,9 @@ EDGE_LISTS = (".edges", ".edgelist", ".el", ".ncol")
 
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".parquet", ".pq"),
-    *(".npy", ".npz", ".mat", ".mtx", ".phy", ".dist"),
+    *(".npy", ".npz", ".mat", ".mtx", ".phy", ".dist", ".dst", ".h5ad"),
+    *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
+    *(".graphml", ".gml", ".net", ".paj"),
     *WORKBOOKS,
     *(".jsonl", ".ndjson", ".json", ".libsvm", ".svm", ".svmlight"),
     *EDGE_LISTS,

@@ -33,9 +33,12 @@ _ROWS_PER_TICK = 500
 
 
 class Delimited:
-    def __init__(self, file: TextFile, dialect: Dialect, source: Source) -> None:
+    def __init__(
+        self, file: TextFile, dialect: Dialect, source: Source, progress: Progress = silent
+    ) -> None:
         self._file, self._dialect, self._name = file, dialect, file.path.name
         self._empty_rows = self._comments = 0
+        self._of_curves, self._ragged = source.kind == "curves", False
         skipped = source.skip_rows or 0
         lines = [*["\n"] * skipped, *file.lines_from(skipped)]
         records = list(dialect.records(line.replace("\0", "") for line in lines))
@@ -43,6 +46,8 @@ class Delimited:
         if dialect.separator == " ":
             rows = [[" ".join(row)] if is_comment(row) else row for row in rows]
             rows = _with_commented_header(rows)
+        if self._of_curves:
+            rows = self._filled_up(rows, skipped, progress)
         self.layout = layout = find_layout(self._name, rows, source)
         limits.require_table(self._name, 0, layout.width)
         if source.skip_rows:
@@ -77,6 +82,17 @@ class Delimited:
         for batch, done in self._batches(self._file.blocks(*self._blocking()), silent):
             yield self._contents([batch]), done
 
+    def _filled_up(self, head: list[Row], skipped: int, progress: Progress) -> list[Row]:
+        """Curves may differ in length, and the longest may come last."""
+        widths = set[int]()
+        for block in self._file.blocks(skipped, quoted=self._dialect.quoted):
+            progress(f"Reading {self._name}", 0)
+            rows = self._dialect.rows(io.StringIO(block.text))
+            widths.update(len(row) for row in rows if not is_blank(row) and not is_comment(row))
+        width = max(widths, default=0)
+        limits.require_table(self._name, 0, width)
+        return [row if is_comment(row) else row + [""] * (width - len(row)) for row in head]
+
     def _blocking(self) -> tuple[int, int, bool]:
         # Each column of each block has a fixed cost, so a wide table takes larger blocks.
         size = int(np.clip(4096 * self.layout.width, BLOCK, 4 * BLOCK))
@@ -95,6 +111,7 @@ class Delimited:
             self._understood,
             columns,
             layout.headers,
+            ragged=self._ragged,
             types=layout.types,
             roles=layout.roles,
             spelled=set(range(layout.width)),
@@ -156,15 +173,24 @@ class Delimited:
                 self._comments += 1
             elif len(row) > width and is_blank(row[width:]):
                 rows.append(row[:width])
+            elif len(row) < width and self._of_curves:
+                rows.append(row + [""] * (width - len(row)))
+                self._ragged = True
             else:
-                raise InputError(
-                    f"{self._name}, line {block.line + start:,}: {count(len(row), 'cell')} where "
-                    f"the table has {count(width, 'column')} ({quote(lines[start])}). Give every "
-                    "row the same number of cells, and put quotes round any cell that holds the "
-                    "separator."
-                )
+                raise self._uneven(row, lines[start], block.line + start)
             start = end
         return transposed(rows, width)
+
+    def _uneven(self, row: Row, line: str, number: int) -> InputError:
+        advice = "and put quotes round any cell that holds the separator"
+        # A name and a class may stand beside the numbers of a curve.
+        if self.layout.headers is None and sum(map(is_value, row)) >= max(2, len(row) - 2):
+            advice = "or, if each row is a curve, read the file as curves (--as curves)"
+        return InputError(
+            f"{self._name}, line {number:,}: {count(len(row), 'cell')} where the table has "
+            f"{count(self.layout.width, 'column')} ({quote(line)}). Give every row the same "
+            f"number of cells, {advice}."
+        )
 
     def _require_paired_quotes(self, lines: list[str], number: int) -> None:
         """A quote that is never closed would swallow the rows below it."""

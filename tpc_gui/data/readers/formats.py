@@ -36,10 +36,12 @@ _REFUSED = {
     b"%PDF": "a PDF document",
     b"\x89PNG": "one picture (to cluster pictures, open their folder)",
     b"\xff\xd8\xff": "one picture (to cluster pictures, open their folder)",
-    b"<?xml": "an XML document",
-    b"<!DOCTYPE": "a web page",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
+}
+_REFUSED_TEXTS = {
+    "<?xml": "an XML document",
+    "<!DOCTYPE": "a web page",
+    "<!doctype": "a web page",
+    "<html": "a web page",
 }
 
 
@@ -93,8 +95,11 @@ def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Del
         return learning.read_libsvm(file, source, progress)
     if related := read_related(file, source, progress):
         return related
+    for start, what in _REFUSED_TEXTS.items():
+        if file.head[0].startswith(start):
+            raise InputError(f"{path.name} is {what}. Save the data as CSV, XLSX or Parquet.")
     lines = file.lines_from(source.skip_rows or 0)
-    return Delimited(file, find_dialect(lines, source.separator), source)
+    return Delimited(file, find_dialect(lines, source.separator), source, progress)
 
 
 @contextmanager

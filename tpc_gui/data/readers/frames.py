@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells, Store
 from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.readers.lists import with_lists
 from tpc_gui.data.source import Source
-from tpc_gui.data.wording import quote
 
 _BATCH_CELLS = 2**21
 _PANDAS_INDEX = "__index_level_0__"
@@ -102,36 +101,4 @@ def _from_columns(
             contents.roles[j] = "id"
         elif isinstance(column, Cells) and pa.types.is_dictionary(column.type):
             contents.types[j] = "category"
-    return with_embeddings(contents)
-
-
-def with_embeddings(contents: Contents) -> Contents:
-    """A column whose cells are lists of numbers, all of one length, holds the user's vectors."""
-    for j, column in enumerate(contents.columns):
-        if not isinstance(column, Cells) or not pa.types.is_nested(column.type):
-            continue
-        contents.roles[j] = "ignored"
-        header = quote((contents.headers or [])[j])
-        vectors = _vectors(contents.name, column) if contents.matrix is None else None
-        if vectors is None:
-            contents.notes.append(f"Left out for holding lists or records: {header}.")
-        else:
-            contents.matrix, contents.embedded = vectors, True
-            contents.notes.append(f"The lists of numbers in {header} are used as vectors.")
-    return contents
-
-
-def _vectors(name: str, cells: Cells) -> np.ndarray | None:
-    if not pa.types.is_floating(getattr(cells.type, "value_type", pa.null())):
-        return None
-    width = next(iter(cells))[0]
-    width = len(width) if width.is_valid else 0
-    limits.require_table(name, len(cells), width)
-    vectors, start = np.empty((len(cells), width), np.float32), 0
-    for piece in cells:
-        if not width or pc.equal(pc.list_value_length(piece), width).true_count < len(piece):
-            return None
-        flat = piece.flatten().to_numpy(zero_copy_only=False)
-        vectors[start : start + len(piece)] = flat.reshape(-1, width)
-        start += len(piece)
-    return vectors
+    return with_lists(contents)

@@ -13,7 +13,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells, Store
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.readers.frames import with_embeddings
+from tpc_gui.data.readers.lists import with_lists
 from tpc_gui.data.readers.text import TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import quote
@@ -38,7 +38,7 @@ def read_json(file: TextFile, source: Source, progress: Progress) -> Contents:
         for key in dict.fromkeys(key for record in records for key in record):
             if key not in columns:
                 first = next(record[key] for record in records if key in record)
-                kind = pa.list_(pa.float64()) if _is_vector(first) else pa.string()
+                kind = pa.list_(pa.float64()) if _is_vector(first, source) else pa.string()
                 columns[key] = Cells(pa.nulls(n, kind), store=store)
         n += len(records)
         limits.require_table(name, n, len(columns))
@@ -46,7 +46,7 @@ def read_json(file: TextFile, source: Source, progress: Progress) -> Contents:
             cells = [record.get(key) for record in records]
             if column.type == pa.string():
                 column.append(pa.array([_text(cell) for cell in cells], column.type))
-            elif all(cell is None or _is_vector(cell) for cell in cells):
+            elif all(cell is None or _is_numbers(cell) for cell in cells):
                 column.append(pa.array(cells, column.type))
             else:
                 raise InputError(
@@ -54,7 +54,7 @@ def read_json(file: TextFile, source: Source, progress: Progress) -> Contents:
                     "else in others. Make it the same in all."
                 )
     understood = replace(source, encoding=file.encoding)
-    return with_embeddings(Contents(name, understood, list(columns.values()), list(columns)))
+    return with_lists(Contents(name, understood, list(columns.values()), list(columns)))
 
 
 def _from_lines(file: TextFile, progress: Progress) -> Iterator[list[Record]]:
@@ -105,12 +105,14 @@ def _record(item: Any, place: str, prefix: str = "") -> Record:
     return flat
 
 
-def _is_vector(cell: Any) -> bool:
-    return (
-        isinstance(cell, list)
-        and len(cell) >= _SHORTEST_VECTOR
-        and {float} <= set(map(type, cell)) <= {float, int}
-    )
+def _is_numbers(cell: Any) -> bool:
+    return isinstance(cell, list) and set(map(type, cell)) <= {float, int, type(None)}
+
+
+def _is_vector(cell: Any, source: Source) -> bool:
+    if not _is_numbers(cell):
+        return False
+    return source.kind == "curves" or (len(cell) >= _SHORTEST_VECTOR and float in map(type, cell))
 
 
 def _text(cell: Any) -> str | None:
