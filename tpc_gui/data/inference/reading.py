@@ -48,7 +48,9 @@ def read_columns(
     for j, (name, header, cells) in enumerate(zip(names, headers, contents.columns, strict=True)):
         wanted = source.types.get(name, contents.types.get(j))
         own = habits if j in contents.spelled else replace(habits, decimal=".", insist=True)
-        columns.append(read_column(RawColumn(name, header, cells, wanted, own)))
+        column = read_column(RawColumn(name, header, cells, wanted, own))
+        wording = contents.wordings.get(j)
+        columns.append(replace(column, wording=wording) if wording else column)
         habits.usual_day_first = own.usual_day_first
     understood = replace(
         contents.understood,

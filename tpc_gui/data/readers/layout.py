@@ -33,6 +33,7 @@ class Layout:
     headers: Row | None
     types: dict[int, ColumnType] = field(default_factory=dict)
     roles: dict[int, Role] = field(default_factory=dict)
+    wordings: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
