@@ -12,14 +12,15 @@ from tpc_gui.core.features import Matrix
 from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.cells import Cells
+from tpc_gui.data.curve_layout import CurveLayout
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.inference import numbers, pixels
+from tpc_gui.data.inference import curves, numbers, pixels
 from tpc_gui.data.inference.columns import unique_names
 from tpc_gui.data.inference.reading import STEP, read_columns
 from tpc_gui.data.inference.roles import guess_roles
 from tpc_gui.data.kinds.registry import kind_of, with_embeddings
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
-from tpc_gui.data.source import Source
+from tpc_gui.data.source import FIRST_EDITION, Role, Source
 from tpc_gui.data.subset import subset
 from tpc_gui.data.wording import count, quote
 
@@ -29,7 +30,9 @@ _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|somme|sum
 
 def as_table(contents: Contents, source: Source, progress: Progress, guess: bool = True) -> Dataset:
     """`guess` is whether to guess the roles of the columns."""
-    contents = _with_narrow_matrix_as_columns(contents)
+    asked = source.kind == "curves"
+    seek = asked or (source.kind is None and source.edition != FIRST_EDITION)
+    contents, layout = _arranged(contents, asked) if seek else (_narrow_as_columns(contents), None)
     columns, understood, notes = read_columns(contents, source, progress)
     if guess and (label := _total_label(columns)):
         shorter = [_without_last(cells) for cells in contents.columns]
@@ -48,22 +51,33 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
     guessed = watched(with_roles, tick)
     if pixel_columns := _pixel_columns(guessed):
         guessed = watched(partial(with_roles, pixel_columns), tick)
-    shape = contents.picture_shape or _picture_shape(len(pixel_columns), contents.matrix)
-    if shape:
+    if seek and not layout and contents.matrix is None:
+        named = contents.headers is not None
+        find = partial(curves.in_columns, guessed, named, asked, bool(pixel_columns))
+        layout, classes = watched(find, tick)
+        if layout:
+            guessed = _beside_curves(guessed, layout, classes, declared)
+    if layout:
+        pixel_columns, shape = (), None
+        notes.append(curves.note(layout, asked))
+    elif asked:
+        raise curves.none_found(contents.name)
+    elif shape := contents.picture_shape or _picture_shape(len(pixel_columns), contents.matrix):
         notes.append(f"Each row is shown as a picture of {shape[1]} × {shape[0]} pixels.")
     dataset = Dataset(
         contents.name,
         contents.n,
         (),
         source,
-        replace(understood, kind="table"),
+        replace(understood, kind="curves" if layout else "table"),
         contents.parts,
         contents.matrix,
         picture_shape=shape,
         notes=(*contents.notes, *notes),
         pixel_columns=pixel_columns,
+        curves=layout,
     ).with_columns(guessed)
-    return with_embeddings(dataset) if contents.embedded else dataset
+    return with_embeddings(dataset) if contents.embedded and not layout else dataset
 
 
 def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0) -> Dataset:
@@ -71,7 +85,13 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
 
     `above` is the number of rows in the file's earlier batches.
     """
-    contents = _with_narrow_matrix_as_columns(contents)
+    layout = None
+    if like.kind != "curves":
+        contents = _narrow_as_columns(contents)
+    elif unique_names([""])[0] in like.types and not contents.picture_shape:
+        contents = _matrix_as_columns(contents)  # As the fitted array was, however wide this is.
+    else:
+        contents, layout = curves.in_array(contents, asked=True)
     columns, understood, notes = read_columns(contents, source, silent, like, above)
     for column in columns:
         needed = column.name in source.types and source.roles.get(column.name) in (None, "feature")
@@ -90,6 +110,7 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
         source,
         understood,
         vectors=contents.matrix,
+        curves=layout,
         notes=(*contents.notes, *notes),
     )
 
@@ -116,13 +137,41 @@ def _without_margins(columns: list[Column], named: bool, notes: list[str]) -> li
     return kept
 
 
-def _with_narrow_matrix_as_columns(contents: Contents) -> Contents:
+def _arranged(contents: Contents, asked: bool) -> tuple[Contents, CurveLayout | None]:
+    """A plain array of curves has columns if it is narrow, or has classes at one end."""
+    contents = _narrow_as_columns(contents)
+    arranged, layout = curves.in_array(contents, asked)
+    plain = not (contents.picture_shape or contents.embedded)
+    if layout and plain and curves.has_classes(np.asarray(arranged.matrix)):
+        return _matrix_as_columns(arranged), None
+    return arranged, layout
+
+
+def _beside_curves(
+    columns: list[Column], layout: CurveLayout, classes: Column | None, declared: dict[str, Role]
+) -> list[Column]:
+    """A point that is empty or the same in every row is still part of the curve."""
+    points = set(layout.columns) - declared.keys()
+    return [
+        replace(column, role="truth", reason=curves.CLASS_BESIDE)
+        if column is classes
+        else replace(column, role="feature", reason="")
+        if column.name in points
+        else column
+        for column in columns
+    ]
+
+
+def _narrow_as_columns(contents: Contents) -> Contents:
+    narrow = contents.matrix is not None and contents.matrix.shape[1] <= WIDEST_AS_COLUMNS
+    return _matrix_as_columns(contents) if narrow else contents
+
+
+def _matrix_as_columns(contents: Contents) -> Contents:
     matrix = contents.matrix
     if not isinstance(matrix, np.ndarray) or contents.picture_shape or contents.embedded:
         return contents
     width = matrix.shape[1]
-    if width > WIDEST_AS_COLUMNS:
-        return contents
     floats = matrix if matrix.dtype in (np.float32, np.float64) else matrix.astype(float)
     names = unique_names([""] * width)
     return replace(

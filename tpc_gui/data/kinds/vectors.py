@@ -25,7 +25,8 @@ class Vectors(RowKind):
     form = "text"
 
     def is_in(self, dataset: Dataset) -> bool:
-        return dataset.vectors is not None
+        of_curves = dataset.curves is not None and not dataset.curves.columns
+        return dataset.vectors is not None and not of_curves
 
     def encode(
         self, dataset: Dataset, variance: float, notes: list[str], progress: Progress
@@ -68,7 +69,7 @@ class Vectors(RowKind):
     def aspects(
         self, dataset: Dataset, sample: GroupSample, progress: Progress
     ) -> Iterator[Aspect]:
-        if dataset.vectors is None or dataset.picture_shape:
+        if dataset.vectors is None or dataset.picture_shape or not self.is_in(dataset):
             return
         if isinstance(dataset.vectors, sparse.csr_array):
             present = dataset.vectors[sample.rows] != 0
