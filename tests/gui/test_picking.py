@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QListWidget
+from PySide6.QtWidgets import QApplication, QListView
 
 from tests.analysis.topics import write_messages
 from tests.gui.driver import LEFT
@@ -266,6 +266,8 @@ def test_a_pair_of_texts_takes_the_room_of_ignored_columns(user, tmp_path):
     view = user.page.pair
     assert not view.comparison.isVisible() and view.cards[0].height() > 0.7 * view.height()
     user.click("Choose columns")
-    user.find("Columns to show", QListWidget).item(0).setCheckState(Qt.CheckState.Checked)
+    user.find("Columns to show", QListView).model().sourceModel().item(0).setCheckState(
+        Qt.CheckState.Checked
+    )
     user.accept()
     assert view.comparison.isVisible()

@@ -53,12 +53,17 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=_path, metavar="DATA", help="a file, a folder or a project")
-    add = parser.add_argument_group("how to read DATA (COLUMN is a name, or a number from 1)")
-    add.add_argument("--id", metavar="COLUMN", help="the column that names the rows")
-    add.add_argument(
-        "--ignore", metavar="COLUMN", nargs="+", action="extend", help="columns to leave out"
-    )
-    add.add_argument("--as", dest="kind", choices=get_args(Structure), help="what the file holds")
+    group = parser.add_argument_group("how to read DATA (COLUMN is a name, or a number from 1)")
+    add, several = group.add_argument, partial(group.add_argument, nargs="+", action="extend")
+    add("--id", metavar="COLUMN", help="the column that names the rows")
+    several("--use", metavar="COLUMN", help="compare exactly these columns")
+    several("--ignore", metavar="COLUMN", help="columns to leave out")
+    several("--missing", metavar="CODE", help="more spellings of a missing cell")
+    add("--as", dest="kind", choices=get_args(Structure), help="what the file holds")
+    add("--sheet", metavar="NAME", help="the sheet, variable or embedding to read")
+    add("--transpose", action="store_true", help="the file has a column for each item")
+    add("--attach", type=_path, action="append", metavar="FILE", help="more about the same items")
+    add("--model", metavar="NAME|FOLDER", help="a model for the texts or pictures, or “default”")
 
 
 def _add_running(parser: argparse.ArgumentParser) -> None:

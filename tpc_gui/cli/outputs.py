@@ -11,7 +11,13 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.load import find_column
-from tpc_gui.storage.exports.bundle import COUNTS_FILE, check_folder, export_all, result_files
+from tpc_gui.storage.exports.bundle import (
+    COUNTS_FILE,
+    RESULT_FILES,
+    check_folder,
+    export_all,
+    result_files,
+)
 from tpc_gui.storage.exports.folders.copying import GROUPS_FOLDER, copy_files
 from tpc_gui.storage.exports.folders.originals import refuse_place
 from tpc_gui.storage.exports.folders.record import RECORD_FILE
@@ -20,14 +26,16 @@ from tpc_gui.storage.files import refuse_inputs
 
 def check_outputs(analysis: Analysis, options: Namespace) -> None:
     """Refuse before the work what could not be written after it."""
-    check_folder(options.out, analysis, result_files(bool(_counted_by(analysis, options))))
+    check_folder(
+        options.out, analysis, result_files(analysis.dataset, bool(_counted_by(analysis, options)))
+    )
     if options.folders:
         refuse_place(options.out / GROUPS_FOLDER, analysis.dataset)
 
 
 def spared(path: Path, options: Namespace) -> Path:
     """An input file, unless one of this run's results would replace it."""
-    for name in result_files(bool(options.by)):
+    for name in (*RESULT_FILES, *[COUNTS_FILE] * bool(options.by)):
         refuse_inputs(options.out / name, path)
     return path
 

@@ -9,7 +9,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import find_column, load
 from tpc_gui.data.source import Role, Source
-from tpc_gui.storage.files import PROJECT_SUFFIX
+from tpc_gui.storage.files import PROJECT_SUFFIX, real
 
 
 def is_project(path: Path) -> bool:
@@ -17,9 +17,21 @@ def is_project(path: Path) -> bool:
 
 
 def read(source: Source, options: Namespace, progress: Progress) -> Dataset:
-    dataset = load(replace(source, kind=options.kind or source.kind), progress)
+    known = {real(path) for path in source.attachments}
+    attached = [str(path) for path in options.attach or () if real(path) not in known]
+    source = replace(
+        source,
+        kind=options.kind or source.kind,
+        part=options.sheet or source.part,
+        transpose=options.transpose or source.transpose,
+        missing=tuple(dict.fromkeys([*source.missing, *(options.missing or ())])),
+        attachments=(*source.attachments, *attached),
+    )
+    dataset = load(source, progress)
+    if options.sheet and not dataset.parts:
+        raise InputError(f"{dataset.name} has no sheets or variables. Leave out --sheet.")
     if getattr(options, "within", None) is not None:  # The groups above keep their columns.
-        options = Namespace(id=options.id, ignore=())
+        return with_roles(dataset, Namespace(id=options.id, ignore=(), use=()))
     return with_roles(dataset, options)
 
 
@@ -28,8 +40,10 @@ def with_roles(dataset: Dataset, options: Namespace) -> Dataset:
         ("--id", options.id, "id"),
         ("--truth", getattr(options, "truth", None), "truth"),
         *(("--ignore", text, "ignored") for text in options.ignore or ()),
+        *(("--use", text, "feature") for text in options.use or ()),
     ]
     claimed: dict[str, str] = {}
+    roles: dict[str, Role] = {x.name: "describing" for x in dataset.features if options.use}
     for flag, text, role in wanted:
         if text is None:
             continue
@@ -49,5 +63,5 @@ def with_roles(dataset: Dataset, options: Namespace) -> Dataset:
                 f"The column “{column.name}” of {dataset.name} is empty. Give --truth a column "
                 "that holds the true classes."
             )
-        dataset = dataset.with_role(column.name, role)
-    return dataset
+        roles[column.name] = role
+    return dataset.with_roles(roles)

@@ -1,7 +1,7 @@
 """What was read: typed columns with roles, and perhaps vectors or a similarity."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -137,13 +137,25 @@ class Dataset:
     batches: tuple[Batch, ...] = ()
 
     def column(self, name: str) -> Column:
-        if name not in self._by_name:
-            raise InputError(f"{self.name} has no column “{name}”. Check the spelling.")
-        return self._by_name[name]
+        """A gene is one too, made when it is asked for."""
+        if name in self._by_name:
+            return self._by_name[name]
+        if name in self.genes and self.expression:
+            return Column(name, name, "number", "describing", self.expression.of_gene(name))
+        raise InputError(f"{self.name} has no column “{name}”. Check the spelling.")
+
+    @property
+    def genes(self) -> Collection[str]:
+        return self.expression.places if self.expression else ()
 
     @cached_property
     def features(self) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role == "feature")
+
+    @property
+    def has_arrays(self) -> bool:
+        """Whether the rows are compared by anything but their columns."""
+        return any(x is not None for x in (self.vectors, self.similarity, self.expression))
 
     @cached_property
     def drawn(self) -> frozenset[str]:
@@ -213,11 +225,20 @@ class Dataset:
         return others[others != row]
 
     def with_role(self, name: str, role: Role) -> "Dataset":
+        return self.with_roles({self.column(name).name: role})
+
+    def with_roles(self, roles: Mapping[str, Role]) -> "Dataset":
         """A column that was the id or the true class is ignored once another takes its place."""
-        changes: dict[str, Role] = {}
-        if role in ("id", "truth"):
-            changes = {column.name: "ignored" for column in self.columns if column.role == role}
-        changes[self.column(name).name] = role
+        if not roles:
+            return self
+        holders: dict[Role, str] = {
+            role: name for name, role in roles.items() if role in ("id", "truth")
+        }
+        wanted = {x.name: x.role for x in self.columns if x.role in holders} | dict(roles)
+        changes: dict[str, Role] = {
+            name: role if holders.get(role, name) == name else "ignored"
+            for name, role in wanted.items()
+        }
         columns = tuple(
             replace(column, role=changes[column.name], reason="")
             if column.name in changes

@@ -19,18 +19,25 @@ from tpc_gui.data.attachments import attach, shares_ids
 from tpc_gui.data.batches import batches
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.inference.cells import as_cells
+from tpc_gui.data.inference.content import with_content_alone
+from tpc_gui.data.inference.roles import with_annotation_as_truth
 from tpc_gui.data.inference.table import as_new_rows, as_table, without_total
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.folders import SUBFOLDERS, read_folder
+from tpc_gui.data.readers.h5ad import CellContents
 from tpc_gui.data.relations.guessing import as_relation
-from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
+from tpc_gui.data.transposing import turned
 from tpc_gui.data.wording import listing, quote
 
 
 def load(source: Source, progress: Progress = silent) -> Dataset:
     dataset = _load_one(replace(source, attachments=(), batches=(), roles={}), progress)
     _require_pairs(dataset.name, dataset.n)
+    if source.edition > FIRST_EDITION:
+        dataset = with_content_alone(dataset)
     pa.default_memory_pool().release_unused()
     if source.attachments:
         dataset = _with_attachments(dataset, source, progress)
@@ -86,7 +93,8 @@ def from_memory(
         return as_new_rows(contents, source, Source())
     if precomputed:
         return _interpret(contents, source, silent)
-    return _with_names_as_text(as_table(contents, source, silent, guess=is_frame), source)
+    dataset = as_table(contents, source, silent, guess=is_frame)
+    return _with_names_as_text(with_annotation_as_truth(dataset), source)
 
 
 def find_column(dataset: Dataset, wanted: str) -> Column:
@@ -120,8 +128,13 @@ def _load_one(source: Source, progress: Progress) -> Dataset:
 
 
 def _interpret(contents: Contents, source: Source, progress: Progress) -> Dataset:
+    if source.transpose:
+        contents = turned(contents, progress)
     _require_pairs(contents.name, contents.n)
-    return as_relation(contents, source, progress) or as_table(contents, source, progress)
+    if isinstance(contents, CellContents):
+        return as_cells(contents, source, progress)
+    dataset = as_relation(contents, source, progress) or as_table(contents, source, progress)
+    return with_annotation_as_truth(dataset) if source.edition > FIRST_EDITION else dataset
 
 
 def _require_pairs(name: str, n: int) -> None:
@@ -157,7 +170,7 @@ def _with_attached(batch: Dataset, dataset: Dataset, progress: Progress) -> Data
 
 def _attachments(source: Source, progress: Progress) -> Iterator[Dataset]:
     for path in source.attachments:
-        own = Source(path, types=source.types)
+        own = Source(path, missing=source.missing, types=source.types, edition=source.edition)
         if Path(path).is_dir():
             yield read_folder(own, progress)
             continue
@@ -198,7 +211,7 @@ def _sample(source: Source, progress: Progress) -> Contents:
 
 def _with_names_as_text(dataset: Dataset, source: Source) -> Dataset:
     """Where names are all there is, they are what is to be clustered."""
-    if dataset.features or dataset.vectors is not None or dataset.similarity is not None:
+    if dataset.features or dataset.has_arrays:
         return dataset
     for column in reversed(dataset.columns):
         if column.levels and column.role != "truth":
@@ -211,9 +224,7 @@ def _with_names_as_text(dataset: Dataset, source: Source) -> Dataset:
 
 def _with_chosen_roles(dataset: Dataset, source: Source) -> Dataset:
     names = {column.name for column in dataset.columns}
-    for name, role in source.roles.items():
-        if name in names:
-            dataset = dataset.with_role(name, role)
+    dataset = dataset.with_roles({x: role for x, role in source.roles.items() if x in names})
     understood = replace(
         dataset.understood,
         types={column.name: column.type for column in dataset.columns},

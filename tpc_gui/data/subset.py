@@ -18,6 +18,8 @@ def subset(dataset: Dataset, rows: np.ndarray) -> Dataset:
         columns=tuple(_column(column, rows) for column in dataset.columns),
         vectors=None if vectors is None else vectors[rows],
         similarity=None if similarity is None else similarity[rows][:, rows],
+        expression=dataset.expression and dataset.expression.of_cells(rows),
+        own_map=None,  # Among all the rows, these may be one blob.
         reading=object(),
         excerpt=Excerpt(dataset, rows),
         batches=(),

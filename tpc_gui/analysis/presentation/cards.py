@@ -8,9 +8,11 @@ import numpy as np
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.genes import GENES
 from tpc_gui.data.kinds.kind import Kind
 from tpc_gui.data.kinds.registry import KINDS, ROW_KINDS, kind_of
 from tpc_gui.data.kinds.text import TEXT
+from tpc_gui.data.kinds.traces import drawn
 from tpc_gui.data.kinds.vectors import VECTORS
 from tpc_gui.data.wording import quote
 
@@ -37,17 +39,31 @@ def previews(dataset: Dataset, row: int, size: int) -> dict[str, Any]:
 
 
 def text(dataset: Dataset, row: int) -> str:
-    """The row's texts in full or, for a row with no columns to show, what it is linked to."""
-    return _preview(dataset, row, "text")
+    """The row's texts in full, or what else can be said in words: its links or its genes."""
+    return "\n\n".join(part for kind in _shown(dataset) for part in kind.summary(dataset, row))
 
 
 def picture(dataset: Dataset, row: int, size: int) -> np.ndarray | None:
-    """RGB or grey uint8, or None if the row has no picture that can be read."""
+    """Grey, RGB or RGBA uint8, or None if the row has no picture that can be read."""
+    if drawn_form(dataset) == "curve":
+        return drawn(_preview(dataset, row, "curve"), size)
     return _preview(dataset, row, "picture", size)
 
 
 def has_pictures(dataset: Dataset) -> bool:
-    return any(kind.form == "picture" and kind.is_in(dataset) for kind in KINDS)
+    """Whether each row can be shown as a thumbnail."""
+    return drawn_form(dataset) in ("picture", "curve")
+
+
+def drawn_form(dataset: Dataset) -> str | None:
+    """The first form that is not words."""
+    return next((x.form for x in KINDS if x.form not in (None, "text") and x.is_in(dataset)), None)
+
+
+def portrait(dataset: Dataset, rows: np.ndarray, others: np.ndarray) -> Any:
+    """A group as a whole, if its kind of item can be drawn so."""
+    portraits = (kind.portrait(dataset, rows, others) for kind in _shown(dataset))
+    return next((each for each in portraits if each is not None), None)
 
 
 def relation(dataset: Dataset, a: int, b: int) -> str:
@@ -66,14 +82,13 @@ def roll_call(dataset: Dataset, rows: Sequence[int]) -> str:
 
 
 def comparable(dataset: Dataset, weights: dict[str, float]) -> list[Column]:
-    """The columns that can be set side by side, the most telling first. Pixels are left out."""
-    pixels = set(dataset.pixel_columns if dataset.picture_shape else ())
+    """The columns that can be set side by side, the most telling first. Not pixels or points."""
     columns = [
         column
         for column in dataset.columns
         if not kind_of(column).rich
-        and column.role in ("feature", "ignored")
-        and column.name not in pixels
+        and column.role not in ("id", "truth")
+        and column.name not in dataset.drawn
     ]
     return sorted(columns, key=lambda column: -weights.get(column.name, 0.0))
 
@@ -83,19 +98,27 @@ def spelled_out(
 ) -> list[tuple[str, list[str]]]:
     """The rows as named columns of plain text for a spreadsheet, the most telling first."""
 
-    def rank(column: Column) -> tuple[bool, float]:
-        return not kind_of(column).rich, -weights.get(column.name, 0.0)
+    def rank(column: Column) -> tuple[bool, bool, float]:
+        return not kind_of(column).rich, column.role != "feature", -weights.get(column.name, 0.0)
 
     # With embeddings of the user's own, the texts or pictures are no features, yet say the most.
     columns = [
         column
         for column in dataset.columns
-        if column.role == "feature" or (column.role == "ignored" and kind_of(column).rich)
+        if column.role in ("feature", "describing")
+        or (column.role == "ignored" and kind_of(column).rich)
     ]
     views = []
+    if GENES.is_in(dataset):
+        views.append(("genes", ["".join(GENES.summary(dataset, row)) for row in rows.tolist()]))
     for done, column in enumerate(sorted(columns, key=rank)[:SHOWN_COLUMNS]):
         progress("Writing the questions", done / SHOWN_COLUMNS)
-        views.append((column.name, [cell[:SHOWN_CHARACTERS] for cell in column.cells(rows)]))
+        views.append(
+            (
+                column.wording or column.name,
+                [cell[:SHOWN_CHARACTERS] for cell in column.cells(rows)],
+            )
+        )
     if dataset.similarity is not None:
         links = []
         for done, row in enumerate(rows):
@@ -106,7 +129,7 @@ def spelled_out(
 
 
 def _shown(dataset: Dataset) -> list[Kind]:
-    kinds = [kind for kind in KINDS if kind.form and kind.is_in(dataset)]
+    kinds = [kind for kind in KINDS if (kind.form or kind in ROW_KINDS) and kind.is_in(dataset)]
     # Bare vectors say little to a person, so they are a last resort.
     rich = any(kind.rich for kind in kinds)
     return [kind for kind in kinds if not (rich and kind is VECTORS)]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from tpc_gui.analysis.cache import Cache, Key
 from tpc_gui.analysis.document.groups import Groups
 from tpc_gui.analysis.document.members import most_doubtful, most_typical
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.suggestions import Name, Suggestions, suggest
 from tpc_gui.analysis.presentation.traits import find_traits, sample_of
 from tpc_gui.core.clustering import Clustering
@@ -20,6 +22,7 @@ MEMBERS = 8
 CONFIDENT = 0.9
 SAMPLED_ROWS = 20_000
 LEAST_SAMPLED = 50
+PORTRAYED_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,8 @@ class Description:
     terms: tuple[Term, ...]
     suggestion: str
     """A name such as "atm, cash", unlike the other clusters'. Empty if nothing is telling."""
+    portrait: Any = None
+    """The group as a whole, if its kind of item can be drawn so."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,8 @@ def describe(
     traits = find_traits(dataset, sample, progress)
     names = suggest([found.terms for found in traits])
     descriptions = []
-    for rows, found, name in zip(clusters, traits, names, strict=True):
+    shuffled = np.random.default_rng(0).permutation(len(sample.rows))
+    for cluster, (rows, found, name) in enumerate(zip(clusters, traits, names, strict=True)):
         progress(DESCRIBING, 1.0)
         most = min(MEMBERS, (len(rows) + 1) // 2)
         typical = most_typical(clustering, _with_text(dataset, rows), most)
@@ -62,7 +68,12 @@ def describe(
         doubtful = doubtful[
             (clustering.confidence[doubtful] < CONFIDENT) & ~np.isin(doubtful, typical)
         ]
-        descriptions.append(Description(len(rows), typical, doubtful, *found, ", ".join(name)))
+        inside = sample.labels[shuffled] == cluster
+        sides = (sample.rows[shuffled[side][:PORTRAYED_ROWS]] for side in (inside, ~inside))
+        whole = cards.portrait(dataset, *sides) if len(rows) else None
+        descriptions.append(
+            Description(len(rows), typical, doubtful, *found, ", ".join(name), whole)
+        )
     return tuple(descriptions)
 
 

@@ -43,16 +43,16 @@ def profiles(dataset: Dataset, progress: Progress = silent) -> dict[str, Profile
     found = {}
     for index, column in enumerate(dataset.columns):
         progress("Summarising the columns", index / len(dataset.columns))
-        if column.role in ("id", "truth") or kind_of(column).rich:
+        if column.role in ("id", "truth") or kind_of(column).rich or column.name in dataset.drawn:
             continue
         if column.levels is None:
-            found[column.name] = _of_numbers(column.values[rows].astype(float))
+            found[column.name] = of_numbers(column.values[rows].astype(float))
         else:
             found[column.name] = _of_categories(column)
     return found
 
 
-def _of_numbers(values: np.ndarray) -> Profile:
+def of_numbers(values: np.ndarray) -> Profile:
     values = values[np.isfinite(values)]
     distinct = np.unique(values) if len(values) else np.zeros(1)
     low, high = distinct[0], distinct[-1]

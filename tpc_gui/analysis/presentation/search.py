@@ -14,6 +14,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.genes import GENE
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.wording import quote
 
@@ -41,7 +42,11 @@ def search(
 ) -> Found:
     """A last word that no row has is taken for the start of one, so rows appear as it is typed."""
     found, remark = np.ones(dataset.n, bool), ""
-    for condition in parse(query, (column.name for column in dataset.columns), within):
+    names = [column.name for column in dataset.columns]
+    if dataset.genes:
+        typed = query.casefold()
+        names = [GENE, *(gene for gene in dataset.genes if gene.casefold() in typed), *names]
+    for condition in parse(query, names, within):
         met = found & _Matcher(dataset, condition).rows(progress)
         if condition.unfinished and not met.any():
             met = found & _Matcher(dataset, condition._replace(open_end=True)).rows(progress)
@@ -58,10 +63,14 @@ class _Matcher:
 
     def rows(self, progress: Progress) -> np.ndarray:
         dataset, name = self._dataset, self._condition.column
-        columns, met = (
-            [dataset.column(name)] if name else dataset.columns,
-            np.zeros(dataset.n, bool),
-        )
+        met, columns = np.zeros(dataset.n, bool), dataset.columns
+        if dataset.genes and name in (None, GENE):
+            for gene in dataset.genes:
+                if gene.casefold() == self._condition.text.casefold():
+                    met |= dataset.column(gene).values > 0
+            columns = tuple(column for column in columns if name in (None, column.name))
+        elif name:
+            columns = (dataset.column(name),)
         for index, column in enumerate(columns):
             tick = partial(progress, "Searching", index / len(columns))
             tick()

@@ -39,9 +39,9 @@ def evident(dataset: Dataset) -> list[Column]:
     """Those that describe the rows: the dates, and the categories that are not compared."""
 
     def describes(column: Column) -> bool:
-        if kind_of(column) is DATE and column.role in ("feature", "ignored"):
+        if kind_of(column) is DATE and column.role not in ("id", "truth"):
             return bool(np.fmin.reduce(column.values) < np.fmax.reduce(column.values))
-        left_out = kind_of(column) is CATEGORY and column.role == "ignored"
+        left_out = kind_of(column) is CATEGORY and column.role in ("describing", "ignored")
         return left_out and len(column.levels or ()) > 1 and _repeats(column, dataset.n)
 
     return list(filter(describes, dataset.columns))[:MOST_EVIDENT]

@@ -9,6 +9,8 @@ import numpy as np
 from tpc_gui.analysis.colleagues.authors import author_table
 from tpc_gui.analysis.diagnostics.quantities import Diagnostics, diagnose
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.company import some_of
+from tpc_gui.analysis.presentation.descriptions import PORTRAYED_ROWS
 from tpc_gui.analysis.report import columns
 from tpc_gui.analysis.report.breakdowns import Breakdown, breakdown
 from tpc_gui.analysis.report.examples import Examples, examples
@@ -19,12 +21,14 @@ from tpc_gui.analysis.state import Analysis, Period
 from tpc_gui.analysis.subgroups.tree import Division, Tree, tree
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.markers import DotPlot, dot_plot, marker_genes
 from tpc_gui.data.wording import count, first_few, listing, quote, shortened
 
 MOST_COLUMNS = 12
 MOST_DETAILED = 120
 TITLE_LENGTH = 200
 LARGEST = 3
+MOST_GENES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,8 @@ class Report:
     left_out: list[str]
     """Why any chosen column has no breakdown."""
     examples: Examples
+    markers: tuple[list[Line], DotPlot] | None
+    """For single cells: the groups and subgroups, by their marker genes."""
 
     def detailed_rows(self, table: Breakdown) -> list[tuple[Line, np.ndarray, np.ndarray]]:
         """Those lines with their counts and marks."""
@@ -80,6 +86,7 @@ def report(pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) 
         _breakdowns(lines, by, choices.period, progress),
         left_out,
         examples(dataset, lines, detailed, pinned, clustering.column_weights, progress),
+        _markers(dataset, lines, [line for line in detailed if line.share]),
     )
 
 
@@ -123,6 +130,17 @@ def _detailed(found: Outline, pinned_codes: set[int]) -> list[Line]:
     return [line for line in found.lines if line in chosen]
 
 
+def _markers(
+    dataset: Dataset, found: Outline, lines: list[Line]
+) -> tuple[list[Line], DotPlot] | None:
+    if not (dataset.expression and dataset.genes and lines):
+        return None
+    codes = ([x.code for x in (line, *found.under(line))] for line in lines)
+    groups = [some_of(np.flatnonzero(np.isin(found.codes, own)), PORTRAYED_ROWS) for own in codes]
+    genes = marker_genes(dataset.expression, groups, min(3 * len(lines), MOST_GENES))
+    return lines, dot_plot(dataset.expression, groups, genes)
+
+
 def _trust_in(division: Division, progress: Progress) -> Trust:
     analysis = division.analysis
     diagnostics = diagnose(division.pipeline, analysis, progress)
@@ -158,7 +176,7 @@ def _subject(dataset: Dataset) -> str:
 
 def _basis(dataset: Dataset) -> str:
     names = [column.name for column in dataset.features]
-    if not names or dataset.picture_shape or _is_folder(dataset):
+    if not names or dataset.picture_shape or dataset.curves or _is_folder(dataset):
         return ""
     return f", going by {listing(names) if len(names) <= LARGEST else count(len(names), 'column')}"
 

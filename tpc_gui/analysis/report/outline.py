@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Line:
     doubtful: Sequence[int] = ()
     varied: Callable[[int], list[int]] = lambda count: []
     """So many rows, from across its more typical third. All rows are those of the whole data."""
+    portrait: Any = None
 
     @property
     def caption(self) -> str:
@@ -118,6 +120,7 @@ def _level(
             in_whole(described.typical),
             in_whole(described.doubtful),
             partial(varied, cluster),
+            described.portrait,
         )
     if groups.aside:
         title = "In no subgroup" if parent else SET_ASIDE

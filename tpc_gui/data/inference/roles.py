@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tpc_gui.data.dataset import Column
+from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.category import CATEGORY
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.kinds.text import TEXT
@@ -24,6 +24,8 @@ _CLASS = re.compile(
     r"((true|gold|actual) )?(class|classes|label|labels|species|target|variety|cultivar|intent)"
     r"( (name|label|text|id))?|(ground )?truth|true (cluster|group)|classe|klasse|clase"
 )
+_ANNOTATION = re.compile(r".* labels?|(.* )?cell ?types?")
+_TRUTH = "Taken as the true class, and not used as a feature"
 _FEWEST_ROWS = 5
 """In fewer rows than this, cells differ or count upwards by chance."""
 
@@ -46,7 +48,7 @@ def guess_roles(
             assign(column, "ignored", "Left out for being empty")
     truth = None if "truth" in roles.values() else _true_class(undecided(), named)
     if truth:
-        assign(truth, "truth", "Taken as the true class, and not used as a feature")
+        assign(truth, "truth", _TRUTH)
         for column in undecided():
             if _CLASS.fullmatch(_words(column.header)) and _same_groups(column, truth):
                 assign(column, "ignored", f"Left out for repeating {quote(truth.name)}")
@@ -66,6 +68,21 @@ def guess_roles(
         replace(column, role=roles.get(column.name, "feature"), reason=reasons.get(column.name, ""))
         for column in columns
     ]
+
+
+def with_annotation_as_truth(dataset: Dataset) -> Dataset:
+    """Somebody's labels, such as "bulk_labels", are never a feature. The first may be the class."""
+    changed: dict[Column, Column] = {}
+    for column in dataset.features:
+        if _ANNOTATION.fullmatch(_words(column.header)) and _groups_rows(column):
+            changed[column] = (
+                replace(column, role="ignored", reason="Left out for holding further labels")
+                if changed or dataset.holder("truth")
+                else replace(column, role="truth", reason=_TRUTH)
+            )
+    return (
+        dataset.with_columns([changed.get(x, x) for x in dataset.columns]) if changed else dataset
+    )
 
 
 def _words(header: str) -> str:
@@ -116,23 +133,24 @@ def _identifies(column: Column, first: bool) -> bool:
     return column.values[-1] == start + n - 1 and bool((np.diff(column.values) == 1).all())
 
 
-def _true_class(columns: Sequence[Column], named: bool) -> Column | None:
-    def groups_rows(column: Column) -> bool:
-        n = len(column.values)
-        discrete = kind_of(column) in (CATEGORY, TEXT) or _is_whole(column)
-        most = min(n - 1, max(n / 2, 10)) if column.levels is not None else max(n / 5, 3)
-        return discrete and 2 <= _distinct(column) <= most
+def _groups_rows(column: Column) -> bool:
+    n = len(column.values)
+    discrete = kind_of(column) in (CATEGORY, TEXT) or _is_whole(column)
+    most = min(n - 1, max(n / 2, 10)) if column.levels is not None else max(n / 5, 3)
+    return discrete and 2 <= _distinct(column) <= most
 
+
+def _true_class(columns: Sequence[Column], named: bool) -> Column | None:
     if not named and len(columns) > 2:
         # The custom of the public repositories: measurements, then the class in words.
         *measurements, last = columns[1:] if kind_of(columns[0]) is CATEGORY else columns
         customary = len(measurements) > 1 and all(kind_of(c).numeric for c in measurements)
-        return last if customary and kind_of(last) is CATEGORY and groups_rows(last) else None
+        return last if customary and kind_of(last) is CATEGORY and _groups_rows(last) else None
     candidates = [column for column in columns if _CLASS.fullmatch(_words(column.header))]
     candidates.sort(key=lambda column: _words(column.header) != "class")
     if any(kind_of(column).rich for column in columns) and len(columns) <= 3:
         candidates += [c for c in columns if _words(c.header) in ("category", "topic")]
-    return next(filter(groups_rows, candidates), None)
+    return next(filter(_groups_rows, candidates), None)
 
 
 def _same_groups(a: Column, b: Column) -> bool:

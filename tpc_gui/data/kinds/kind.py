@@ -22,7 +22,7 @@ class Kind(ABC):
     rich = False
     """Whether one item is a thing to look at, as a text is, and not one value among many."""
     form: str | None = None
-    """What `preview` gives, which picks the window's viewer: "text" or "picture"."""
+    """What `preview` gives, which picks the window's viewer."""
 
     @abstractmethod
     def is_in(self, dataset: Dataset) -> bool:
@@ -39,11 +39,21 @@ class Kind(ABC):
     ) -> Iterator[Trait]:
         """What sets each group apart."""
         for aspect in self.aspects(dataset, sample, progress):
-            yield from aspect.traits()
+            for trait in aspect.traits():
+                # A group is named for what its rows are, not for what merely goes with it.
+                yield trait._replace(terms=None) if aspect.incidental else trait
 
     def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[Any]:
         """The row's items, for a person to judge. `size` is in pixels."""
         yield from ()
+
+    def summary(self, dataset: Dataset, row: int) -> Iterator[str]:
+        """The row in words, for places where its `form` cannot be drawn."""
+        yield from self.preview(dataset, row, 0) if self.form == "text" else ()
+
+    def portrait(self, dataset: Dataset, rows: np.ndarray, others: np.ndarray) -> Any:
+        """A group as a whole, to be drawn, from some of its rows and some of the others."""
+        return None
 
 
 class ColumnKind(Kind):
@@ -88,6 +98,7 @@ class ColumnKind(Kind):
                 tick()
                 if aspect := self.aspect(dataset, column, sample, tick):
                     aspect.position = position
+                    aspect.incidental = column.role == "describing" and not self.rich
                     yield aspect
 
     def span(self, text: str, source: Source) -> tuple[float, float] | None:

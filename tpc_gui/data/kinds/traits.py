@@ -72,6 +72,8 @@ class Aspect(ABC):
     """Something that every row of a sample has: a number, a level or a set of words."""
 
     position = -1
+    incidental = False
+    """Whether it only describes the rows, which were not compared by it."""
 
     @abstractmethod
     def traits(self) -> Iterator[Trait]:

@@ -114,8 +114,8 @@ class Results(Derivations):
     def map(self) -> np.ndarray | None:
         """A quick projection, until the map on which clusters look like clusters is ready."""
         analysis, spectrum = self._analysis(), self.spectrum()
-        if spectrum is None:
-            return None
+        if spectrum is None or analysis.dataset.own_map is not None:
+            return analysis.dataset.own_map
         features, seed = self._on(analysis, Pipeline.features), analysis.settings.seed
         quick = self.derive(
             tasks.QuickMap(self._features), lambda p: quick_map(features(p), spectrum, p)
@@ -130,7 +130,8 @@ class Results(Derivations):
     @property
     def last_map(self) -> np.ndarray | None:
         """The fine map of these features, if it has been made."""
-        return self.latest(tasks.FineMap, self._features)
+        own = self._analysis().dataset.own_map
+        return self.latest(tasks.FineMap, self._features) if own is None else own
 
     def patterns(self) -> Patterns | None:
         return self._of_spectrum(tasks.PatternUse, patterns)

@@ -33,13 +33,14 @@ class Delivering:
         def write(pipeline: Pipeline, folder: Path, progress: Progress) -> list[Path]:
             return bundle.export_all(pipeline, analysis, folder, progress, points=points)
 
-        self._exporter.to_folder(bundle.RESULT_FILES, write)
+        self._exporter.to_folder(bundle.result_files(analysis.dataset), write)
 
     def export_clusters(self, selected: bool = False) -> None:
         analysis, what = self._whole.analysis, "selection" if selected else "clusters"
         rows = np.flatnonzero(self._selection()) if selected else None
+        cells = {".h5ad": "AnnData"} if analysis.dataset.expression and not selected else {}
         self._exporter.to_file(
-            self._exporter.target(f"Export the {what}", what, SHEETS),
+            self._exporter.target(f"Export the {what}", what, cells | SHEETS),
             lambda pipeline, path, p: bundle.write_assignments(pipeline, analysis, path, p, rows),
         )
 

@@ -30,7 +30,7 @@ class ReportForm(QWidget):
         self.title = QLineEdit(self._before.title, maxLength=TITLE_LENGTH)
         self.title.setPlaceholderText(default_title(dataset))
         explained(self.title, "Title", "The heading of the report.")
-        pixels = set(dataset.pixel_columns if dataset.picture_shape else ())
+        pixels = dataset.drawn
         offered = (x for x in dataset.columns if x.name not in pixels and not columns.refusal(x))
         self._evident = tuple(column.name for column in columns.evident(dataset))
         ticked = self._evident if self._before.columns is None else self._before.columns

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from tpc_gui.analysis.acts.sweeps import PAGE, Sweep, next_sweep, swept
 from tpc_gui.analysis.document.groups import Group
 from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.company import groups_around
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.picks import MOST_EXAMPLES
 from tpc_gui.gui.document.controller import Controller
@@ -19,7 +20,8 @@ from tpc_gui.gui.operations.correcting import Correcting
 from tpc_gui.gui.widgets.basics import Elided, button, column, framed, label, row, set_look
 from tpc_gui.gui.widgets.columns import ColumnChoice
 from tpc_gui.gui.widgets.dialogs import bare_panel
-from tpc_gui.gui.widgets.strips import Headings, Strips, strips
+from tpc_gui.gui.widgets.lightbox import KEY, enlarge
+from tpc_gui.gui.widgets.strips import COLUMN_WIDTH, Headings, Strips
 from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Previews, Tile, previews
 
 NAME_WIDTH, MARK_WIDTH = 130, 22
@@ -84,6 +86,7 @@ class SweepView(QWidget):
         for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             QShortcut(key, self, self._confirm).setAutoRepeat(False)
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo.click)
+        QShortcut(KEY, self, self._enlarge).setAutoRepeat(False)
         controller.changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -146,18 +149,30 @@ class SweepView(QWidget):
             tile.setAccessibleName(tile.title.text())
             tile.glance.show_rows(dataset, [position], shown)
         self._typical.colour = group.colour
+        self.examples.set_colour(group.colour)
         self.columns.rank()
         self._compare()
 
     def _compare(self) -> None:
         profiles = self._controller.results.profiles()
         if self._shown and profiles is not None and (sweep := self._shown[1]).examples:
-            columns = self.columns.take(MOST_COLUMNS)
-            self._headings.show_columns(columns)
-            self._typical.show_strips(strips(columns, profiles, sweep.examples, of_examples=True))
+            groups = groups_around(self._shown[0], (*sweep.examples, *sweep.rows))
+            lineup = self.columns.take(groups, MOST_COLUMNS * COLUMN_WIDTH)
+            self._headings.show_names(lineup.headings)
+            self._typical.show_strips(lineup.of_group(sweep.examples, groups[0]))
             for tile, position in zip(self.tiles, sweep.rows, strict=False):
                 tile.values.colour = self._typical.colour
-                tile.values.show_strips(strips(columns, profiles, sweep.examples, [position]))
+                tile.values.show_strips(lineup.of_rows([position], sweep.examples))
+
+    def _enlarge(self) -> None:
+        if self.sweep and self.sweep.examples:
+            tiles = self.tiles[: len(self.sweep.rows)]
+            at = max(
+                range(len(tiles)),
+                key=lambda x: (tiles[x].underMouse(), tiles[x].hasFocus()),
+                default=0,
+            )
+            enlarge(self, self._controller, self.sweep.rows, at, self.sweep.examples[0])
 
     def _confirm(self) -> None:
         if self.sweep and self.sweep.rows and self._shown:

@@ -30,6 +30,7 @@ PAGE_KEYS = {
     "Same group": "S",
     "Different groups": "D",
     "Not sure": "Space",
+    "Enlarge a picture or curve": "E",
     "Copy rows of a table": "Ctrl+C",
     "Search the table": "Ctrl+F",
     "Rename a group": "F2",

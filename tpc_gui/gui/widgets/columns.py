@@ -1,18 +1,24 @@
-"""Which columns a question shows: the most telling, or those that the user chose."""
+"""Which columns and genes a question shows: the most telling, or those that the user chose."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+import numpy as np
+from PySide6.QtCore import QSortFilterProxyModel, Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column
+from tpc_gui.data.kinds.markers import marker_genes
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.widgets.basics import button, card, explained, label, row
+from tpc_gui.gui.widgets.basics import Elided, button, card, explained, row
 from tpc_gui.gui.widgets.dialogs import panel
+from tpc_gui.gui.widgets.lineup import Lineup
+from tpc_gui.gui.widgets.strips import COLUMN_WIDTH, GENE_WIDTH
 
 USUAL_COLUMNS = 12
+DOTS = " A larger dot is more of the cells, and a stronger one a higher level."
 
 
 class ColumnChoice(QWidget):
@@ -21,11 +27,11 @@ class ColumnChoice(QWidget):
         self._controller, self._changed = controller, changed
         self._weights: dict[str, float] = {}
         self._ranked_at = 0
-        self._chosen: set[str] | None = None
-        self._shown: list[Column] = []
-        self._coverage = label(look="muted")
-        choose = button("Choose columns…", "Pick the columns to compare", self._choose, "link")
-        self.setLayout(row((self._coverage, 1), choose))
+        self._chosen: list[str] = []
+        self._shown: list[str] = []
+        self._coverage = Elided("muted")
+        self._button = button("Choose columns…", "Pick what to compare", self._choose, "link")
+        self.setLayout(row((self._coverage, 1), self._button))
 
     @property
     def offered(self) -> list[Column]:
@@ -38,33 +44,70 @@ class ColumnChoice(QWidget):
         if outcome and not self._ranked_at / 2 <= answers < 2 * self._ranked_at + 8:
             self._weights, self._ranked_at = outcome.clustering.column_weights, answers
 
-    def take(self, room: int | None = None) -> list[Column]:
-        """The columns to show, where there is room for so many."""
-        offered = self.offered
-        if self._chosen is None:
-            shown = [each for each in offered if each.role == "feature"][:USUAL_COLUMNS]
+    def take(self, groups: Sequence[np.ndarray], width: int | None = None) -> Lineup:
+        """What to show in so many pixels. Genes are those that tell these groups' rows apart."""
+        dataset, offered = self._controller.analysis.dataset, self.offered
+        genes = [name for name in self._chosen if name in dataset.genes]
+        columns = [each for each in offered if each.name in self._chosen]
+        each_takes = GENE_WIDTH if dataset.genes and not columns else COLUMN_WIDTH
+        room = max(width // each_takes, 1) if width else None
+        automatic = not (genes or columns)
+        if automatic and dataset.expression and dataset.genes:
+            genes = marker_genes(dataset.expression, groups, min(room or 99, USUAL_COLUMNS))
+        elif automatic:
+            features = [each for each in offered if each.role == "feature"]
+            columns = [*features, *(x for x in offered if x.role == "describing")][:USUAL_COLUMNS]
+        self._shown = [*genes, *(each.name for each in columns)][:room]
+        genes = genes[:room]
+        columns = columns[: len(self._shown) - len(genes)]
+        if dataset.genes:
+            which = f" {len(genes)} of {wording.count(len(dataset.genes), 'gene')}"
+            self._coverage.setText(f"{which}.{DOTS}" if width else which)
+            self._button.setText("Choose genes…")
         else:
-            shown = [each for each in offered if each.name in self._chosen]
-        self._shown = shown[:room]
-        order = ", the most telling first" if self._weights and self._shown else ""
-        columns = wording.count(len(offered), "column")
-        self._coverage.setText(f" {len(self._shown):,} of {columns}{order}")
-        return self._shown
+            telling = automatic and any(each.name in self._weights for each in columns)
+            order = ", the most telling first" if telling else ""
+            total = wording.count(len(offered), "column")
+            self._coverage.setText(f" {len(columns):,} of {total}{order}")
+        profiles = self._controller.results.profiles() or {}
+        return Lineup(columns, profiles, genes, dataset.expression)
 
     def _choose(self) -> None:
-        offered = self.offered
-        states = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
-        names = explained(QListWidget(), "Columns to show", "")
-        items = [QListWidgetItem(each.name, names) for each in offered]
-        for item, each in zip(items, offered, strict=True):
-            item.setCheckState(states[each in self._shown])
+        genes = self._controller.analysis.dataset.genes
+        captions = {x.name: f"{x.name}: {x.wording}".removesuffix(": ") for x in self.offered}
+        captions |= {gene: gene for gene in sorted(genes) if gene not in captions}
+        names = list(
+            dict.fromkeys([*(name for name in self._shown if name in captions), *captions])
+        )
+        items = {name: QStandardItem(captions[name]) for name in names}
+        for name, item in items.items():
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+            item.setCheckable(True)
+            if name in self._shown:
+                item.setCheckState(Qt.CheckState.Checked)
+        view = explained(QListView(uniformItemSizes=True), "Columns to show", "")
+        model, found = QStandardItemModel(view), QSortFilterProxyModel(view)
+        model.appendColumn(list(items.values()))
+        found.setSourceModel(model)
+        found.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        view.setModel(found)
+        search = explained(
+            QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search", ""
+        )
+        search.textChanged.connect(found.setFilterFixedString)
 
         def accept() -> None:
-            ticked = {item.text() for item in items if item.checkState() == states[True]}
-            self._chosen = ticked or None
+            ticked = Qt.CheckState.Checked
+            self._chosen = [name for name, item in items.items() if item.checkState() == ticked]
             self._changed()
 
-        advice = label("With none ticked, the most telling columns are shown.", "muted")
-        dialog = panel(self, "Columns to show", card(names, margin=4), advice, accept="Show")
+        def usual() -> None:
+            self._chosen = []
+            self._changed()
+            dialog.reject()
+
+        back = button("Show the most telling", "Let the answers decide again", usual, "link")
+        title = "Genes and columns to show" if genes else "Columns to show"
+        dialog = panel(self, title, search, card(view, margin=4), row(back, None), accept="Show")
         dialog.accepted.connect(accept)
         dialog.open()

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QListView
 
 from tpc_gui.analysis.presentation import cards
@@ -14,6 +14,7 @@ from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.jobs import Job, Task
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.dragging import ROWS, drag
+from tpc_gui.gui.widgets.lightbox import KEY, enlarge
 from tpc_gui.gui.widgets.raster import to_image
 from tpc_gui.gui.widgets.row_model import PIN, RowModel
 from tpc_gui.gui.widgets.tables import DISPLAY, DRAGGABLE, ICON, TIP, Index
@@ -78,7 +79,9 @@ class GalleryModel(QAbstractListModel):
             if self._rows.outcome:
                 text += "\n{}, {} sure".format(*(self._rows.cells(k, row)[0] for k in (0, 1)))
                 text = text.removesuffix(",  sure")  # A row that is set aside has no confidence.
-            return as_tip(text) if role == TIP else text
+            return (
+                as_tip(f"{text}\nDouble-click or press {KEY} to enlarge") if role == TIP else text
+            )
         return None
 
     def _restart(self) -> None:
@@ -147,7 +150,25 @@ class Gallery(QListView):
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setModel(GalleryModel(rows, controller, name, self.devicePixelRatioF()))
         self._rows = rows
+        self._controller = controller
         self.selectionModel().selectionChanged.connect(self._choose)
+        self.doubleClicked.connect(lambda index: self._enlarge(index.row()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().upper() != KEY:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self._enlarge(max(self.currentIndex().row(), 0))
+
+    def _enlarge(self, at: int) -> None:
+        def caption(row: int) -> str:
+            return (
+                self._rows.cells(0, np.array([row]), self._rows.suggestions)[0]
+                if self._rows.outcome
+                else ""
+            )
+
+        enlarge(self, self._controller, self._rows.order, at, caption=caption)
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         drag(self, ROWS, count(len(self.selectedIndexes()), "picture"))

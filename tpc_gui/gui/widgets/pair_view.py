@@ -9,18 +9,19 @@ from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tpc_gui.analysis.presentation import cards
-from tpc_gui.analysis.presentation.profiles import Profile
+from tpc_gui.analysis.presentation.company import groups_around
 from tpc_gui.core.answers import Pair
-from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.dataset import Dataset
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
 from tpc_gui.gui.widgets.basics import button, card, column, label, row, scrolled
 from tpc_gui.gui.widgets.columns import ColumnChoice
-from tpc_gui.gui.widgets.comparison import Comparison, Line
+from tpc_gui.gui.widgets.comparison import Comparison
+from tpc_gui.gui.widgets.lightbox import enlarge
 from tpc_gui.gui.widgets.tiles import previews
 from tpc_gui.gui.widgets.viewers.card import RowCard
 
-NAMED_BARS = 5
+FEW_LINES = 3
 PICTURE_SIZE = 900
 ANSWERS = (
     (True, "Same", "S", "These two belong in the same group"),
@@ -91,13 +92,13 @@ class PairView(QWidget):
             filled = list(map(RowCard.show_row, self.cards, titles, shown.values()))
             self._relation.setText(cards.relation(dataset, *pair))
             self._relation.setVisible(bool(self._relation.text()))
-            self._compare()
-            carded = any(filled) or self._values.isHidden()
+            carded = any(filled) or not (self.columns.offered or dataset.genes)
             for each, head in zip(self.cards, self._heads, strict=True):
                 each.setVisible(carded)
                 head.setText(each.title.text())
                 head.setVisible(not carded)
             self._layout.setStretch(0, 3 if carded else 0)
+            self._compare()
         self.pair = pair
 
     def keep_showing(self, pair: Pair) -> None:
@@ -105,6 +106,11 @@ class PairView(QWidget):
         self._kept = pair
         self._controller.changed.connect(self._show_kept)
         self._show_kept()
+
+    def enlarge(self) -> None:
+        if self._shown:
+            first, second = self._shown[1]
+            enlarge(self, self._controller, [second], beside=first)
 
     def _show_kept(self) -> None:
         if self.isVisible():
@@ -127,27 +133,14 @@ class PairView(QWidget):
         profiles = self._controller.results.profiles()
         if self._shown is None or profiles is None:
             return
-        rows, lines = np.array(self._shown[1]), []
-        for each in self.columns.take():
-            profile = profiles[each.name]
-            places = [profile.place(value) for value in each.values[rows]]
-            lines.append(
-                Line(
-                    each.name,
-                    each.cells(rows),
-                    places,
-                    profile.histogram,
-                    _bar_names(each, profile),
-                )
-            )
+        pair, outcome = self._shown[1], self._controller.results.last_outcome
+        lines = self.columns.take(groups_around(outcome, pair)).of_pair(np.array(pair))
         self.comparison.show_lines(lines)
-        self._values.setVisible(bool(self.columns.offered))
+        self._values.setVisible(bool(lines or self.columns.offered))
         # With no column to compare, only the way to choose some is left.
         self._lines.setVisible(bool(lines))
-        self._layout.setStretch(2, 2 if lines else 0)
-
-
-def _bar_names(column: Column, profile: Profile) -> list[str]:
-    if column.levels is None or profile.bars is None or not 0 < len(column.levels) <= NAMED_BARS:
-        return []
-    return column.levels.take(np.argsort(profile.bars)[: len(column.levels)]).to_pylist()
+        # Beside a picture or a text, a few lines take only the room that they need.
+        few = len(lines) <= FEW_LINES and not self.cards[0].isHidden()
+        self._lines.setMinimumHeight(self.comparison.minimumHeight() if few else 0)
+        self._lines.setMaximumHeight(self.comparison.minimumHeight() if few else 100_000)
+        self._layout.setStretch(2, 0 if few else 2)

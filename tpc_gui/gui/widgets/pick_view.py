@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from tpc_gui.analysis.document.groups import Group
 from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.company import groups_around, members
 from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices
@@ -18,7 +19,8 @@ from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
 from tpc_gui.gui.widgets.basics import Elided, as_tip, button, column, framed, label, row, set_look
 from tpc_gui.gui.widgets.columns import ColumnChoice
 from tpc_gui.gui.widgets.group_list import swatch
-from tpc_gui.gui.widgets.strips import COLUMN_WIDTH, Headings, Strips, strips
+from tpc_gui.gui.widgets.lightbox import enlarge
+from tpc_gui.gui.widgets.strips import Headings, Strips
 from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Tile, previews
 
 PICTURE_SIZE = 600
@@ -61,6 +63,7 @@ class GroupTile(Tile):
 
     def show_group(self, group: Group | None, names: Suggestions, nameable: bool) -> None:
         self._group, self.values.colour = group, group.colour if group else None
+        self.examples.set_colour(self.values.colour)
         self.title.setText(names.title(group) if group else "")
         set_look(self.title, "suggested" if group and names.of(group) else "heading")
         self.title.setToolTip(as_tip(names.mention(group) if group else ""))
@@ -147,6 +150,18 @@ class PickView(QWidget):
         self._vacancy.setVisible(self._live and vacant == len(choices.groups) and not choices.peers)
         return True
 
+    def enlarge(self) -> None:
+        """The row, and then beside it each example, from the one under the pointer."""
+        if self._shown is None:
+            return
+        choices, rows = self._shown[1], dict[int, str]()
+        for at, (tile, examples) in enumerate(zip(self.tiles, choices.groups, strict=False), 1):
+            rows |= dict.fromkeys(examples, f"example of {at}, {tile.title.text()}")
+        order = list(dict.fromkeys([choices.row, *choices.peers, *rows]))
+        pointed = [tile.examples.pointed_at for tile in self.tiles if tile.underMouse()]
+        start = order.index(pointed[0]) if pointed and pointed[0] in order else 0
+        enlarge(self, self._controller, order, start, choices.row, lambda row: rows.get(row, ""))
+
     @property
     def _name_width(self) -> int:
         return min(max(int(NAME_SHARE * self.width()), NAME_WIDTH), WIDEST_NAME)
@@ -190,14 +205,18 @@ class PickView(QWidget):
         dataset, choices = self._shown
         if dataset is not self._controller.analysis.dataset:
             return
-        room = max((self.width() - self._name_width) // COLUMN_WIDTH, 1)
-        columns, rows = self.columns.take(room), (choices.row, *choices.peers)
-        own = strips(columns, profiles, judged=rows)
-        cells = (f"{each.name}: {strip.text}" for each, strip in zip(columns, own, strict=True))
+        rows, outcome = (choices.row, *choices.peers), self._controller.results.last_outcome
+        groups = [
+            members(outcome if self._group_of(examples) else None, examples)
+            for examples in choices.groups
+        ]
+        compared = [each for each in groups if len(each)] or groups_around(outcome, rows)
+        lineup = self.columns.take(compared, self.width() - self._name_width)
+        own = lineup.of_rows(rows)
+        cells = (f"{name}: {strip.text}" for name, strip in zip(lineup.headings, own, strict=True))
         self._cells.setText("  ·  ".join(cells))
-        self._cells.setVisible(bool(columns) and not (self._in_line or choices.peers))
-        self._headings.show_columns(columns)
+        self._cells.setVisible(bool(own) and not (self._in_line or choices.peers))
+        self._headings.show_names(lineup.headings)
         self.values.show_strips(own)
-        for tile, examples in zip(self.tiles, choices.groups, strict=False):
-            shown = strips(columns, profiles, examples, rows, of_examples=True) if examples else []
-            tile.values.show_strips(shown)
+        for tile, examples, group in zip(self.tiles, choices.groups, groups, strict=False):
+            tile.values.show_strips(lineup.of_group(examples, group, rows) if examples else [])

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tpc_gui.data.source import Source
-from tpc_gui.gui.widgets.basics import Choice, form, label
+from tpc_gui.gui.widgets.basics import Choice, explained, form, label
 from tpc_gui.gui.widgets.dialogs import panel
 
 OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
@@ -19,6 +20,7 @@ OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
             "similarity": "a similarity matrix",
             "distance": "a distance matrix",
             "edges": "a list of links",
+            "curves": "curves, one a row",
         },
     ),
     "part": ("Sheet or variable", "Which part of the file holds the data.", {}),
@@ -75,7 +77,17 @@ class ReadingOptions(QWidget):
             field: Choice(name, tip, {}, lambda _: changed())
             for field, (name, tip, _) in OPTIONS.items()
         }
-        self._form = form(*self.choices.values())
+        tip = "Choose columns if the file has one for each item, as with genes by cells."
+        self.transpose = Choice(
+            "Items are in", tip, {False: "rows", True: "columns"}, lambda _: changed()
+        )
+        tip = "More codes that mean “no answer”, with semicolons between them."
+        self.missing = explained(
+            QLineEdit(placeholderText="such as -99; refused"), "Also missing", tip
+        )
+        self._codes: tuple[str, ...] = ()
+        self.missing.editingFinished.connect(changed)
+        self._form = form(*self.choices.values(), self.transpose, self.missing)
         self.setLayout(self._form)
 
     def show_source(
@@ -91,9 +103,19 @@ class ReadingOptions(QWidget):
             choice.show_value(chosen)
             applies = understood is None or guess is not None or chosen is not None
             self._form.setRowVisible(choice, len(parts) > 1 if field == "part" else applies)
+        self.transpose.show_value(source.transpose)
+        if source.missing != self._codes:  # Or a refresh would take away what is being typed.
+            self._codes = source.missing
+            self.missing.setText("; ".join(source.missing))
+        is_file = bool(source.path) and not Path(source.path or "").is_dir()
+        is_table = understood is None or understood.kind in ("table", "curves")
+        self._form.setRowVisible(self.transpose, is_file and (is_table or source.transpose))
+        self._form.setRowVisible(self.missing, is_file and is_table)
 
     def applied_to(self, source: Source) -> Source:
-        return replace(source, **{field: choice.value for field, choice in self.choices.items()})
+        chosen = {field: choice.value for field, choice in self.choices.items()}
+        codes = tuple(filter(None, map(str.strip, self.missing.text().split(";"))))
+        return replace(source, transpose=self.transpose.value, missing=codes, **chosen)
 
 
 def ask_reading_options(parent: QWidget, source: Source, read: Callable[[Source], None]) -> None:

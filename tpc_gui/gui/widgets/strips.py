@@ -5,15 +5,18 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.data.dataset import Column
+from tpc_gui.data.kinds.markers import DotPlot
 from tpc_gui.gui import theme
+from tpc_gui.gui.widgets.basics import as_tip
 
-COLUMN_WIDTH = 88
+COLUMN_WIDTH, GENE_WIDTH = 88, 62
+LARGEST_DOT = 13
 STRIP = 12
 WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 ELIDE = Qt.TextElideMode.ElideMiddle
@@ -25,6 +28,16 @@ class Strip(NamedTuple):
     """Where a group's examples lie, from 0 to 1."""
     ticks: Sequence[float] = ()
     """Where the rows lie that are being judged."""
+    gene: tuple[float, float] | None = None
+    """In place of all that: the share of the cells that express it, and how strongly."""
+
+
+def dots(plot: DotPlot, line: int, single: bool = False) -> list[Strip]:
+    each = zip(plot.means[line], plot.shares[line], plot.strengths[line], strict=True)
+    return [
+        Strip(f"{mean:.1f}" if single else f"{share:.0%}", gene=(share, strength))
+        for mean, share, strength in each
+    ]
 
 
 def strips(
@@ -67,7 +80,27 @@ class Strips(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, strip in enumerate(self.strips):
-                self._paint(painter, strip, QRectF(index * width + 9, top, width - 18, line))
+                if strip.gene:
+                    self._paint_dot(painter, *strip.gene, (index + 0.5) * width)
+                else:
+                    self._paint(painter, strip, QRectF(index * width + 9, top, width - 18, line))
+
+    def _paint_dot(self, painter: QPainter, share: float, strength: float, x: float) -> None:
+        ink = QColor(self.colour or theme.colours().text)
+        painter.setPen(QPen(ink if share else QColor(theme.colours().faint), 0.8))
+        ink.setAlphaF(strength**2)
+        painter.setBrush(ink)
+        radius = max(min(self.height() / 2 - 2, LARGEST_DOT) * math.sqrt(share), 1)
+        painter.drawEllipse(QPointF(x, self.height() / 2), radius, radius)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QHelpEvent) and self.strips
+        ):  # A dot has no words, and long ones are cut.
+            at = min(event.x() * len(self.strips) // self.width(), len(self.strips) - 1)
+            QToolTip.showText(event.globalPos(), as_tip(self.strips[at].text), self)
+            return True
+        return super().event(event)
 
     def _paint(self, painter: QPainter, strip: Strip, area: QRectF) -> None:
         colours, level = theme.colours(), area.bottom() + STRIP / 2
@@ -96,11 +129,9 @@ class Strips(QWidget):
 
 
 class Headings(Strips):
-    """The columns' names, on up to two lines."""
-
-    def __init__(self) -> None:
+    def __init__(self, lines: int = 2) -> None:
         super().__init__()
-        self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + 2)
 
-    def show_columns(self, columns: Sequence[Column]) -> None:
-        self.show_strips([Strip(x.name.replace("_", "_\N{ZERO WIDTH SPACE}")) for x in columns])
+    def show_names(self, names: Sequence[str]) -> None:
+        self.show_strips([Strip(name.replace("_", "_\N{ZERO WIDTH SPACE}")) for name in names])

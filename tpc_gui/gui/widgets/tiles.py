@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QPushButton, QSizePolicy, QWi
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.kinds.traces import together
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import Pictures
 from tpc_gui.gui.widgets.basics import as_tip, row, set_look
@@ -28,13 +29,13 @@ def previews(
     def load(*_: object) -> Previews:
         return {at: cards.previews(dataset, at, size) for at, size in sizes.items()}
 
-    if not cards.has_pictures(dataset):  # Only pictures are slow enough to need a job.
+    if cards.drawn_form(dataset) != "picture":  # Only pictures are slow enough to need a job.
         return load()
     return controller.results.derive(task((dataset, tuple(sizes.items()))), load)
 
 
 class Glance(QWidget):
-    """Rows in their own form: pictures side by side, anything else one under another."""
+    """Rows in their own form: pictures side by side, curves on one plot, texts in a stack."""
 
     def __init__(self, most: int, small: bool = True) -> None:
         super().__init__()
@@ -42,9 +43,26 @@ class Glance(QWidget):
         self._layout = row(*((each, 1) for each in self.cards), spacing=2 if small else 8)
         self.setLayout(self._layout)
         self._small = small
+        self._rows: Sequence[int] = ()
+
+    @property
+    def pointed_at(self) -> int | None:
+        """The row under the pointer, or else the first."""
+        pointed = (
+            at for at, each in zip(self._rows, self.cards, strict=False) if each.underMouse()
+        )
+        return next(pointed, self._rows[0] if len(self._rows) else None)
+
+    def set_colour(self, colour: str | None) -> None:
+        self.cards[0].viewers["curve"].colour = colour
+        self.update()
 
     def show_rows(self, dataset: Dataset, rows: Sequence[int], shown: Previews) -> None:
-        across = cards.has_pictures(dataset) or not self._small
+        self._rows = rows
+        if self._small and len(rows) and cards.drawn_form(dataset) == "curve":
+            lines = together([shown[row]["curve"] for row in rows])  # Side by side, each is tiny.
+            rows, shown = rows[:1], {rows[0]: {"curve": lines}}
+        across = cards.drawn_form(dataset) is not None or not self._small
         direction = QBoxLayout.Direction
         self._layout.setDirection(direction.LeftToRight if across else direction.TopToBottom)
         for place, each in enumerate(self.cards):

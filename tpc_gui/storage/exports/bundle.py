@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,13 +16,14 @@ from tpc_gui.analysis.subgroups.tree import tree
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress, silent
-from tpc_gui.data.dataset import Column, id_column
+from tpc_gui.data.dataset import Column, Dataset, id_column
 from tpc_gui.data.limits import size
 from tpc_gui.data.subset import subset
 from tpc_gui.storage import exports
 from tpc_gui.storage.exports import sheets, workbooks
 from tpc_gui.storage.exports.answer_files import write_answer_rows
 from tpc_gui.storage.exports.assignments import Assignments
+from tpc_gui.storage.exports.cells import write_cells
 from tpc_gui.storage.exports.counts import write_counts
 from tpc_gui.storage.exports.report.book import write_book
 from tpc_gui.storage.exports.summary import summary, write_summary
@@ -39,6 +40,7 @@ from tpc_gui.storage.project.copies import is_spare, settle, write_copy
 
 RESULT_FILES = ("clusters.csv", "answers.csv", "z_factor.npy", "report.json", "report.html")
 COUNTS_FILE = "counts.csv"
+CELLS_FILE = "clusters.h5ad"
 PROJECT_FILE = "project.tpc"
 MAX_DENSE_ROWS = 30_000
 DENSE_BLOCK_CELLS = 2**19
@@ -62,7 +64,7 @@ def export_all(
     With columns to `count_by`, the counts are among the result files. `scores` take the place of
     those in report.json.
     """
-    folder, names = Path(folder), result_files(bool(count_by))
+    folder, names = Path(folder), result_files(analysis.dataset, bool(count_by))
     check_folder(folder, analysis, names)
     groups = pipeline.groups(analysis, progress)
     make_folder(folder)
@@ -74,7 +76,8 @@ def export_all(
         def staged(position: int) -> Path:
             return stack.enter_context(written_whole(paths[position], analysis))
 
-        _assignments(pipeline, analysis, progress).write_csv(staged(0), progress)
+        assignments = _assignments(pipeline, analysis, progress)
+        assignments.write_csv(staged(0), progress)
         write_answer_rows(analysis, staged(1))
         np.save(staged(2), groups.factor)
         write_summary(summary(pipeline, analysis, progress) | (scores or {}), staged(3))
@@ -82,13 +85,15 @@ def export_all(
         staged(4).write_text(report, encoding="utf-8")
         if count_by:
             write_counts(groups, count_by, staged(5), progress)
+        if CELLS_FILE in names:
+            write_cells(assignments, staged(-2), progress)
         write_copy(pipeline, analysis, staged(-1), real(project), progress)
         settle(real(project))
     return paths
 
 
-def result_files(counts: bool) -> tuple[str, ...]:
-    return (*RESULT_FILES, COUNTS_FILE) if counts else RESULT_FILES
+def result_files(dataset: Dataset, counts: bool = False) -> tuple[str, ...]:
+    return (*RESULT_FILES, *[COUNTS_FILE] * counts, *[CELLS_FILE] * bool(dataset.expression))
 
 
 def check_folder(folder: Path, analysis: Analysis, names: Sequence[str] = RESULT_FILES) -> None:
@@ -109,14 +114,16 @@ def write_assignments(
 ) -> None:
     """Of these rows, which ascend, or else of all."""
     path, dataset = Path(path), analysis.dataset
-    workbook = require_suffix(path, ".csv", ".xlsx") == ".xlsx"
-    if workbook:
+    writers: dict[str, Callable[[Assignments, Path, Progress], None]]
+    writers = {".csv": Assignments.write_csv, ".xlsx": Assignments.write_xlsx}
+    writers |= {".h5ad": write_cells} if dataset.expression and rows is None else {}
+    if (suffix := require_suffix(path, *writers)) == ".xlsx":
         count = dataset.n if rows is None else len(rows)
         workbooks.require_sheet(path, count, len(dataset.columns) + 3)
     with written_whole(path, analysis) as temporary:
         assignments = _assignments(pipeline, analysis, progress)
         assignments = assignments if rows is None else _selected(assignments, rows)
-        (assignments.write_xlsx if workbook else assignments.write_csv)(temporary, progress)
+        writers[suffix](assignments, temporary, progress)
 
 
 def write_report(
@@ -185,7 +192,7 @@ def _assignments(pipeline: Pipeline, analysis: Analysis, progress: Progress) -> 
 
 
 def _selected(whole: Assignments, rows: np.ndarray) -> Assignments:
-    dataset = subset(replace(whole.dataset, vectors=None, similarity=None), rows)
+    dataset = subset(replace(whole.dataset, vectors=None, similarity=None, expression=None), rows)
     if not (dataset.features or dataset.holder("id")):  # Nothing else would tell which they are.
         numbers = id_column(pa.array(whole.dataset.ids(rows), pa.string()))
         dataset = replace(dataset, columns=(numbers, *dataset.columns))

@@ -13,6 +13,7 @@ from scipy import sparse
 from tpc_gui.analysis.document.forms import dumps, form
 from tpc_gui.core.features import Matrix
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.inference.numbers import MISSING_MARKS
 from tpc_gui.data.kinds.image import IMAGE
 from tpc_gui.data.kinds.registry import kind_of
 
@@ -60,6 +61,11 @@ def fields_of(dataset: Dataset) -> list[Field]:
     if dataset.similarity is not None:
         fields.append(("", "similarity"))
     return fields
+
+
+def fields_at_hand(dataset: Dataset) -> set[Field]:
+    """A measured column can still be given as text, as it was before a scale was recognised."""
+    return {*fields_of(dataset), *((column.name, "text") for column in dataset.columns)}
 
 
 def telling(bands: Sequence[Band], dataset: Dataset) -> list[Band]:
@@ -127,9 +133,11 @@ def _number_tokens(values: np.ndarray) -> np.ndarray:
 def _texts(column: Column, rows: np.ndarray) -> tuple[pa.Array, np.ndarray]:
     """Some cells, and the place of each row's among them."""
     levels, codes = column.levels, column.values[rows]
-    assert levels is not None
-    if kind_of(column) is IMAGE:  # Its levels are absolute paths, which change if the folder moves.
-        return pa.array(column.cells(rows), pa.string()), np.arange(len(rows))
+    # The levels of pictures are absolute paths, which change if the folder moves.
+    if levels is None or kind_of(column) is IMAGE:
+        cells = pa.array(column.cells(rows), pa.string())
+        blank = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(list(MISSING_MARKS)))
+        return (cells if levels else pc.if_else(blank, "", cells)), np.arange(len(rows))
     if len(levels) < len(rows):
         return pa.concat_arrays([levels, pa.array([""], levels.type)]), codes
     return levels.take(pa.array(codes, mask=codes < 0)).fill_null(""), np.arange(len(rows))

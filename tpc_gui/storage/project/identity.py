@@ -147,7 +147,7 @@ def _by_id(block: Block, dataset: Dataset) -> np.ndarray:
 
 def _comparable(layout: Layout, dataset: Dataset) -> list[Band]:
     """The bands that both versions have, numbers first because they are quickest to search."""
-    present = set(contents.fields_of(dataset))
+    present = contents.fields_at_hand(dataset)
     shared = [band for band in layout.bands if present.issuperset(band)]
     if 2 * len(shared) < len(layout.bands):
         return []  # Too little is left to tell one row from another.
@@ -170,7 +170,7 @@ def _by_content(
     saved = block.content[:, [index[band] for band in bands]]
     likeness = (_tokens(dataset, bands, layout.brief, expected, progress) == saved).mean(axis=1)
     # Where a band is lost with only some of its columns, rows that seem identical may not be.
-    present = set(contents.fields_of(dataset))
+    present = contents.fields_at_hand(dataset)
     blurred = any(0 < len(present.intersection(band)) < len(band) for band in layout.bands)
     in_place = (likeness == 1) & ((likeness == 1).all() or not blurred)
     claims = np.flatnonzero(in_place & ~np.isin(expected, taken))

@@ -14,10 +14,18 @@ from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.gui.document.controller import Controller
-from tpc_gui.gui.widgets.basics import button, column, label, row, show_points
+from tpc_gui.gui.document.tasks import Pictures
+from tpc_gui.gui.widgets.basics import Item, button, column, label, row, show_points
+from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, previews
+from tpc_gui.gui.widgets.viewers.portrait import Portrait
 
 HINT = "Click a group to see what sets it apart, or to name it. Ctrl-click to choose several."
 ASIDE = "They are in no group, and are not asked about. Move any to a group to bring it back."
+TYPICAL_PICTURES = 4
+
+
+class TypicalPictures(Pictures):
+    pass
 
 
 class Level(NamedTuple):
@@ -58,12 +66,16 @@ class Details(QWidget):
             )
             for kind in ("typical", "doubtful")
         }
-        members = [
+        members: list[Item] = [
             item for text, link in self._members.values() for item in (row(link, None), text)
         ]
         for text, _ in self._members.values():
             text.setIndent(7)
-        apart = self.caption, self.traits, row(self._more, None)
+        self.portrait = Portrait()
+        self.typical = Glance(TYPICAL_PICTURES)
+        self.typical.setFixedHeight(60)
+        members.insert(1, self.typical)
+        apart = self.portrait, self.caption, self.traits, row(self._more, None)
         self.setLayout(column(self.heading, *apart, *members, None, spacing=3))
 
     def show_groups(self, level: Level, chosen: Sequence[Group], aside: bool) -> None:
@@ -99,6 +111,19 @@ class Details(QWidget):
             text.setText(cards.roll_call(level.dataset, rows))
             text.setVisible(len(rows) > 0)
             link.setVisible(len(rows) > 0)
+        self.portrait.show_portrait(
+            description and description.portrait, chosen[0].colour if chosen else None
+        )
+        pictured = description and cards.drawn_form(dataset) == "picture"
+        self.typical.setVisible(bool(pictured))
+        if description and pictured:
+            self._members["typical"][0].hide()
+            typical = level.on_page(description.typical)[:TYPICAL_PICTURES].tolist()
+            sizes = dict.fromkeys(typical, SMALL_PICTURE)
+            shown = previews(self._controller, TypicalPictures, sizes) or {}
+            self.typical.show_rows(
+                dataset, list(shown), {at: {"picture": x["picture"]} for at, x in shown.items()}
+            )
 
     def _select_members(self, kind: str) -> None:
         if self._described:

@@ -10,11 +10,13 @@ from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_num
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.data import wording
+from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.operations.pinning import PinTools
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.clusters.effect_line import EffectLine
+from tpc_gui.gui.pages.clusters.gene_dialog import ask_for_gene
 from tpc_gui.gui.pages.clusters.panel import ClusterPanel
 from tpc_gui.gui.pages.clusters.row_browser import DIFFERENCES, RowBrowser
 from tpc_gui.gui.widgets.basics import Choice, button, card, column, explained, framed, label, row
@@ -22,7 +24,7 @@ from tpc_gui.gui.widgets.cluster_map import ClusterMap, names_shown, show_names
 from tpc_gui.gui.widgets.dragging import RowsHandle
 
 LEAD = "Name the groups. To correct one, select rows on the map or below and drag them onto it."
-CLUSTER, CONFIDENCE = -2, -1
+GENE, CLUSTER, CONFIDENCE = -3, -2, -1
 LEGEND_LENGTH = 22
 
 
@@ -38,7 +40,8 @@ class ClustersPage(Page):
         self.panel.setFixedWidth(290)
         self.map = ClusterMap(controller)
         tip = "What the colours of the map stand for."
-        self.colour_by = Choice("Colour by", tip, {}, lambda _: self.view_changed.emit())
+        self.colour_by = Choice("Colour by", tip, {}, self._choose_colours)
+        self._genes: list[str] = []
         tip = "Write each group's name on the map."
         self.names = explained(QCheckBox("Names"), "Names on the map", tip)
         self.names.clicked.connect(show_names)
@@ -101,12 +104,7 @@ class ClustersPage(Page):
         self.flag_provisional()
         dataset = outcome.analysis.dataset
         if self.is_new("columns", dataset):
-            columns = {
-                index: each.name
-                for index, each in enumerate(dataset.columns)
-                if not kind_of(each).rich
-            }
-            self.colour_by.offer({CLUSTER: "cluster", CONFIDENCE: "confidence", **columns})
+            self._offer_colours(dataset)
         self.panel.refresh(outcome)
         self.rows.table.show_pins(self.pins.refresh())
         if self.rows.tabs.currentIndex() == DIFFERENCES:
@@ -123,17 +121,39 @@ class ClustersPage(Page):
             for tool in self._tools:
                 tool.setEnabled(count > 0)
 
+    def _offer_colours(self, dataset: Dataset) -> None:
+        genes = [gene for gene in self._genes if gene in dataset.genes]
+        plain = (x for x in dataset.columns if not (kind_of(x).rich or x.name in dataset.drawn))
+        options: dict[int | str, str] = {CLUSTER: "cluster", CONFIDENCE: "confidence"}
+        options.update([(GENE, "a gene…")] if dataset.genes else [])
+        options.update((name, name) for name in (*genes, *(each.name for each in plain)))
+        self.colour_by.offer(options)
+
+    def _choose_colours(self, choice: int | str) -> None:
+        dataset = self.controller.analysis.dataset
+
+        def colour_by(gene: str) -> None:
+            self._genes.append(gene)
+            self._offer_colours(dataset)
+            self.colour_by.show_value(gene)
+            self.view_changed.emit()
+
+        if choice == GENE:
+            self.colour_by.show_value(CLUSTER)
+            ask_for_gene(self, dataset.genes, colour_by)
+        self.view_changed.emit()
+
     def _colouring(self, outcome: Outcome) -> Colouring | None:
-        index = self.colour_by.value
-        if index == CLUSTER:
+        choice = self.colour_by.value
+        if choice == CLUSTER:
             return None
 
         def work(_: object) -> Colouring:
-            if index == CONFIDENCE:
+            if choice == CONFIDENCE:
                 return by_number(outcome.clustering.confidence, title="Confidence")
-            return by_column(outcome.analysis.dataset.columns[index])
+            return by_column(outcome.analysis.dataset.column(choice))
 
-        return self.results.derive(MapColours(outcome.analysis.dataset, (outcome, index)), work)
+        return self.results.derive(MapColours(outcome.analysis.dataset, (outcome, choice)), work)
 
     def _look_like(self) -> None:
         self.rows.look_like_selection()

@@ -66,7 +66,7 @@ class RowBrowser(QWidget):
         self._raised: np.ndarray | None = None
         self._own: np.ndarray | None = None
         self._found: Found | None = None
-        self._pictured = False
+        self._form: str | None = None
         self._rows_tab = TABLE
         self.setLayout(
             column(
@@ -90,10 +90,10 @@ class RowBrowser(QWidget):
 
     def refresh(self, outcome: Outcome) -> None:
         controller, dataset = self._controller, outcome.analysis.dataset
-        if (
-            pictured := cards.has_pictures(dataset)
-        ) != self._pictured or self.table.rows.dataset is None:
-            self._pictured = pictured
+        form, pictured = cards.drawn_form(dataset), cards.has_pictures(dataset)
+        if form != self._form or self.table.rows.dataset is None:
+            self._form = form
+            self.tabs.setTabText(PICTURES, "Curves" if form == "curve" else "Pictures")
             self.tabs.setTabVisible(PICTURES, pictured)
             self.tabs.setFixedWidth(self.tabs.sizeHint().width())
             self.tabs.setCurrentIndex(PICTURES if pictured else TABLE)

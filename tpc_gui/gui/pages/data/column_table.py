@@ -45,15 +45,15 @@ class ColumnModel(QAbstractTableModel):
         column = self.columns[index.row()]
         if role == DISPLAY:
             missing = f"{column.missing:,}" if column.missing else ""
-            cells = (column.name, f"{column.type} ▾", f"{ROLES[column.role]} ▾", missing)
+            name = f"{column.name}: {column.wording}" if column.wording else column.name
+            cells = (name, f"{column.type} ▾", f"{ROLES[column.role]} ▾", missing)
             return cells[index.column()]
         if role == COLOUR and index.column() == ROLE and column.role != "feature":
             return QColor(theme.AXIS if column.role == "ignored" else theme.colours().link)
-        return (
-            as_tip(f"{column.name}: {MEANINGS[column.role]}. {column.reason}")
-            if role == TIP
-            else None
-        )
+        if role == TIP:
+            use = f"{column.name}: {MEANINGS[column.role]}. {column.reason}"
+            return as_tip("\n".join(filter(None, (use, column.wording, " < ".join(column.steps)))))
+        return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         across = orientation == Qt.Orientation.Horizontal

@@ -1,7 +1,6 @@
 """What was read, and each column's type and role."""
 
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
@@ -77,12 +76,11 @@ class DataPage(Page):
             self._add.setVisible(dataset.similarity is None)
             self._gallery.setVisible(cards.has_pictures(dataset))
             self.columns.show_columns(dataset.columns)
-            unseen = dataset.similarity is not None or dataset.vectors is not None
-            self._glimpse.setVisible(unseen)
-            if unseen:
-                about = cards.text(dataset, 0).replace("\n\n", ". ")[:300]
+            about = cards.text(dataset, 0).replace("\n\n", ". ")[:300] if dataset.has_arrays else ""
+            self._glimpse.setVisible(bool(about))
+            if about:
                 name = wording.quote(cards.title(dataset, 0))
-                bare = not dataset.features and dataset.vectors is None
+                bare = not (dataset.features or dataset.expression) and dataset.vectors is None
                 self._glimpse.setText(f"Take {name}. {about}.{ATTACH if bare else ''}")
         if not self.controller.jobs.of(Editing):
             self.source.show_dataset(dataset)
@@ -92,9 +90,8 @@ class DataPage(Page):
 
     def _set_role(self, names: list[str], role: Role) -> None:
         def change(analysis: Analysis) -> Analysis:
-            changing = [name for name in names if analysis.dataset.column(name).role != role]
-            dataset = reduce(lambda d, name: d.with_role(name, role), changing, analysis.dataset)
-            return replace(analysis, dataset=dataset)
+            changing = {name: role for name in names if analysis.dataset.column(name).role != role}
+            return replace(analysis, dataset=analysis.dataset.with_roles(changing))
 
         self.controller.edit("change of role", change)
 
@@ -104,12 +101,18 @@ class DataPage(Page):
 
 
 def _summary(dataset: Dataset) -> str:
-    used = []
-    if len(dataset.features) == 1:
-        used.append(wording.quote(dataset.features[0].name))
-    elif dataset.features:
-        used.append(wording.count(len(dataset.features), "column"))
-    if dataset.vectors is not None:
+    points = set(dataset.curves.columns if dataset.curves else ())
+    features = [each.name for each in dataset.features if each.name not in points]
+    in_vectors = dataset.curves is not None and not points
+    used = ["their curves"] * (in_vectors or len(features) < len(dataset.features))
+    if expression := dataset.expression:
+        own = expression.embedding is not None
+        used.append(wording.quote(str(dataset.understood.part)) if own else "their genes")
+    if features:
+        used.append(
+            wording.count(len(features), "column") if features[1:] else wording.quote(features[0])
+        )
+    if dataset.vectors is not None and not in_vectors:
         used.append(wording.count(dataset.vectors.shape[1], "further feature"))
     if dataset.similarity is not None:
         used.append(

@@ -1,12 +1,14 @@
 """One question at a time, beside the clusters as they form."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tpc_gui.analysis.accuracy.check import last_check, picks_left
 from tpc_gui.analysis.accuracy.words import check_in_words
 from tpc_gui.analysis.acts.tally import tally
 from tpc_gui.analysis.newcomers import is_asking
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.picks import Choices, Pick
 from tpc_gui.data import wording
@@ -18,6 +20,7 @@ from tpc_gui.gui.pages.questions.progress_card import ProgressCard
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.gui.widgets.group_list import GroupList
+from tpc_gui.gui.widgets.lightbox import KEY
 from tpc_gui.gui.widgets.pair_view import PairView
 
 PAIR, PICK = "Are these two in the same group?", "Which group is this in?"
@@ -68,12 +71,16 @@ class QuestionsPage(Page):
         self.simulate = button("Simulate…", tip, answering.simulate, "link")
         tip = "Remove the simulated answers and keep your own"
         self.clear = button("Clear simulated", tip, answering.clear_simulated, "link")
+        tip = "See it as large as the window allows"
+        self.enlarge = button(f"Enlarge  ({KEY})", tip, self._enlarge, "link")
+        QShortcut(KEY, self, self._enlarge).setAutoRepeat(False)
         tools = row(
             self.undo,
             self.redo,
             self.review,
             self.check,
             None,
+            self.enlarge,
             self.clear,
             self.simulate,
             spacing=2,
@@ -116,6 +123,7 @@ class QuestionsPage(Page):
         self.review.setEnabled(bool(analysis.log.statements))
         self.check.setEnabled(not analysis.log.silent)
         self.simulate.setEnabled(self.context.answering.can_simulate)
+        self.enlarge.setVisible(cards.has_pictures(analysis.dataset))
         self.clear.setVisible(bool(self.context.answering.simulated))
         # The clusters start only once the question is there, so as not to compete with it.
         outcome = self.results.outcome() if known else self.results.last_outcome
@@ -168,6 +176,10 @@ class QuestionsPage(Page):
             self.setFocusProxy(view if rows else self._stage)
             if focused:
                 self.setFocus()
+
+    def _enlarge(self) -> None:
+        if self.pair.pair or self.picker.choices:
+            (self.pair if self.pair.pair else self.picker.view).enlarge()
 
     def _rename(self, id_: int | None) -> None:
         outcome = self.results.last_outcome

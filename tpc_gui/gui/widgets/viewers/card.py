@@ -5,10 +5,11 @@ from typing import Any
 from PySide6.QtWidgets import QFrame
 
 from tpc_gui.gui.widgets.basics import column, label
+from tpc_gui.gui.widgets.viewers.curve import CurveViewer
 from tpc_gui.gui.widgets.viewers.picture import PictureViewer
 from tpc_gui.gui.widgets.viewers.text import text_viewer
 
-VIEWERS: dict[str, Any] = {"picture": PictureViewer, "text": text_viewer}
+VIEWERS: dict[str, Any] = {"picture": PictureViewer, "curve": CurveViewer, "text": text_viewer}
 """By form, from the top. Each is a widget with a `share` of the card's height, whose
 `show_preview` returns whether there is anything to see."""
 

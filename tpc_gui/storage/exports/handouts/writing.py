@@ -156,11 +156,11 @@ class _Rows:
         self.rows, self._dataset, self._progress = rows, dataset, progress
         self._pictured = cards.has_pictures(dataset)
         shown = cards.spelled_out(dataset, np.array(rows), weights, progress)
-        if (
-            self._pictured
-        ):  # It stands for its pixels and for its path, whose folder may be the class.
-            drawn = {x.name for x in dataset.columns if kind_of(x).form == "picture"}
-            drawn.update(dataset.pixel_columns if dataset.picture_shape else ())
+        if self._pictured:
+            # It stands for its pixels and for its path, whose folder may be the class.
+            drawn = dataset.drawn | {
+                x.name for x in dataset.columns if kind_of(x).form == "picture"
+            }
             shown = [("Picture", [""] * len(rows)), *(x for x in shown if x[0] not in drawn)]
         shown.append(("Row", [cards.title(dataset, row) for row in rows]))
         self._headers = [f"{x} (data)" if name_key(x) in RESERVED else x for x, _ in shown]

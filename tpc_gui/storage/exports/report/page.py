@@ -3,7 +3,7 @@
 import base64
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.kinds.traces import LEGEND, Trace
 from tpc_gui.data.wording import count, shortened
 from tpc_gui.storage.exports.report.appendix import figures, settings_in_words
 
@@ -50,6 +51,7 @@ def render_report(
     """`points` is the map to show; without it, a quick projection is made."""
     import jinja2
 
+    points = analysis.dataset.own_map if points is None else points
     found, used = report(pipeline, analysis, progress), patterns(pipeline, analysis, progress)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(RESOURCES / "report"),
@@ -66,6 +68,8 @@ def render_report(
     }
     environment.tests["numeric"] = lambda column: kind_of(column).numeric
     environment.globals |= {"words": words, "reading": reading, "axis": _axis, "bars": _bars}
+    environment.globals |= {"path": _path, "curve_legend": LEGEND}
+    environment.tests["trace"] = lambda portrait: isinstance(portrait, Trace)
     page = environment.get_template("page.html").generate(
         report=found,
         version=__version__,
@@ -102,6 +106,13 @@ def _bars(counts: np.ndarray, partials: list[bool], pale: bool) -> str:
     return "".join(f"M{at + 0.5} 100v-{heights[at]:.0f}" for at in drawn)
 
 
+def _path(runs: Iterable[np.ndarray]) -> str:
+    """Runs of points in the unit square, in a box of 1,000 by 100."""
+    return "".join(
+        "M" + " ".join(f"{1e3 * x:.0f} {100 * y:.1f}" for x, y in run) for run in runs if len(run)
+    )
+
+
 def _ids(dataset: Dataset, rows: Sequence[int]) -> str:
     return ", ".join(shortened(id_, 60) for id_ in dataset.ids(rows[:LISTED_IDS]))
 
@@ -120,6 +131,7 @@ def _thumbnail(dataset: Dataset, row: int) -> str:
         return ""
     picture, packed = Image.fromarray(pixels), io.BytesIO()
     picture.thumbnail((THUMBNAIL, THUMBNAIL))
-    kind = "png" if max(picture.size) <= THUMBNAIL / 4 else "jpeg"  # Enlarged, JPEG's blocks show.
+    # JPEG's blocks show round a line, and when a small picture is enlarged.
+    kind = "png" if picture.mode == "RGBA" or max(picture.size) <= THUMBNAIL / 4 else "jpeg"
     picture.save(packed, kind, quality=80)
     return f"data:image/{kind};base64,{base64.b64encode(packed.getvalue()).decode()}"

@@ -1,0 +1,37 @@
+"""A few rows of each group around a question, for what shows a group as a whole."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.core.clustering import ASIDE
+
+MEMBERS = 80
+MOST_GROUPS = 4
+
+
+def some_of(rows: np.ndarray, most: int) -> np.ndarray:
+    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(np.intp)]
+
+
+def members(outcome: Outcome | None, examples: Sequence[int]) -> np.ndarray:
+    """These rows and, where single cells are too noisy to stand for it, more of their group."""
+    rows = np.array(examples, np.intp)
+    if outcome is None or not (len(rows) and outcome.analysis.dataset.genes):
+        return rows
+    labels = outcome.clustering.labels
+    return np.union1d(rows, some_of(np.flatnonzero(labels == labels[rows[0]]), MEMBERS))
+
+
+def groups_around(outcome: Outcome | None, rows: Sequence[int]) -> list[np.ndarray]:
+    """The `members` of the first few groups that these rows are in."""
+    if outcome is None:
+        return [np.array([row]) for row in rows[:MOST_GROUPS]]
+    firsts: dict[int, int] = {}
+    for row in rows:
+        firsts.setdefault(int(outcome.clustering.labels[row]), row)
+    return [
+        members(None if label == ASIDE else outcome, [row])
+        for label, row in list(firsts.items())[:MOST_GROUPS]
+    ]

@@ -1,0 +1,44 @@
+"""Tells a table of messages or pictures, with a few facts about each, from one of measurements."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.kinds.text import TEXT
+
+REASON = "Shown beside the content, but not compared"
+WORD_BYTES = 6
+PICTURE_WORDS = 12
+WORDS_A_COLUMN = 2
+FEWEST_WORDS = 5
+"""Fewer are a name or an address."""
+BATTERY = 3
+"""So many scales or tick boxes make a questionnaire, whose comments are not its content."""
+
+
+def with_content_alone(dataset: Dataset) -> Dataset:
+    """Where the texts or pictures say more than all other columns together, those only describe."""
+    content = [column for column in dataset.features if kind_of(column).rich]
+    others = [x for x in dataset.features if not (kind_of(x).rich or x.name in dataset.drawn)]
+    questions = sum(kind_of(column).family != column.type for column in others)
+    words = sum(map(_words_a_row, content))
+    if questions >= BATTERY or words < max(FEWEST_WORDS, WORDS_A_COLUMN * len(others)):
+        return dataset
+    return dataset.with_columns(
+        [
+            replace(x, role="describing", reason=REASON) if x in others else x
+            for x in dataset.columns
+        ]
+    )
+
+
+def _words_a_row(column: Column) -> float:
+    """By length, since not every script has spaces. An empty cell has none."""
+    codes = column.values[column.values >= 0]
+    if kind_of(column) is not TEXT:
+        return PICTURE_WORDS * len(codes) / len(column.values)
+    lengths = pc.binary_length(column.levels).to_numpy()
+    return float(lengths[codes].sum(dtype=np.int64)) / WORD_BYTES / len(column.values)

@@ -1,0 +1,76 @@
+"""What rows and groups are set side by side on: columns, and for single cells marker genes."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tpc_gui.analysis.presentation.profiles import Profile, of_numbers
+from tpc_gui.data.dataset import Column
+from tpc_gui.data.expression import Expression
+from tpc_gui.data.kinds.markers import dot_plot
+from tpc_gui.gui.widgets.comparison import Line
+from tpc_gui.gui.widgets.strips import Strip, dots, strips
+
+NAMED_BARS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    columns: list[Column]
+    profiles: Mapping[str, Profile]
+    genes: list[str]
+    expression: Expression | None
+
+    @property
+    def headings(self) -> list[str]:
+        return [*self.genes, *_captions(self.columns)]
+
+    def of_rows(self, judged: Sequence[int], examples: Sequence[int] = ()) -> list[Strip]:
+        return self._dots(np.array(judged)) + strips(self.columns, self.profiles, examples, judged)
+
+    def of_group(
+        self, examples: Sequence[int], members: np.ndarray, judged: Sequence[int] = ()
+    ) -> list[Strip]:
+        shown = strips(self.columns, self.profiles, examples, judged, of_examples=True)
+        return self._dots(members) + shown
+
+    def of_pair(self, rows: np.ndarray) -> list[Line]:
+        lines = []
+        if (expression := self.expression) and self.genes:
+            places = [expression.places[gene] for gene in self.genes]
+            pair, usual = (
+                x[:, places].toarray().T for x in (expression.levels[rows], expression.sample)
+            )
+            for gene, own, levels in zip(self.genes, pair, usual, strict=True):
+                profile = of_numbers(levels.astype(float))
+                # Most cells have none of a gene, and their bar would dwarf all the others.
+                bars = (profile.counts / profile.counts[1:].max(initial=1)).clip(max=1)
+                cells = [f"{level:.1f}" if level else "0" for level in own]
+                lines.append(Line(gene, cells, list(map(profile.place, own)), bars, []))
+        for column, caption in zip(self.columns, _captions(self.columns), strict=True):
+            profile = self.profiles[column.name]
+            marks = [profile.place(value) for value in column.values[rows]]
+            names = _bar_names(column, profile)
+            lines.append(Line(caption, column.cells(rows), marks, profile.histogram, names))
+        return lines
+
+    def _dots(self, rows: np.ndarray) -> list[Strip]:
+        if not (self.expression and self.genes):
+            return []
+        return dots(dot_plot(self.expression, [rows], self.genes), 0, single=len(rows) == 1)
+
+
+def _captions(columns: list[Column]) -> list[str]:
+    """A question says more than "Q1". A start that all the questions share says nothing."""
+    wordings = [column.wording for column in columns if column.wording]
+    start = os.path.commonprefix(wordings) if len(set(wordings)) > 1 else ""  # noqa: RUF071
+    shared = start.rfind(" ") + 1
+    return [("…" * (shared > 0) + x.wording[shared:]) if x.wording else x.name for x in columns]
+
+
+def _bar_names(column: Column, profile: Profile) -> list[str]:
+    if column.levels is None or profile.bars is None or not 0 < len(column.levels) <= NAMED_BARS:
+        return []
+    return column.levels.take(np.argsort(profile.bars)[: len(column.levels)]).to_pylist()
