@@ -61,7 +61,7 @@ def test_the_true_class_is_hidden_and_columns_can_be_chosen(asking):
     asking.click("Choose columns")
     names = asking.find("Columns to show")
     assert names.model().rowCount() == 2
-    names.findItems("width", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Unchecked)
+    names.model().sourceModel().findItems("width")[0].setCheckState(Qt.CheckState.Unchecked)
     asking.accept()
     assert [line.name for line in asking.page.pair.comparison.lines] == ["length"]
 
