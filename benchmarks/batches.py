@@ -29,7 +29,7 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.scores import cross_table
 from tpc_gui.core.settings import Settings
-from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL
+from tpc_gui.data.encoding.pretrained import ENGLISH
 from tpc_gui.data.load import load, read_batch
 from tpc_gui.data.source import Source
 
@@ -122,7 +122,7 @@ def main() -> None:
     runs = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         files = Path(scratch, "earlier.csv"), Path(scratch, "batch.csv")
-        source = Source(str(files[0]), text_model=DEFAULT_MODEL if options.model else None)
+        source = Source(str(files[0]), text_model=ENGLISH if options.model else None)
         for path, seed in product(options.tables, range(options.seeds)):
             tables = split(path, options, seed)
             for table, file in zip(tables, files, strict=True):

@@ -18,7 +18,8 @@ from tests.gui.desk_job import Desk
 from tests.gui.driver import pause
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import silent
-from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL, download
+from tpc_gui.data.encoding.hub import download
+from tpc_gui.data.encoding.pretrained import ENGLISH
 
 DIVIDED = ("Transfers", "Top-ups")
 
@@ -83,7 +84,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     options = parser.parse_args()
     options.out.mkdir(parents=True)  # In an old one, the window would wait for leave to replace.
-    download(DEFAULT_MODEL, silent)
+    download(ENGLISH, silent)
     with private_home():
         user = launch()
         figures = work(Desk(user, stand_in_for_choosers(), options.folder, options.out))

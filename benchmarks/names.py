@@ -27,7 +27,8 @@ from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.progress import silent
 from tpc_gui.core.settings import Settings
-from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL, download
+from tpc_gui.data.encoding.hub import download
+from tpc_gui.data.encoding.pretrained import ENGLISH
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
 
@@ -41,7 +42,7 @@ def measure(
     classes, every = pd.factorize(truth)
     names = np.random.default_rng(seed).permutation(every)[: options.named].tolist()
     pipeline = Pipeline()
-    bare = Analysis(load(Source(str(path), text_model=DEFAULT_MODEL)), Settings(seed=seed))
+    bare = Analysis(load(Source(str(path), text_model=ENGLISH)), Settings(seed=seed))
     starts = {"": bare, "names, ": add_names(bare, anchored(bare, names))}
     if tags:
         names = sorted(set(tags.values()))
@@ -86,7 +87,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
 
-    download(DEFAULT_MODEL, silent)
+    download(ENGLISH, silent)
     table, runs = reduce(pd.merge, map(pd.read_csv, options.tables)), defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         for seed in range(options.seeds):

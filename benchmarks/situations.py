@@ -19,7 +19,7 @@ from tpc_gui.core.answers import Answer
 from tpc_gui.core.picks import Choices, Pick
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL
+from tpc_gui.data.encoding.pretrained import ENGLISH
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
 
@@ -162,7 +162,7 @@ def _around(centres: np.ndarray, classes: np.ndarray, random: np.random.Generato
 def _texts(path: Path, seed: int) -> Dataset:
     table = pd.read_csv(path)[["text", "class"]]
     # The same rows for every seed, so that the model reads them once.
-    return _loaded(table.sample(min(len(table), MOST_TEXTS), random_state=0), DEFAULT_MODEL)
+    return _loaded(table.sample(min(len(table), MOST_TEXTS), random_state=0), ENGLISH)
 
 
 def _loaded(table: pd.DataFrame, model: str | None) -> Dataset:

@@ -23,7 +23,8 @@ from tpc_gui.analysis.subgroups.tree import tree
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import silent
 from tpc_gui.core.settings import Settings
-from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL, download
+from tpc_gui.data.encoding.hub import download
+from tpc_gui.data.encoding.pretrained import ENGLISH
 from tpc_gui.data.load import load
 from tpc_gui.data.source import Source
 
@@ -35,7 +36,7 @@ def picked(
 ) -> tuple[Pipeline, Analysis]:
     with tempfile.TemporaryDirectory() as scratch:
         texts.to_csv(path := Path(scratch, "texts.csv"), index=False)
-        dataset = load(Source(str(path), text_model=DEFAULT_MODEL))
+        dataset = load(Source(str(path), text_model=ENGLISH))
     pipeline, start = Pipeline(), Analysis(dataset, Settings(seed=seed))
     return pipeline, pipeline.pick(start, simulated_chooser(classes, 0, seed), picks)
 
@@ -75,7 +76,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
 
-    download(DEFAULT_MODEL, silent)
+    download(ENGLISH, silent)
     table = reduce(pd.merge, map(pd.read_csv, options.tables))
     runs = [measure(table, options, seed) for seed in range(options.seeds)]
     print_table(

@@ -24,7 +24,7 @@ from tpc_gui.analysis.presentation.likeness import like_phrase, like_rows
 from tpc_gui.analysis.presentation.search import search
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.features import Features
-from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL
+from tpc_gui.data.encoding.pretrained import ENGLISH
 from tpc_gui.data.load import from_memory, load
 from tpc_gui.data.source import Source
 
@@ -95,7 +95,7 @@ def main() -> None:
     messages = pd.read_csv(desk / "messages.csv")
     truth = pd.read_csv(desk / "truth.csv", index_col="ticket_id").loc[messages.ticket_id]
     rows = []
-    for model in (None, DEFAULT_MODEL):
+    for model in (None, ENGLISH):
         roles = {"date": "ignored", "channel": "ignored"}
         analysis = Analysis(load(Source(str(desk / "messages.csv"), roles=roles, text_model=model)))
         rows += likeness(analysis, pipeline := Pipeline(), truth)

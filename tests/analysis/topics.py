@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 
+from tpc_gui.data.encoding import pretrained
 from tpc_gui.data.encoding.sentence_model import SentenceModel
 
 TOPICS = {
@@ -38,4 +39,5 @@ def fake_model(monkeypatch):
 
     monkeypatch.setattr(SentenceModel, "__init__", lambda self, _: setattr(self, "width", WIDTH))
     monkeypatch.setattr(SentenceModel, "embed", embed)
+    monkeypatch.setattr(pretrained, "is_cached", lambda model: True)
     return "fake"

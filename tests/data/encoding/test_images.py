@@ -4,10 +4,9 @@ from PIL import Image
 
 from tests.data.encoding.made import column, dataset, purity
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.encoding import disk_cache
+from tpc_gui.data.encoding import appearance, disk_cache, picture_files
 from tpc_gui.data.encoding.encoder import encode
-from tpc_gui.data.kinds import image
-from tpc_gui.data.kinds.image import thumbnail
+from tpc_gui.data.encoding.picture_files import thumbnail, upright
 
 
 def saved(path, pixels, **options):
@@ -46,8 +45,8 @@ def test_orientation_tags_are_respected(tmp_path, tag, turns):
     pixels = np.random.default_rng(0).integers(256, size=(6, 10, 3), dtype=np.uint8)
     exif = Image.Exif()
     exif[0x0112] = tag
-    upright = thumbnail(saved(tmp_path / "a.png", pixels, exif=exif), 50)
-    np.testing.assert_array_equal(upright, np.rot90(pixels, turns))
+    turned = thumbnail(saved(tmp_path / "a.png", pixels, exif=exif), 50)
+    np.testing.assert_array_equal(turned, np.rot90(pixels, turns))
 
 
 def test_thumbnails_keep_their_shape_transparency_and_depth(tmp_path):
@@ -62,7 +61,7 @@ def test_thumbnails_keep_their_shape_transparency_and_depth(tmp_path):
 
 
 def test_too_many_pixels_are_not_decoded(stripes, monkeypatch):
-    monkeypatch.setattr(image, "MAX_IMAGE_PIXELS", 100)
+    monkeypatch.setattr(picture_files, "MAX_IMAGE_PIXELS", 100)
     assert thumbnail(stripes[0], 10) is None
 
 
@@ -86,7 +85,9 @@ def test_only_changed_files_are_decoded_again(stripes, tmp_path, monkeypatch):
     encode(album(stripes))
     saved(tmp_path / "3.png", np.zeros((9, 9), np.uint8))
     opened = []
-    monkeypatch.setattr(image, "thumbnail", lambda p, size: opened.append(p) or thumbnail(p, size))
+    monkeypatch.setattr(
+        appearance, "upright", lambda p, *a, **k: opened.append(p) or upright(p, *a, **k)
+    )
     encode(album(stripes))
     assert opened == [stripes[3]]
 

@@ -10,9 +10,11 @@ import pytest
 from tests.data.encoding.made import column, dataset, nearest
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import silent
-from tpc_gui.data.encoding import sentence_model
+from tpc_gui.data.encoding import pretrained
 from tpc_gui.data.encoding.encoder import encode
-from tpc_gui.data.encoding.sentence_model import DEFAULT_MODEL, SentenceModel, download, is_cached
+from tpc_gui.data.encoding.hub import download
+from tpc_gui.data.encoding.pretrained import ENGLISH, files_of, is_cached
+from tpc_gui.data.encoding.sentence_model import SentenceModel
 
 PARAPHRASES = [
     "How much does it cost?",
@@ -27,12 +29,12 @@ PARAPHRASES = [
 @pytest.fixture(scope="module")
 def model():
     try:
-        download(DEFAULT_MODEL, silent)
+        download(ENGLISH, silent)
     except InputError as error:
         if os.environ.get("CI"):
             raise
         pytest.skip(str(error))
-    return DEFAULT_MODEL
+    return ENGLISH
 
 
 def texts(model):
@@ -55,9 +57,9 @@ def test_embeddings_are_computed_once(model, monkeypatch):
 
 def test_a_folder_serves_as_the_model(model, tmp_path):
     assert not is_cached(str(tmp_path))
-    with pytest.raises(InputError, match="holds no sentence model"):
+    with pytest.raises(InputError, match="holds no pretrained model"):
         encode(texts(str(tmp_path)))
-    for file in sentence_model._files(model):
+    for file in (files_of(model).preparation, files_of(model).network):
         (tmp_path / file.name).write_bytes(file.read_bytes())
     np.testing.assert_array_equal(
         encode(texts(str(tmp_path)))[1].points, encode(texts(model))[1].points
@@ -69,7 +71,7 @@ def test_a_folder_serves_as_the_model(model, tmp_path):
 
 def test_the_runtime_keeps_no_telemetry(model, tmp_path):
     """With it on, a device id and a queue of events are written to the user's cache."""
-    folder = sentence_model._files(model)[0].parent
+    folder = files_of(model).preparation.parent
     code = f"from {SentenceModel.__module__} import SentenceModel; SentenceModel({str(folder)!r})"
     others = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
     home = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(tmp_path))
@@ -83,16 +85,17 @@ def test_encoding_never_downloads():
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setattr(sentence_model, "find_spec", lambda name: None)
-    assert not is_cached(DEFAULT_MODEL)
-    for attempt in (lambda: download(DEFAULT_MODEL, silent), lambda: encode(texts(DEFAULT_MODEL))):
-        with pytest.raises(InputError, match="“text” extra"):
+    monkeypatch.setattr(pretrained, "find_spec", lambda name: None)
+    assert not is_cached(ENGLISH)
+    for attempt in (lambda: download(ENGLISH, silent), lambda: encode(texts(ENGLISH))):
+        with pytest.raises(InputError, match="“models” extra"):
             attempt()
 
 
 DOWNLOAD = """
 from tpc_gui.core.progress import Cancelled
-from tpc_gui.data.encoding.sentence_model import download, is_cached
+from tpc_gui.data.encoding.hub import download
+from tpc_gui.data.encoding.pretrained import is_cached
 
 def progress(step, done):
     if done:

@@ -1,6 +1,9 @@
-"""What a miniature looks like, as numbers: its layout, its edges and its colours."""
+"""What a picture looks like, as numbers: its layout, its edges and its colours."""
 
 import numpy as np
+from PIL import Image
+
+from tpc_gui.data.encoding.picture_files import Scale, upright
 
 SIDE = 32
 DIRECTIONS = 8
@@ -9,14 +12,26 @@ EDGE_CELLS = 8
 EDGE_WEIGHT = 2
 
 
-def describe(miniatures: np.ndarray) -> np.ndarray:
-    """A row for each SIDE × SIDE RGB miniature."""
-    red, green, blue = np.moveaxis(miniatures.astype(np.float32) / 255, -1, 0)
-    light = (red + green + blue) / 3
-    hues = [red - green, (red + green) / 2 - blue]
-    # The divisors give each part a length of about 1, as the histograms have.
-    layout = [_pooled(light, 16) / 8, *(_pooled(hue, 4) / 4 for hue in hues)]
-    return np.hstack([*layout, EDGE_WEIGHT * _edges(light), _colours(miniatures)], dtype=np.float32)
+class Appearance:
+    shape = (SIDE, SIDE, 3)
+    dtype = np.dtype(np.uint8)
+    identity = f"miniature {shape}"
+
+    def summary(self, path: str, scale: Scale) -> bytes:
+        """The picture squeezed into a small square. Empty if it cannot be read."""
+        picture = upright(path, 4 * SIDE, scale, shrink=True)
+        return picture.resize((SIDE, SIDE), Image.Resampling.BICUBIC).tobytes() if picture else b""
+
+    def describe(self, miniatures: np.ndarray) -> np.ndarray:
+        """A row for each SIDE × SIDE RGB miniature."""
+        red, green, blue = np.moveaxis(miniatures.astype(np.float32) / 255, -1, 0)
+        light = (red + green + blue) / 3
+        hues = [red - green, (red + green) / 2 - blue]
+        # The divisors give each part a length of about 1, as the histograms have.
+        layout = [_pooled(light, 16) / 8, *(_pooled(hue, 4) / 4 for hue in hues)]
+        return np.hstack(
+            [*layout, EDGE_WEIGHT * _edges(light), _colours(miniatures)], dtype=np.float32
+        )
 
 
 def _pooled(plane: np.ndarray, cells: int) -> np.ndarray:

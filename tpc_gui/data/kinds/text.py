@@ -14,7 +14,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, within
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import (
@@ -26,6 +25,7 @@ from tpc_gui.data.encoding.blocks import (
     sample_levels,
 )
 from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
+from tpc_gui.data.encoding.network import require_width
 from tpc_gui.data.encoding.projection import Projection, fit_projection
 from tpc_gui.data.encoding.sentence_model import SentenceModel
 from tpc_gui.data.inference.columns import RawColumn
@@ -132,11 +132,7 @@ class Sentences:
         ]
 
     def _checked(self, model: SentenceModel) -> SentenceModel:
-        if model.width != len(self.projection.axes):
-            raise InputError(
-                f"{self.model} is no longer the model that the clusters were learned with. Put "
-                "that one back, or open the project and let it learn again."
-            )
+        require_width(self.model, model.width, len(self.projection.axes))
         return model
 
 

@@ -11,10 +11,10 @@ import pyarrow as pa
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.kinds import image
+from tpc_gui.data.encoding.picture_files import HEIF_SUFFIXES, SUFFIXES
 from tpc_gui.data.limits import require_memory, size
 from tpc_gui.data.readers.text import encoding_of, is_binary
-from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
 from tpc_gui.data.wording import count, listing
 
 TEXT_SUFFIXES = frozenset({".md", ".rst", ".text", ".txt"})
@@ -30,7 +30,9 @@ def read_folder(source: Source, progress: Progress = silent) -> Dataset:
     folder = Path(source.path).resolve()
     notes: list[str] = []
     files = _walk(folder, notes, progress)
-    pictures = [file for file in files if PurePosixPath(file).suffix.lower() in image.SUFFIXES]
+    # A project from before HEIC was read keeps the rows that it had.
+    suffixes = set(SUFFIXES).difference(HEIF_SUFFIXES if source.edition == FIRST_EDITION else ())
+    pictures = [file for file in files if PurePosixPath(file).suffix.lower() in suffixes]
     texts = [file for file in files if PurePosixPath(file).suffix.lower() in TEXT_SUFFIXES]
     chosen = max(pictures, texts, key=len)
     if not chosen:

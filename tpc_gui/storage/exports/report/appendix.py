@@ -99,6 +99,7 @@ def settings_in_words(report: Report) -> dict[str, str]:
         "Completion": clustering.completion,
         "Columns used": first_few(used, LISTED_COLUMNS),
         "Text model": dataset.source.text_model,
+        "Picture model": dataset.source.picture_model,
         "True class": truth and f"{truth.name} (never used as a feature)",
     }
     return {label: str(text) for label, text in lines.items() if text}
