@@ -26,6 +26,7 @@ from tpc_gui.estimator_input import (
     Oracle,
     answered,
     check_asking,
+    check_similarity,
     checked_answers,
     checked_labels,
     picked,
@@ -51,7 +52,7 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
         The number of eigenvectors; None leaves it to the method.
     kernel : "auto", "graph", "gaussian", "cosine", "linear" or "precomputed"
         With "precomputed", `X` holds similarities: n × n in `fit`, and from each new row to the n
-        fitted rows in `predict`.
+        fitted rows in `predict`. What looks like distances gets a warning.
     random_state : int, RandomState or None
         The seed.
 
@@ -165,6 +166,8 @@ class PairwiseClustering(ClusterMixin, BaseEstimator):
                 X = pd.DataFrame(X, columns=self.feature_names_in_)
         elif fitting:
             validate_data(self, X, skip_check_array=True)
+        if precomputed and fitting:
+            check_similarity(X)
         types = None if fitting else self._model.encoder.types
         return from_memory(X, precomputed=precomputed, types=types)
 

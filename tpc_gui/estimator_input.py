@@ -1,16 +1,20 @@
 """What a program hands to the estimator, checked at the door."""
 
+import warnings
 from collections.abc import Callable, Hashable, Mapping, Set
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from tpc_gui.analysis.acts.given import Tags
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.picks import NONE_OF_THESE, Choices, Pick
+from tpc_gui.data.relations.polarity import judged_kind
+from tpc_gui.data.relations.square import guess_structure
 
 Oracle = Callable[[int, int], bool | None]
 Choose = Callable[[int, list[list[int]]], int | None]
@@ -75,6 +79,21 @@ def check_asking(oracle: Any, choose: Any, pairs_only: bool) -> None:
         raise InputError("Give oracle or choose, not both: the budget is for one of them.")
     if pairs_only:
         raise InputError("The paper's method asks only about pairs. Give oracle, and not choose.")
+
+
+def check_similarity(X: Any) -> None:
+    """Elsewhere in scikit-learn, "precomputed" often means distances."""
+    matrix = sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X)
+    if matrix.dtype.kind not in "iuf":
+        return
+    if judged_kind(matrix, guess_structure(matrix, labelled=True)) == "distance":
+        warnings.warn(
+            'X looks like distances, but kernel="precomputed" takes similarities, in which larger '
+            "means more alike. Convert distances D first, as in np.exp(-(D / np.median(D)) ** 2); "
+            "of a sparse matrix, convert D.data.",
+            UserWarning,
+            stacklevel=5,
+        )
 
 
 def answered(oracle: Oracle, a: int, b: int) -> Answer:

@@ -1,9 +1,8 @@
-"""Matrices in text whose lines differ in length: triangles, and PHYLIP's distances."""
+"""Matrices in text whose lines differ in length: triangles, PHYLIP's and Orange's distances."""
 
-import io
-from collections.abc import Iterator
+import re
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -16,11 +15,13 @@ from tpc_gui.data.inference import numbers
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.dialect import Dialect
 from tpc_gui.data.readers.layout import Row, is_comment
+from tpc_gui.data.readers.matrix_lines import is_entry, matrix_lines, split
 from tpc_gui.data.readers.text import HEAD_LINES, TextFile
 from tpc_gui.data.source import Source
-from tpc_gui.data.wording import count, quote
+from tpc_gui.data.wording import count
 
-_SPACES = Dialect(" ")
+_SPACES, _TABS = Dialect(" "), Dialect("\t", quoted=False)
+_ORANGE = re.compile(r"\s*\d+(\s+(axis=\d|a?symmetric|(row|col)_labels|labell?ed))+\s*")
 
 
 def is_phylip(head: list[str]) -> bool:
@@ -32,7 +33,11 @@ def is_phylip(head: list[str]) -> bool:
     too_few = len(head) < HEAD_LINES and len(lines) <= int(rows[0][0])
     if too_few and numbers.looks_like_number(rows[1][0]):
         return False  # The number is the tip of a triangle.
-    return any(len(row) > 1 and numbers.looks_like_number(row[-1]) for row in rows[1:])
+    return any(len(row) > 1 and is_entry(row[-1]) for row in rows[1:])
+
+
+def is_orange(head: list[str]) -> bool:
+    return _ORANGE.fullmatch(head[0]) is not None
 
 
 def triangle_dialect(head: list[str], source: Source) -> Dialect | None:
@@ -42,16 +47,16 @@ def triangle_dialect(head: list[str], source: Source) -> Dialect | None:
         rows = dialect.rows(lines)
         if len(rows) < (3 if source.kind else 4) or len({len(row) for row in rows[1:]}) < 2:
             continue
-        sizes = [len(_split(row)[1]) for row in rows]
+        sizes = [len(split(row)[1]) for row in rows]
         steps = {b - a for a, b in pairwise(sizes[1:])}
-        numeric = all(numbers.looks_like_number(c) for row in rows[1:] for c in _split(row)[1][:50])
+        numeric = all(is_entry(c) for row in rows[1:] for c in split(row)[1][:50])
         if numeric and (steps == {-1} or (steps == {1} and sizes[1] <= 3)):
             return dialect
     return None
 
 
 def read_triangle(file: TextFile, dialect: Dialect, source: Source, progress: Progress) -> Contents:
-    lines = list(_lines(file, dialect, source, progress))
+    lines = list(matrix_lines(file, dialect, source, progress))
     across: Row = []
     if lines[0].is_header(lines[1], lines[2]):
         across = [cell for cell in lines.pop(0).cells if cell]
@@ -67,7 +72,10 @@ def read_triangle(file: TextFile, dialect: Dialect, source: Source, progress: Pr
 
 def read_phylip(file: TextFile, source: Source, progress: Progress) -> Contents:
     name = file.path.name
-    first, *lines = _lines(file, _SPACES, source, progress)
+    # Between tabs, a name may hold spaces and numbers.
+    body = [line.strip() for line in file.head[1:] if line.strip()][1:]
+    tabbed = all("\t" in line and " " not in line.partition("\t")[2] for line in body)
+    first, *lines = matrix_lines(file, _TABS if tabbed else _SPACES, source, progress)
     n = int(first.values[0])
     limits.require_dense_square(name, n)
     named = any(line.label for line in lines)
@@ -91,50 +99,25 @@ def read_phylip(file: TextFile, source: Source, progress: Progress) -> Contents:
     return _contents(file, matrix, labels, understood)
 
 
-class _Line:
-    def __init__(self, row: Row, number: int, indented: bool, decimal: str | None) -> None:
-        self.number, self.indented = number, indented
-        self.label, cells = _split(row)
-        text = pa.array(cells, pa.string())
-        values = numbers.plain(text) if decimal != "," else None
-        if values is None:
-            values = numbers.parse(text, decimal or numbers.decimal_shown(text) or ".")
-        self.values = values
-        self.odd = text.filter(np.isnan(values) & ~numbers.is_mark(text)).to_pylist()
-        # Only the first line can be a header, so the others need not keep their text.
-        self.cells = [cell.strip() for cell in (row if number < 20 else row[:1])]
-
-    def is_header(self, second: "_Line", third: "_Line") -> bool:
-        step = len(third.values) - len(second.values)
-        words = sum(bool(cell) and not numbers.looks_like_number(cell) for cell in self.cells)
-        names_items = words > 2 and (not second.label or second.label in self.cells)
-        return names_items or len(self.values) != len(second.values) - step
-
-
-def _lines(file: TextFile, dialect: Dialect, source: Source, progress: Progress) -> Iterator[_Line]:
-    name, cells = file.path.name, 0
-    for block in file.whole():
-        for number, text in enumerate(io.StringIO(block.text), block.line):
-            progress(f"Reading {name}", block.done)
-            if not text.strip() or is_comment([text]):
-                continue
-            line = _Line(dialect.rows([text])[0], number, text[0].isspace(), source.decimal)
-            if line.odd:
-                raise InputError(
-                    f"{name}, line {number:,}: {quote(line.odd[0])} is not a number. Correct it."
-                )
-            cells += len(line.values)
-            yield line
-        limits.require_dense_square(name, int(np.sqrt(cells / block.done)))
-
-
-def _split(row: Row) -> tuple[str, Row]:
-    """The words that a row starts with, and the cells after them."""
-    cells = [cell.strip() for cell in row]
-    while cells and not cells[-1]:
-        cells.pop()
-    words = list(takewhile(lambda cell: not numbers.looks_like_number(cell), cells))
-    return " ".join(words).strip(), cells[len(words) :]
+def read_orange(file: TextFile, source: Source, progress: Progress) -> Contents:
+    """Orange's .dst: the number of items and some flags, perhaps a header, then the rows."""
+    name = file.path.name
+    size, *flags = file.head[0].split()
+    n = int(size)
+    limits.require_dense_square(name, n)
+    headed = "col_labels" in flags
+    named = not {"row_labels", "labelled", "labeled"}.isdisjoint(flags)
+    lines = list(matrix_lines(file, _TABS, source, progress, 1 + headed, named))
+    if len(lines) != n:
+        raise InputError(
+            f"{name}, line 1: {count(n, 'item')} are announced, but {len(lines):,} follow. "
+            "Save it again."
+        )
+    across = [cell.strip() for cell in file.head[1].strip().split("\t")] if headed else []
+    labels = [line.label for line in lines] if named else across if len(across) == n else []
+    matrix = _filled_in(name, [x.values for x in lines], [x.number for x in lines], True)
+    understood = replace(source, encoding=file.encoding, kind=source.kind or "distance")
+    return _contents(file, matrix, labels, understood)
 
 
 def _start_with_labels(rows: list[np.ndarray]) -> bool:

@@ -13,12 +13,13 @@ from scipy import sparse
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress
-from tpc_gui.data.dataset import Dataset, id_column
+from tpc_gui.data.dataset import Column, Dataset, id_column
 from tpc_gui.data.inference import numbers, words
-from tpc_gui.data.inference.table import read_columns
+from tpc_gui.data.inference.reading import read_columns
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.readers import EDGE_LISTS
 from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.readers.networks.graph import WEIGHT
 from tpc_gui.data.relations import square
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, listing, quote
@@ -26,7 +27,6 @@ from tpc_gui.data.wording import count, listing, quote
 _END = r"[ _.]?(node)?[ _.]?(n?id)?"
 _FROM = re.compile(rf"(# ?)?((source|src|from|citing){_END}|(node|vertex|id)[ _]?[1a]|u)", re.I)
 _TO = re.compile(rf"(target|dst|dest|destination|to|cited){_END}|(node|vertex|id)[ _]?[2b]|v", re.I)
-_WEIGHT = re.compile(r"weights?|w|value|similarity|strength|count|score|distance|dist", re.I)
 _NETWORK = re.compile(r"\b(graph|network|edges|nodes|unweighted)\b", re.I)
 
 
@@ -34,17 +34,17 @@ def looks_like_edges(contents: Contents, source: Source) -> bool:
     """Two columns of numbers could be anything, so a name or a comment must say "network"."""
     if contents.matrix is not None or len(contents.columns) < 2:
         return False
-    ends = _named_ends(contents)
+    ends = named_ends(contents)
     named = ends is not None and (max(ends) == 1 or len(contents.columns) <= 4)
     suffixes = {suffix.lower() for suffix in Path(source.path or "").suffixes}
     said = _NETWORK.search(contents.hint) or suffixes.intersection(EDGE_LISTS)
     return (named or (bool(said) and len(contents.columns) <= 4)) and could_be_edges(contents)
 
 
-def could_be_edges(contents: Contents) -> bool:
+def could_be_edges(contents: Contents, ends: tuple[int, int] | None = None) -> bool:
     """Whether the two ends name the same things, seldom in the same pair twice."""
     rows = np.arange(0, contents.n, max(1, contents.n // 5000))
-    ends = _named_ends(contents) or (0, 1)
+    ends = ends or named_ends(contents) or (0, 1)
     a, b = (contents.cells(j).take(rows).to_pylist() for j in ends)
     fractions = any(
         numbers.looks_like_number(cell) and not cell.strip().isdigit() for cell in a + b
@@ -62,25 +62,16 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
             f"{name} is not a list of links, which has two columns of ids and perhaps a weight. "
             "Read it as a table or a similarity, or check the separator."
         )
-    ends = _named_ends(contents) or (0, 1)
-    ids, a, b = _nodes(contents, ends, progress)
+    ends = named_ends(contents) or (0, 1)
+    ids, a, b = nodes(contents, ends, progress)
     weights, understood, notes = _weights(contents, ends, source, progress)
-    progress("Linking", 0.8)
-    n, loop = len(ids), a == b
-    graph = sparse.csr_array((weights[~loop], (a[~loop], b[~loop])), shape=(n, n))
-    repeats = int((~loop).sum()) - graph.nnz
-    progress("Linking", 0.9)
-    graph.eliminate_zeros()
-    graph = watched(partial(square.undirected, graph), lambda: progress("Linking", 0.9))
-    notes.insert(0, f"Read as a network of {count(n, 'node')} and {count(graph.nnz // 2, 'link')}.")
-    if contents.headers and not _named_ends(contents):
+    n = len(ids)
+    graph, found = linked(n, a, b, weights, progress)
+    notes = [found[0], *notes, *found[1:]]
+    if contents.headers and not named_ends(contents):
         notes.append(f"{listing(contents.headers[:2])} are taken as headers, not as a link.")
-    if loop.any():
-        notes.append(f"Left out {count(int(loop.sum()), 'link')} from a node to itself.")
     if pair := words.lookalikes(ids):
         notes.append(f"{listing(pair)} count as different nodes.")
-    if repeats:
-        notes.append(f"{count(repeats, 'repeated link')} added to the weight of the first.")
     return Dataset(
         name,
         n,
@@ -93,13 +84,47 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
     )
 
 
-def _named_ends(contents: Contents) -> tuple[int, int] | None:
+def linked(
+    n: int, a: np.ndarray, b: np.ndarray, weights: np.ndarray, progress: Progress
+) -> tuple[sparse.csr_array, list[str]]:
+    """The links from `a` to `b` as a symmetric matrix, and notes. The first counts them."""
+    progress("Linking", 0.8)
+    loop = a == b
+    graph = sparse.csr_array((weights[~loop], (a[~loop], b[~loop])), shape=(n, n))
+    repeats = int((~loop).sum()) - graph.nnz
+    progress("Linking", 0.9)
+    graph.eliminate_zeros()
+    graph = watched(partial(square.undirected, graph), lambda: progress("Linking", 0.9))
+    notes = [f"Read as a network of {count(n, 'node')} and {count(graph.nnz // 2, 'link')}."]
+    if loop.any():
+        notes.append(f"Left out {count(int(loop.sum()), 'link')} from a node to itself.")
+    if repeats:
+        notes.append(f"{count(repeats, 'repeated link')} added to the weight of the first.")
+    return graph, notes
+
+
+def strengths(column: Column, notes: list[str], lengths: bool | None = None) -> np.ndarray:
+    """The weights of links. `lengths` is whether the column holds distances, if that is known."""
+    weights = column.values.astype(float)
+    typical = float(np.median(weights[weights > 0])) if (weights > 0).any() else 1.0
+    weights = np.nan_to_num(weights, nan=typical)
+    if column.name.lower().startswith("dist") if lengths is None else lengths:
+        weights = np.exp(-np.square(weights / typical))
+        notes.append(f"The shorter its {quote(column.name)}, the stronger a link.")
+    else:
+        notes.append(f"Links are weighted by {quote(column.name)}.")
+    if column.missing:
+        notes.append(f"{count(column.missing, 'link')} without a weight given the median.")
+    return weights
+
+
+def named_ends(contents: Contents) -> tuple[int, int] | None:
     headers = [header.strip() for header in contents.headers or []]
     a, b = ([j for j, h in enumerate(headers) if end.fullmatch(h)] for end in (_FROM, _TO))
     return (a[0], b[0]) if a and b else None
 
 
-def _nodes(
+def nodes(
     contents: Contents, ends: tuple[int, int], progress: Progress
 ) -> tuple[pa.Array, np.ndarray, np.ndarray]:
     """The ids in order, by value if they are numbers, and each link's two positions among them."""
@@ -128,7 +153,7 @@ def _weights(
 ) -> tuple[np.ndarray, Source, list[str]]:
     headers = contents.headers or [f"Column {j + 1}" for j in range(len(contents.columns))]
     others = [j for j in range(len(headers)) if j not in ends]
-    named = [j for j in others if _WEIGHT.fullmatch(headers[j].strip())]
+    named = [j for j in others if WEIGHT.fullmatch(headers[j].strip())]
     chosen = (named or (others if len(others) == 1 or not contents.headers else []))[:1]
     picked = replace(
         contents,
@@ -149,15 +174,7 @@ def _weights(
                 f"{contents.name}, row {row + 1:,}: a link's weight cannot be negative "
                 f"({weights[row]:g}). Remove such links, or shift the weights."
             )
-        typical = float(np.median(weights[weights > 0])) if (weights > 0).any() else 1.0
-        weights = np.nan_to_num(weights, nan=typical)
-        if column.name.lower().startswith("dist"):
-            weights = np.exp(-np.square(weights / typical))
-            notes.append(f"The shorter its {quote(column.name)}, the stronger a link.")
-        else:
-            notes.append(f"Links are weighted by {quote(column.name)}.")
-        if column.missing:
-            notes.append(f"{count(column.missing, 'link')} without a weight given the median.")
+        weights = strengths(column, notes)
     if others:
         notes.append(f"Not used: {listing([headers[j] for j in others])}.")
     return weights, understood, notes

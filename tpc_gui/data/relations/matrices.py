@@ -11,12 +11,17 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.dataset import Column, Dataset, id_column
 from tpc_gui.data.inference import numbers
-from tpc_gui.data.inference.table import read_columns
+from tpc_gui.data.inference.reading import read_columns
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.relations import square
-from tpc_gui.data.source import Source, Structure
+from tpc_gui.data.relations import polarity, square
+from tpc_gui.data.source import FIRST_EDITION, Source, Structure
 from tpc_gui.data.wording import count, quote
+
+_OTHER_READING = {
+    "distance": "If larger numbers mean more alike, read it as a similarity instead.",
+    "similarity": "If larger numbers mean farther apart, read it as a distance instead.",
+}
 
 
 def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset | None:
@@ -41,7 +46,11 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
     if kind == "table":
         return None
     if not source.kind:
+        if source.edition != FIRST_EDITION and source.sample is None:
+            kind = polarity.judged_kind(matrix, kind)
         notes.append(f"Read as a {kind} matrix of {count(contents.n, 'item')}.")
+        if source.sample is None and polarity.may_be_either(matrix):
+            notes.append(_OTHER_READING[kind])
     similarity, mending = square.as_similarity(contents.name, matrix, kind, progress)
     if kind == "similarity" and not isinstance(similarity, np.ndarray):
         links = (similarity.nnz - int(np.count_nonzero(similarity.diagonal()))) // 2
