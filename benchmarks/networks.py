@@ -98,7 +98,10 @@ def main() -> None:
                         every = every.with_role(column, "feature")
                         if "worth trying" in guessed.column(column).reason:
                             suggested = suggested.with_role(column, "feature")
-                    found = [scores(dataset, classes[order], seed) for dataset in (guessed, suggested, every)]
+                    found = [
+                        scores(dataset, classes[order], seed)
+                        for dataset in (guessed, suggested, every)
+                    ]
                     runs.setdefault((name, sort), []).append([alone, *found])
     for position, budget in enumerate(BUDGETS):
         print_table(

@@ -67,9 +67,10 @@ def test_identities_in_a_triangle_with_gaps(read):
 
 
 def test_an_earlier_project_keeps_its_reading_and_is_offered_the_other(read):
-    content = npz(kneighbors_graph(points(0, 60), 10, mode="distance"))
-    assert read(content, "d.npz").understood.kind == "distance"
-    earlier = read(content, "d.npz", edition=FIRST_EDITION)
+    near = kneighbors_graph(points(0, 60), 10, mode="distance")
+    assert read(npz(near), "d.npz").understood.kind == "distance"
+    assert read(npz(near), "d.npz", edition=FIRST_EDITION).understood.kind == "table"
+    earlier = read(npz(near.maximum(near.T)), "d.npz", edition=FIRST_EDITION)
     assert earlier.understood.kind == "similarity"
     assert "read it as a distance instead" in " ".join(earlier.notes)
 

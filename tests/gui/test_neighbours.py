@@ -63,7 +63,9 @@ def test_names_are_never_the_true_class(tmp_path):
 )
 def test_labels_lie_apart_and_inside(qtbot, monkeypatch, novel, small, size, row, expected):
     written = []
-    monkeypatch.setattr(QPainter, "drawText", lambda _, box, __, text: written.append((box.toRect(), text)))
+    monkeypatch.setattr(
+        QPainter, "drawText", lambda _, box, __, text: written.append((box.toRect(), text))
+    )
     qtbot.addWidget(viewer := NeighboursViewer(small))
     viewer.resize(*size)
     assert viewer.show_preview(LINKS.ego(novel, row))

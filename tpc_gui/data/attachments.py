@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from tpc_gui.data.dataset import Column, Dataset, id_column
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.inference.columns import unique_names
 from tpc_gui.data.kinds.registry import kind_of, with_embeddings
+from tpc_gui.data.readers.networks.graph import KEY
 from tpc_gui.data.wording import count, listing, quote
 
 _SPELLINGS = (
@@ -75,8 +77,11 @@ def _match(main: Dataset, other: Dataset) -> tuple[Column | None, np.ndarray]:
     own = main.holder("id")
     names = None if own is None else pc.utf8_trim_whitespace(own.typed(0, main.n))
     best: tuple[Column | None, np.ndarray] = (None, np.full(main.n, -1))
-    for key in _possible_keys(main, other):
-        for rows in _matchings(names, main.n, key):
+    aliases = [
+        c.keys for c in main.columns if c.name == KEY and c.role == "ignored" and c.keys is not None
+    ]
+    for ours, key in product([names, *aliases], _possible_keys(main, other)):
+        for rows in _matchings(ours, main.n, key):
             if (rows >= 0).sum() > (best[1] >= 0).sum():
                 best = (key, rows)
             if (rows >= 0).all():

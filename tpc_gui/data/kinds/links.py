@@ -166,7 +166,7 @@ def _names(dataset: Dataset, rows: np.ndarray) -> list[str]:
         return [PurePath(name).name for name in names]  # A file's folder may be its class.
     for column in dataset.columns:
         named = column.name.lower() in NAMES and column.role != "truth"
-        if named and column.levels is not None and len(column.levels) > 0.8 * dataset.n:
+        if named and column.levels is not None and 2 * len(column.levels) > dataset.n:
             return [cell or name for cell, name in zip(column.cells(rows), names, strict=True)]
     return names
 

@@ -28,11 +28,12 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
     """The contents as a similarity, or None if nobody said so and they do not look like one."""
     kind = source.kind or contents.understood.kind
     width = len(contents.columns)
+    judging = source.edition != FIRST_EDITION and source.sample is None
     if contents.matrix is not None:
         matrix: Matrix = contents.matrix
         columns, understood, notes = read_columns(contents, source, progress)
         columns = [replace(c, role=contents.roles.get(j, "feature")) for j, c in enumerate(columns)]
-        labelled = contents.relates_items
+        labelled = contents.relates_items or (judging and square.lists_neighbours(matrix))
     elif kind or (width - contents.n in (0, 1, 2) and contents.n > 2):
         limits.require_dense_square(contents.name, min(contents.n, width))
         columns, understood, notes = read_columns(contents, source, progress)
@@ -46,7 +47,7 @@ def as_matrix(contents: Contents, source: Source, progress: Progress) -> Dataset
     if kind == "table":
         return None
     if not source.kind:
-        if source.edition != FIRST_EDITION and source.sample is None:
+        if judging:
             kind = polarity.judged_kind(matrix, kind)
         notes.append(f"Read as a {kind} matrix of {count(contents.n, 'item')}.")
         if source.sample is None and polarity.may_be_either(matrix):

@@ -10,8 +10,9 @@ from scipy import sparse
 from tpc_gui.core.features import Matrix
 from tpc_gui.data.source import Structure
 
-CLEAR = 0.4
-"""The correlation that settles it."""
+CLEAR, CLEAR_IF_SPARSE = 0.4, 0.2
+"""The correlation that settles it. A sparse matrix lists only near pairs, which differ less."""
+STANDARD_ERRORS = 5
 FEWEST_ITEMS = 8
 FEWEST_NEIGHBOURS = 3
 """Of every item, in a sparse matrix of distances. A network nearly always has some with fewer."""
@@ -59,14 +60,16 @@ def _evident_kind(matrix: Matrix) -> Structure | None:
     picked = np.linspace(0, n - 1, min(n, _ITEMS_JUDGED)).astype(int)
     if isinstance(matrix, np.ndarray):
         rows = _whole_rows(matrix[np.ix_(picked, picked)].astype(float))
+        clear = CLEAR
     else:
-        rows = _listed_rows(sparse.csr_array(matrix), picked)
+        rows = _listed_rows(sparse.csr_array(matrix.maximum(matrix.T)), picked)
+        clear = max(CLEAR_IF_SPARSE, STANDARD_ERRORS / np.sqrt(matrix.nnz))
     # Within each row, since one item may lie in a denser place than another.
     centred = [row - row.mean(axis=1, keepdims=True) for row in rows if row.size]
     values, likeness = np.hstack([np.empty((2, 0)), *centred])
     spread = np.linalg.norm(values) * np.linalg.norm(likeness)
     correlation = values @ likeness / spread if spread > 0 else 0
-    return "similarity" if correlation > CLEAR else "distance" if correlation < -CLEAR else None
+    return "similarity" if correlation > clear else "distance" if correlation < -clear else None
 
 
 def _whole_rows(part: np.ndarray) -> list[np.ndarray]:
@@ -88,19 +91,17 @@ def _whole_rows(part: np.ndarray) -> list[np.ndarray]:
 
 
 def _listed_rows(matrix: sparse.csr_array, picked: np.ndarray) -> list[np.ndarray]:
-    """Likewise, by the share of their neighbours that the two have in common."""
-    degrees = np.diff(matrix.indptr)
-    if degrees.min() < FEWEST_NEIGHBOURS or not np.isfinite(matrix.data).all():
+    """Likewise, by how many neighbours the two have in common."""
+    if np.diff(matrix.indptr).min() < FEWEST_NEIGHBOURS or not np.isfinite(matrix.data).all():
         return []
     rows = []
     for item in picked:
         own = slice(matrix.indptr[item], matrix.indptr[item + 1])
         neighbours, values = matrix.indices[own], matrix.data[own]
         judged = np.flatnonzero(neighbours != item)[:: len(neighbours) // _LINKS_JUDGED + 1]
-        others = neighbours[judged]
-        theirs = matrix[others]
+        theirs = matrix[neighbours[judged]]
         shared = np.add.reduceat(np.isin(theirs.indices, neighbours), theirs.indptr[:-1], dtype=int)
-        rows.append(_ranks(values[judged], shared / np.sqrt(degrees[others])))
+        rows.append(_ranks(values[judged], shared))
     return rows
 
 

@@ -44,6 +44,22 @@ def guess_structure(matrix: Matrix, labelled: bool) -> Structure:
     return "distance" if apart and hollow else "similarity"
 
 
+def lists_neighbours(matrix: Matrix) -> bool:
+    """Whether each row holds an item's nearest others. Many such pairs then come both ways."""
+    if isinstance(matrix, np.ndarray) or matrix.shape[0] != matrix.shape[1]:
+        return False
+    sizes = np.diff(matrix.indptr)
+    if sizes.min() != sizes.max() or not 1 < sizes[0] < len(sizes):
+        return False
+    entries = matrix[:_CORNER].tocoo()
+    mirrored = matrix[entries.col, entries.row]
+    both = (mirrored != 0) & (entries.row != entries.col)
+    by_chance = sizes[0] / len(sizes)
+    return both.mean() > by_chance + 0.05 and np.allclose(
+        mirrored[both], entries.data[both], rtol=1e-3
+    )
+
+
 def as_similarity(
     name: str, matrix: Matrix, kind: Structure, progress: Progress
 ) -> tuple[Matrix, list[str]]:

@@ -26,6 +26,8 @@ MEMORY_PER_BYTE = 20
 TOO_LARGE = "Save the links as an edge list in CSV, and attach the nodes as a table."
 NAMES = ("label", "name", "shared name")
 """The attributes in which programs keep what a node is called."""
+KEY = "node"
+"""The column of what the file's links call the nodes, where their names are the ids."""
 WEIGHT = re.compile(r"weights?|w|value|similarity|strength|count|score|distance|dist", re.I)
 _DRAWING = re.compile(
     r"[xyzrgb]|size|width|height|(.*[ _.])?(colou?r|shape)([ _.]type)?|fill|alpha|font.*"
@@ -102,13 +104,15 @@ def _nodes(file: TextFile, source: Source, keys: list[str], cells: dict[str, lis
         if len({cell.strip() for cell in cells[header]} - {""}) == len(keys):
             columns = [("id", cells.pop(header))]
             if columns[0][1] != keys:  # A table that is attached may still know the nodes by these.
-                columns.append(("node", keys))
+                columns.append((KEY, keys))
                 network.types[1], network.roles[1] = "category", "ignored"
             break
     drawing = list(filter(_DRAWING.fullmatch, cells))
     for header, column in cells.items():
         if header in drawing:
             network.roles[len(columns)] = "ignored"
+        elif header in called and 2 * len(set(column)) > len(keys):
+            network.roles[len(columns)] = "describing"  # Names, of which a few repeat.
         network.spelled.add(len(columns))
         columns.append((header, column))
     network.headers = [header for header, _ in columns]
