@@ -1,5 +1,6 @@
 """How strongly each cell expresses each gene."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -53,6 +54,16 @@ class Expression:
 
     def of_gene(self, gene: str) -> np.ndarray:
         return self.levels[:, [self.places[gene]]].toarray()[:, 0]
+
+    def followed_by(self, others: Sequence["Expression | None"]) -> "Expression":
+        """Genes go by name. Those that only the later cells have are left out."""
+        pieces = [self.levels]
+        for other in filter(None, others):
+            pairs = [(other.places[x], at) for x, at in self.places.items() if x in other.places]
+            shape, ones = (len(other.genes), len(self.genes)), np.ones(len(pairs), np.float32)
+            places = np.array(pairs, np.intp).reshape(-1, 2).T
+            pieces.append(other.levels @ sparse.csr_array((ones, tuple(places)), shape))
+        return Expression(self.genes, sparse.vstack(pieces, format="csr"))
 
     def of_cells(self, rows: np.ndarray) -> "Expression":
         embedding = None if self.embedding is None else self.embedding[rows]

@@ -23,6 +23,7 @@ from tpc_gui.data.inference.cells import as_cells
 from tpc_gui.data.inference.content import with_content_alone
 from tpc_gui.data.inference.roles import with_annotation_as_truth
 from tpc_gui.data.inference.table import as_new_rows, as_table, without_total
+from tpc_gui.data.kinds.genes import foreign_embedding
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.folders import SUBFOLDERS, read_folder
@@ -57,6 +58,8 @@ def read_batch(dataset: Dataset, path: Path, progress: Progress = silent) -> Dat
             f"rows of {path.name}. Add the new items to the original data, and open the project "
             "again: its answers will carry over if the items have names."
         )
+    if dataset.expression and dataset.expression.embedding is not None:
+        raise foreign_embedding(path.name, str(dataset.understood.part))
     types = {column.name: column.type for column in dataset.columns}
     roles = {column.name: column.role for column in dataset.columns}
     parts = []
@@ -64,6 +67,8 @@ def read_batch(dataset: Dataset, path: Path, progress: Progress = silent) -> Dat
         progress(f"Reading {path.name}", done)
         parts.append(part)
     batch = without_total(stacked(parts, progress))
+    if dataset.expression and not batch.expression:
+        raise InputError(f"{path.name} holds no cells. Give an .h5ad file with the same genes.")
     if path.is_dir():
         batch = _named_with_folder(batch)
     return _with_attached(batch, dataset, progress)

@@ -8,7 +8,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.clustering import ASIDE
 
 MEMBERS = 80
-MOST_GROUPS = 4
+FEWEST_GROUPS, MOST_GROUPS = 3, 4
 
 
 def some_of(rows: np.ndarray, most: int) -> np.ndarray:
@@ -25,12 +25,15 @@ def members(outcome: Outcome | None, examples: Sequence[int]) -> np.ndarray:
 
 
 def groups_around(outcome: Outcome | None, rows: Sequence[int]) -> list[np.ndarray]:
-    """The `members` of the first few groups that these rows are in."""
+    """The `members` of the first few groups that these rows are in, or else nearly in."""
     if outcome is None:
         return [np.array([row]) for row in rows[:MOST_GROUPS]]
-    firsts: dict[int, int] = {}
+    labels, firsts = outcome.clustering.labels, dict[int, int]()
     for row in rows:
-        firsts.setdefault(int(outcome.clustering.labels[row]), row)
+        firsts.setdefault(int(labels[row]), row)
+    if outcome.analysis.dataset.genes:
+        for label in np.argsort(-outcome.clustering.factor[rows[0]])[:FEWEST_GROUPS].tolist():
+            firsts.setdefault(label, int(np.argmax(labels == label)))
     return [
         members(None if label == ASIDE else outcome, [row])
         for label, row in list(firsts.items())[:MOST_GROUPS]

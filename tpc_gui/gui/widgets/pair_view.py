@@ -14,7 +14,7 @@ from tpc_gui.core.answers import Pair
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
-from tpc_gui.gui.widgets.basics import button, card, column, label, row, scrolled
+from tpc_gui.gui.widgets.basics import Elided, button, card, column, label, row, scrolled
 from tpc_gui.gui.widgets.columns import ColumnChoice
 from tpc_gui.gui.widgets.comparison import Comparison
 from tpc_gui.gui.widgets.lightbox import enlarge
@@ -47,7 +47,7 @@ class PairView(QWidget):
         self._relation = label(look="muted")
         self._relation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.columns = ColumnChoice(controller, self._compare)
-        self._heads = label(look="heading"), label(look="heading")
+        self._heads = Elided("heading"), Elided("heading")
         self._heads[0].setAlignment(Qt.AlignmentFlag.AlignRight)
         for head in self._heads:
             head.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
