@@ -115,6 +115,13 @@ def as_text(array: pa.Array) -> pa.Array:
     return text.fill_null("")
 
 
+def clock_text(seconds: float) -> str:
+    """A duration as h:mm:ss, with as many hours as it takes."""
+    minutes, rest = divmod(round(abs(seconds) * 1000), 60_000)
+    text = f"{minutes // 60}:{minutes % 60:02}:{rest / 1000:06.3f}".removesuffix(".000")
+    return "-" + text if seconds < 0 else text
+
+
 def characters(cells: pa.Array) -> pa.Buffer:
     """The cells of a string array end to end, with no copy."""
     _, offsets, data = cells.buffers()

@@ -7,7 +7,7 @@ SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".parquet", ".pq"),
     *(".npy", ".npz", ".mat", ".mtx", ".phy", ".dist", ".dst", ".h5ad"),
     *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
-    *(".graphml", ".gml", ".net", ".paj"),
+    *(".feather", ".arrow", ".graphml", ".gml", ".net", ".paj"),
     *WORKBOOKS,
     *(".jsonl", ".ndjson", ".json", ".libsvm", ".svm", ".svmlight"),
     *EDGE_LISTS,

@@ -129,7 +129,9 @@ def from_variables(
         if variable := next((v for v in lists if v.lower() in names), None):
             contents.roles[len(contents.columns)] = "truth" if role == "truth" else "id"
             contents.headers.append(variable)
-            contents.columns.append(column_of(read(variable).ravel()))
+            values = read(variable)
+            dense = values.toarray() if sparse.issparse(values) else values
+            contents.columns.append(column_of(dense.ravel()))
             meaning = "true class" if role == "truth" else "id"
             contents.notes.append(f"Taken as the {meaning}: {quote(variable)}.")
     return contents

@@ -25,6 +25,7 @@ from tpc_gui.data.readers.layout import (
     is_value,
     usual_width,
 )
+from tpc_gui.data.readers.lists import with_lists
 from tpc_gui.data.readers.text import BLOCK, Block, TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
@@ -76,11 +77,11 @@ class Delimited:
                 rows += len(batch[0])
                 yield batch
 
-        return self._contents(batches())
+        return with_lists(self._contents(batches()), progress)
 
     def stream(self) -> Iterator[tuple[Contents, float]]:
         for batch, done in self._batches(self._file.blocks(*self._blocking()), silent):
-            yield self._contents([batch]), done
+            yield with_lists(self._contents([batch])), done
 
     def _filled_up(self, head: list[Row], skipped: int, progress: Progress) -> list[Row]:
         """Curves may differ in length, and the longest may come last."""
@@ -113,7 +114,8 @@ class Delimited:
             layout.headers,
             ragged=self._ragged,
             types=layout.types,
-            roles=layout.roles,
+            roles=dict(layout.roles),
+            wordings=layout.wordings,
             spelled=set(range(layout.width)),
             hint=self._hint,
             notes=notes,

@@ -1,48 +1,42 @@
 """Recognises a file's format by its content, and hands it to its reader."""
 
 import errno
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled, Progress, silent
-from tpc_gui.data.readers import WORKBOOKS, arrays, frames, h5ad, learning, matlab
+from tpc_gui.data.readers import WORKBOOKS, arrays, foreign, frames, h5ad, learning, matlab
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.delimited import Delimited
 from tpc_gui.data.readers.dialect import find_dialect
 from tpc_gui.data.readers.json_lines import is_json, read_json
 from tpc_gui.data.readers.related import read_related
-from tpc_gui.data.readers.text import TextFile, unpacked
+from tpc_gui.data.readers.statistics import SIGNATURES, read_statistics
+from tpc_gui.data.readers.text import NotText, TextFile, unpacked
 from tpc_gui.data.readers.workbook import read_workbook
-from tpc_gui.data.source import Source
+from tpc_gui.data.source import FIRST_EDITION, Source
 from tpc_gui.data.wording import quote
 
 Reader = Callable[[Path, Source, Progress], Contents]
 
+_START_BYTES = 512
 _READERS: dict[bytes, Reader] = {
-    b"\x93NUMPY": arrays.read_npy,
-    b"MATLAB ": matlab.read_mat,
-    b"%%MatrixMarket": arrays.read_matrix_market,
-    b"\x89HDF": h5ad.read_h5ad,
-    b"PAR1\x15": frames.read_parquet,
-    b"\xd0\xcf\x11\xe0": read_workbook,
+    rb"\x93NUMPY": arrays.read_npy,
+    rb"MATLAB ": matlab.read_mat,
+    rb"%%MatrixMarket": arrays.read_matrix_market,
+    rb"\x89HDF": h5ad.read_h5ad,
+    rb"PAR1\x15": frames.read_parquet,
+    rb"ARROW1\0|\xff{4}..\0\0\x10\0": frames.read_arrow,
+    **{start: partial(read_statistics, kind) for kind, start in SIGNATURES.items()},
 }
-_PICKLE = "a Python pickle, which is not safe to open"
-_REFUSED = {
-    **{bytes([0x80, protocol]): _PICKLE for protocol in range(2, 6)},
-    b"SQLite format": "an SQLite database",
-    b"%PDF": "a PDF document",
-    b"\x89PNG": "one picture (to cluster pictures, open their folder)",
-    b"\xff\xd8\xff": "one picture (to cluster pictures, open their folder)",
-}
-_REFUSED_TEXTS = {
-    "<?xml": "an XML document",
-    "<!DOCTYPE": "a web page",
-    "<!doctype": "a web page",
-    "<html": "a web page",
-}
+"""By a pattern of their files' first bytes."""
+_READ_WHEN_PACKED = (arrays.read_npy, arrays.read_matrix_market)
+_ZIP, _OFFICE = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
 
 
 def read_file(path: Path, source: Source, progress: Progress) -> Contents:
@@ -67,27 +61,44 @@ def stream_file(path: Path, source: Source) -> Iterator[tuple[Contents, float]]:
 def _binary_reader(path: Path) -> Reader | None:
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a pipe or a device. Save the data as a file, and open that.")
-    with unpacked(path) as (stream, _):
-        start = stream.read(16)
-    for magic, what in _REFUSED.items():
-        if start.startswith(magic):
-            raise InputError(f"{path.name} is {what}. Save the data as CSV, XLSX or Parquet.")
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        with zipfile.ZipFile(path) as archive:
-            entries = archive.namelist()
-        if all(entry.endswith(".npy") for entry in entries):
-            return arrays.read_npz
-        if path.suffix.lower() in WORKBOOKS or any(entry.startswith("xl/") for entry in entries):
-            return read_workbook
-        raise InputError(f"{path.name} is a zip archive. Unpack it, and open what is inside.")
-    found = next((reader for magic, reader in _READERS.items() if start.startswith(magic)), None)
+    with unpacked(path) as (stream, raw):
+        start, packed = stream.read(_START_BYTES), stream is not raw
+    reader = next((r for magic, r in _READERS.items() if re.match(magic, start, re.DOTALL)), None)
+    if packed and (reader or start.startswith(_ZIP)) and reader not in _READ_WHEN_PACKED:
+        raise InputError(f"{path.name} is packed. Unpack it, and open what is inside.")
+    if reader:
+        return reader
+    foreign.refuse_binary(path, start)
+    if start.startswith(_ZIP):
+        return _zip_reader(path)
+    if start.startswith(_OFFICE):
+        foreign.refuse_by_suffix(path)
+        return read_workbook
     # MATLAB's oldest format has no signature.
-    return found or (matlab.read_mat if path.suffix == ".mat" and b"\0" in start else None)
+    return matlab.read_mat if path.suffix == ".mat" and b"\0" in start[:16] else None
+
+
+def _zip_reader(path: Path) -> Reader:
+    with zipfile.ZipFile(path) as archive:
+        entries = archive.namelist()
+    if all(entry.endswith(".npy") for entry in entries):
+        return arrays.read_npz
+    if path.suffix.lower() in WORKBOOKS or any(entry.startswith("xl/") for entry in entries):
+        return read_workbook
+    foreign.refuse_by_suffix(path)
+    raise InputError(f"{path.name} is a zip archive. Unpack it, and open what is inside.")
 
 
 def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Delimited:
-    file = TextFile.open(path, source.encoding)
+    try:
+        file = TextFile.open(path, source.encoding, progress)
+    except NotText:
+        foreign.refuse_by_suffix(path)
+        raise
+    # Whoever says how the lines divide knows what they hold, and so does a saved project.
+    wary = not (source.separator or source.skip_rows or source.edition == FIRST_EDITION)
     if is_json(file.head):
+        foreign.refuse_text(file)
         return read_json(file, source, progress)
     if learning.is_arff(file.head):
         return learning.read_arff(file, source, progress)
@@ -95,11 +106,11 @@ def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Del
         return learning.read_libsvm(file, source, progress)
     if related := read_related(file, source, progress):
         return related
-    for start, what in _REFUSED_TEXTS.items():
-        if file.head[0].startswith(start):
-            raise InputError(f"{path.name} is {what}. Save the data as CSV, XLSX or Parquet.")
-    lines = file.lines_from(source.skip_rows or 0)
-    return Delimited(file, find_dialect(lines, source.separator), source, progress)
+    dialect = find_dialect(file.lines_from(source.skip_rows or 0), source.separator)
+    if wary:
+        foreign.refuse_text(file)
+        foreign.require_table_or_lines(file, dialect)
+    return Delimited(file, dialect, source, progress)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Tables whose columns already have types: Parquet files and DataFrames."""
+"""Tables whose columns already have types: Parquet and Arrow (Feather) files, and DataFrames."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,20 +9,22 @@ import pyarrow as pa
 
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
-from tpc_gui.data.cells import Cells, Store
-from tpc_gui.data.readers.contents import Contents
+from tpc_gui.data.cells import Cells, Store, as_text
+from tpc_gui.data.readers.arrow_types import plain
+from tpc_gui.data.readers.contents import Contents, gather
 from tpc_gui.data.readers.lists import with_lists
-from tpc_gui.data.source import Source
+from tpc_gui.data.source import FIRST_EDITION, Source
 
 _BATCH_CELLS = 2**21
 _PANDAS_INDEX = "__index_level_0__"
 
 
 def from_frame(name: str, frame: Any, source: Source) -> Contents:
-    """A pandas DataFrame, or any other that Arrow can take."""
+    """A pandas DataFrame, whose index is no part of the data, or any other that Arrow can take."""
     if not hasattr(frame, "iloc"):
         table = pa.table(frame)
-        return _from_columns(name, source, table.column_names, [_kept(c) for c in table.columns])
+        kept = list(map(_kept, table.columns, table.schema))
+        return _from_schema(name, source, table.schema, kept)
     columns: list[Cells | np.ndarray] = []
     for _, series in frame.items():
         if series.dtype in (np.float32, np.float64):
@@ -33,41 +35,59 @@ def from_frame(name: str, frame: Any, source: Source) -> Contents:
         except (pa.ArrowException, TypeError, OverflowError):  # Cells of several types.
             array = pa.array(list(map(str, series)), pa.string(), mask=series.isna().to_numpy())
         columns.append(_kept(array))
-    return _from_columns(name, source, [str(header) for header in frame.columns], columns)
+    return _typed(Contents(name, source, columns, [str(header) for header in frame.columns]))
 
 
 def read_parquet(path: Path, source: Source, progress: Progress) -> Contents:
     with _open(path) as file:
-        fields, n = list(file.schema_arrow), file.metadata.num_rows
-        limits.require_table(path.name, n, len(fields))
+        schema, n = file.schema_arrow, file.metadata.num_rows
+        limits.require_table(path.name, n, len(schema))
         store = Store()
         # Floats go straight to their place, so that the table is never in memory twice.
         columns: list[Cells | np.ndarray] = [
             np.empty(n, field.type.to_pandas_dtype())
             if _is_float(field.type)
             else Cells(store=store)
-            for field in fields
+            for field in schema
         ]
         start = 0
         for batch in _batches(file):
             progress(f"Reading {path.name}", start / n)
-            for column, piece in zip(columns, batch.columns, strict=True):
+            for column, piece, field in zip(columns, batch.columns, schema, strict=True):
                 if isinstance(column, Cells):
-                    column.append(piece)
+                    column.append(plain(piece, field))
                 else:
                     column[start : start + len(piece)] = piece.to_numpy(zero_copy_only=False)
             start += len(batch)
-    return _from_columns(path.name, source, [field.name for field in fields], columns)
+    return _from_schema(path.name, source, schema, columns)
 
 
 def stream_parquet(path: Path, source: Source) -> Iterator[tuple[Contents, float]]:
     with _open(path) as file:
-        done = 0
+        schema, done = file.schema_arrow, 0
         for batch in _batches(file):
+            columns = list(map(_kept, batch.columns, schema))
+            contents = _from_schema(path.name, source, schema, columns, done)
             done += len(batch)
-            columns = [_kept(column) for column in batch.columns]
-            contents = _from_columns(path.name, source, batch.schema.names, columns)
             yield contents, done / file.metadata.num_rows
+
+
+def read_arrow(path: Path, source: Source, progress: Progress) -> Contents:
+    with path.open("rb") as file:
+        if file.peek(6).startswith(b"ARROW1"):
+            reader = pa.ipc.open_file(file)
+            batches = map(reader.get_batch, range(reader.num_record_batches))
+        else:
+            batches = reader = pa.ipc.open_stream(file)
+
+        def checked() -> Iterator[list[pa.Array]]:
+            for batch in batches:
+                progress(f"Reading {path.name}", file.tell() / path.stat().st_size)
+                batch.validate(full=True)  # Arrow trusts the file, and would crash on damage.
+                yield list(map(plain, batch.columns, reader.schema))
+
+        columns = gather(path.name, len(reader.schema), checked())
+    return _from_schema(path.name, source, reader.schema, columns)
 
 
 def _open(path: Path) -> Any:
@@ -86,19 +106,44 @@ def _is_float(kind: pa.DataType) -> bool:
     return kind in (pa.float32(), pa.float64())
 
 
-def _kept(array: pa.Array | pa.ChunkedArray) -> Cells | np.ndarray:
+def _kept(array: pa.Array | pa.ChunkedArray, field: pa.Field | None = None) -> Cells | np.ndarray:
     if _is_float(array.type):
         return array.to_numpy(zero_copy_only=False)
-    return Cells(*array.chunks) if isinstance(array, pa.ChunkedArray) else Cells(array)
+    chunks = array.chunks if isinstance(array, pa.ChunkedArray) else [array]
+    return Cells(*(plain(chunk, field) for chunk in chunks))
 
 
-def _from_columns(
-    name: str, source: Source, headers: list[str], columns: list[Cells | np.ndarray]
+def _from_schema(
+    name: str, source: Source, schema: pa.Schema, columns: list[Cells | np.ndarray], above: int = 0
 ) -> Contents:
-    contents = Contents(name, source, columns, ["" if h == _PANDAS_INDEX else h for h in headers])
-    for j, column in enumerate(columns):
-        if headers[j] == _PANDAS_INDEX:
-            contents.roles[j] = "id"
-        elif isinstance(column, Cells) and pa.types.is_dictionary(column.type):
+    """The index that pandas saved names the rows. `above` counts the rows of earlier batches."""
+    headers = schema.names
+    contents = Contents(name, source, columns, headers)
+    levels = (schema.pandas_metadata or {}).get("index_columns", [])
+    for level in levels if source.edition != FIRST_EDITION else ():
+        if isinstance(level, dict) and level["name"] not in (None, *headers):
+            # Evenly spaced numbers are saved as a range, with no column.
+            numbers = level["start"] + level["step"] * (above + np.arange(contents.n))
+            contents.roles[len(headers)] = "id"
+            headers.append(str(level["name"]))
+            columns.append(Cells(pa.array(numbers)))
+        elif level in headers and level != _PANDAS_INDEX:
+            cells = contents.cells(j := headers.index(level))
+            distinct = len(pa.chunked_array(map(as_text, cells), pa.string()).unique())
+            contents.roles[j] = (
+                "id" if len(levels) == 1 and distinct == len(cells) else "describing"
+            )
+    if _PANDAS_INDEX in headers:
+        j = headers.index(_PANDAS_INDEX)
+        headers[j], contents.roles[j] = "", "id"
+    return _typed(contents)
+
+
+def _typed(contents: Contents) -> Contents:
+    for j, column in enumerate(contents.columns):
+        if isinstance(column, Cells) and pa.types.is_dictionary(column.type):
             contents.types[j] = "category"
+            if column.type.ordered:
+                steps = (step for piece in column for step in as_text(piece.dictionary).to_pylist())
+                contents.scales[j] = tuple(dict.fromkeys(steps))
     return with_lists(contents)

@@ -22,6 +22,7 @@ Record = dict[str, Any]
 _BLOCK = 2**19
 _LIST_BATCH = 2000
 _SHORTEST_VECTOR = 8
+MAX_DEPTH = 200
 
 
 def is_json(head: list[str]) -> bool:
@@ -54,7 +55,7 @@ def read_json(file: TextFile, source: Source, progress: Progress) -> Contents:
                     "else in others. Make it the same in all."
                 )
     understood = replace(source, encoding=file.encoding)
-    return with_lists(Contents(name, understood, list(columns.values()), list(columns)))
+    return with_lists(Contents(name, understood, list(columns.values()), list(columns)), progress)
 
 
 def _from_lines(file: TextFile, progress: Progress) -> Iterator[list[Record]]:
@@ -86,6 +87,8 @@ def _from_list(file: TextFile, progress: Progress) -> Iterator[list[Record]]:
 def _parsed(file: TextFile, text: str, line: int, **options: Any) -> Any:
     try:
         return json.loads(text, **options)
+    except RecursionError:
+        raise _too_deep(f"{file.path.name}, line {line:,}") from None
     except json.JSONDecodeError as error:
         raise InputError(
             f"{file.path.name}, line {line + error.lineno - 1:,}: not valid JSON ({error.msg}). "
@@ -93,13 +96,22 @@ def _parsed(file: TextFile, text: str, line: int, **options: Any) -> Any:
         ) from None
 
 
-def _record(item: Any, place: str, prefix: str = "") -> Record:
+def _too_deep(place: str) -> InputError:
+    return InputError(
+        f"{place}: records or lists are nested too deeply, and the limit is {MAX_DEPTH} levels. "
+        "Save flatter records."
+    )
+
+
+def _record(item: Any, place: str, prefix: str = "", depth: int = 1) -> Record:
+    if depth > MAX_DEPTH:
+        raise _too_deep(place)
     if not isinstance(item, dict):
         raise InputError(f'{place}: not a record. Write each row as {{"column": value, …}}.')
     flat: Record = {}
     for key, value in item.items():
         if isinstance(value, dict):
-            flat |= _record(value, place, f"{prefix}{key}.")
+            flat |= _record(value, place, f"{prefix}{key}.", depth + 1)
         elif value is not None or not prefix:
             flat[prefix + key] = value
     return flat

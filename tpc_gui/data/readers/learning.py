@@ -17,13 +17,13 @@ from tpc_gui.data import limits
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents, gather
 from tpc_gui.data.readers.text import Block, TextFile
+from tpc_gui.data.readers.weka import StrictArff
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import quote
 
 _BLOCK = 2**18
 _BATCH_CELLS = 50_000
 _LIBSVM_LINE = re.compile(r"[-+.\deE]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)+\s*(#.*)?")
-_DATE_ATTRIBUTE = re.compile(r"""(@attribute\s+('[^']*'|"[^"]*"|\S+)\s+)date\b.*""", re.I)
 
 
 def is_arff(head: list[str]) -> bool:
@@ -38,21 +38,20 @@ def is_libsvm(head: list[str]) -> bool:
 def read_arff(file: TextFile, source: Source, progress: Progress) -> Contents:
     import arff
 
-    name, number = file.path.name, 0
+    name, number, strict = file.path.name, 0, StrictArff(file.path.name)
 
     def lines() -> Iterator[str]:
         nonlocal number
         for block in file.whole(size=_BLOCK):
             progress(f"Reading {name}", block.done)
             for number, line in enumerate(io.StringIO(block.text), block.line):  # noqa: B007
-                # The library knows no dates: as strings they are recognised like any others.
-                yield _DATE_ATTRIBUTE.sub(r"\1string", line.strip().replace("\t", " "))
+                yield strict.line(line.strip().replace("\t", " "))
 
     is_sparse = any(line.lstrip().startswith("{") for line in next(file.blocks()).text.split("\n"))
     try:
         loaded = arff.load(lines(), return_type=arff.LOD_GEN if is_sparse else arff.DENSE_GEN)
         build = _sparse_arff if is_sparse else _dense_arff
-        return build(name, replace(source, encoding=file.encoding), loaded)
+        contents = build(name, replace(source, encoding=file.encoding), loaded)
     except InputError:
         raise
     except (arff.ArffException, ValueError):
@@ -60,6 +59,9 @@ def read_arff(file: TextFile, source: Source, progress: Progress) -> Contents:
             f"{name}, line {number:,}: not valid ARFF. Each attribute needs a name and a type, and "
             "each row one value of the declared type for each attribute."
         ) from None
+    if strict.weighted:
+        contents.notes.append("The weights of the rows are not used: every row counts once.")
+    return contents
 
 
 def _dense_arff(name: str, understood: Source, loaded: dict[str, Any]) -> Contents:

@@ -14,16 +14,22 @@ from typing import IO, Any, NamedTuple
 import chardet
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import limits
 from tpc_gui.data.wording import quote
 
 BLOCK = 2**22
 HEAD_LINES = 200
 _HEAD_BYTES = 2**18
+_SEARCHED_BYTES = 2**30
 _LONGEST_LINE = 2**26
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _SAVE_AS_TEXT = "Choose its encoding if it is text, or save the data as UTF-8 CSV, XLSX or Parquet."
+
+
+class NotText(InputError):
+    pass
 
 
 class Block(NamedTuple):
@@ -42,10 +48,8 @@ class TextFile:
     """The first lines, with their line ends."""
 
     @classmethod
-    def open(cls, path: Path, encoding: str | None) -> "TextFile":
-        if not encoding:
-            with unpacked(path) as (data, _):
-                encoding = encoding_of(data.read(_HEAD_BYTES))
+    def open(cls, path: Path, encoding: str | None, progress: Progress = silent) -> "TextFile":
+        encoding = encoding or encoding_of(_telling_bytes(path, progress))
         head: list[str] = []
         with _reading(path, encoding) as (stream, _):
             room = BLOCK
@@ -58,7 +62,7 @@ class TextFile:
         if not start.strip():
             raise InputError(f"{path.name} is empty. Choose a file that holds data.")
         if is_binary(start):
-            raise InputError(f"{path.name} is a binary file. {_SAVE_AS_TEXT}")
+            raise NotText(f"{path.name} is a binary file. {_SAVE_AS_TEXT}")
         return cls(path, encoding, head)
 
     def lines_from(self, skip: int) -> list[str]:
@@ -126,7 +130,7 @@ def _reading(path: Path, encoding: str) -> Iterator[tuple[IO[str], IO[bytes]]]:
             if isinstance(error, UnicodeDecodeError):
                 around = error.object[max(0, error.start - 20) : error.start + 10]
                 near = f" near {quote(around.decode(encoding, 'replace'))}"
-            raise InputError(
+            raise NotText(
                 f"{path.name} is not {encoding} text{near}, and may be binary. {_SAVE_AS_TEXT}"
             ) from None
 
@@ -139,6 +143,22 @@ def _line(path: Path, stream: IO[str]) -> str:
             "Save the table with one row to a line."
         )
     return line.removeprefix("\ufeff")
+
+
+def _telling_bytes(path: Path, progress: Progress) -> bytes:
+    """The start of the file or, if that is plain ASCII, the first lines that are not."""
+    with unpacked(path) as (stream, _):
+        start = stream.read(_HEAD_BYTES)
+        if not start.isascii() or b"\0" in start or b"\x1b" in start:
+            return start + stream.readline(_HEAD_BYTES)
+        lines = list[bytes]()
+        while len(lines) < HEAD_LINES and stream.tell() < _SEARCHED_BYTES:
+            progress(f"Reading {path.name}", 0)
+            if not (data := stream.read(BLOCK) + stream.readline(BLOCK)):
+                break
+            if not data.isascii():
+                lines += [line for line in data.splitlines(True) if not line.isascii()]
+    return b"".join(lines[:HEAD_LINES]) or start
 
 
 def encoding_of(data: bytes) -> str:

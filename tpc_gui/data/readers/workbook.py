@@ -1,10 +1,12 @@
 """One sheet of an Excel or OpenDocument workbook."""
 
 import datetime
-import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -15,38 +17,55 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
+from tpc_gui.data.cells import clock_text
 from tpc_gui.data.readers.contents import Contents, gather, transposed
-from tpc_gui.data.readers.layout import Row, find_layout, is_blank
+from tpc_gui.data.readers.layout import Row, filled, find_layout, is_blank
+from tpc_gui.data.readers.lists import with_lists
+from tpc_gui.data.readers.sheet_xml import Span, merged_in_ods, require_room, too_large
 from tpc_gui.data.readers.text import HEAD_LINES
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, listing, quote
 
 _BATCH_CELLS = 50_000
-_EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d+)"')
-_BYTES_PER_CELL = 32
 
 
 def read_workbook(path: Path, source: Source, progress: Progress) -> Contents:
-    if zipfile.is_zipfile(path):
-        _require_room(path)
-    parts, sheet = watched(
-        lambda: _open_sheet(path, source.part), lambda: progress(f"Reading {path.name}", 0)
-    )
+    tick, zipped = partial(progress, f"Reading {path.name}", 0), zipfile.is_zipfile(path)
+    if zipped:
+        require_room(path, tick)
+    try:
+        parts, sheet = watched(lambda: _open_sheet(path, source.part), tick)
+    except Exception as error:
+        if "limit exceeded" in str(error):
+            raise too_large(f"A sheet of {path.name}") from None
+        raise
     if sheet is None or sheet.start is None:
         place = f"The sheet {quote(source.part)} of {path.name}" if source.part else path.name
         raise InputError(f"{place} is empty. Choose one that holds data.")
     limits.require_table(path.name, sheet.height, sheet.width)
-    contents = _read_sheet(path.name, sheet, replace(source, part=sheet.name), progress)
+    merged = sheet.merged_cell_ranges
+    if merged is None:
+        merged = merged_in_ods(path, sheet.name, tick) if zipped else []
+    contents = _read_sheet(path.name, sheet, merged, replace(source, part=sheet.name), progress)
     contents.parts = parts
     if len(parts) > 1:
         contents.notes.insert(0, f"Read the sheet {quote(sheet.name)}, out of {listing(parts)}.")
     return contents
 
 
-def _open_sheet(path: Path, part: str | None) -> tuple[tuple[str, ...], Any]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def _open_book(path: Path) -> Any:
+    from python_calamine import CalamineError, CalamineWorkbook
 
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+    # Given bytes, the library finds the format whatever the name; given the name, it says why not.
+    with path.open("rb") as file, suppress(CalamineError):
+        return CalamineWorkbook.from_filelike(file)
+    return CalamineWorkbook.from_path(path)
+
+
+def _open_sheet(path: Path, part: str | None) -> tuple[tuple[str, ...], Any]:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    with _open_book(path) as book:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         parts = tuple(sheet.name for sheet in sheets)
         if part is not None and part not in parts:
@@ -71,7 +90,9 @@ def _first_table(book: Any, names: list[str]) -> Any:
     return best
 
 
-def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Contents:
+def _read_sheet(
+    name: str, sheet: Any, merged: list[Span], source: Source, progress: Progress
+) -> Contents:
     stored: set[int] = set()
 
     def as_text(row: list[object]) -> Row:
@@ -81,7 +102,7 @@ def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Co
     rows = map(as_text, sheet.iter_rows())
     head = list(islice(rows, HEAD_LINES + max(0, source.skip_rows or 0)))
     layout = find_layout(name, head, source, "row")
-    below = chain(head[layout.start :], rows)
+    below = _unmerged(chain(head[layout.start :], rows), merged, layout.start, sheet.start[1])
     step = max(1, _BATCH_CELLS // layout.width)
 
     def batches() -> Iterator[list[pa.Array]]:
@@ -97,9 +118,28 @@ def _read_sheet(name: str, sheet: Any, source: Source, progress: Progress) -> Co
     contents = Contents(name, understood, columns, layout.headers, notes=layout.notes)
     contents.spelled = set(range(layout.width)) - stored
     contents.types, contents.roles = layout.types, layout.roles
+    contents.wordings = layout.wordings
     if (empty := sheet.end[0] + 1 - layout.start - contents.n) > 0:
         contents.notes.append(f"Skipped {count(empty, 'empty row')}.")
-    return contents
+    return with_lists(contents, progress)
+
+
+def _unmerged(rows: Iterator[Row], merged: list[Span], top: int, left: int) -> Iterator[Row]:
+    """A merged cell's value in each cell that it covers. The rows start at `top` and `left`."""
+    starting = defaultdict(list)
+    for (first, start), (last, end) in merged:
+        if start >= left:
+            starting[first].append((last, start - left, end - left + 1))
+    covering: list[tuple[int, range, str]] = []
+    for number, row in enumerate(rows, top):
+        covering = [span for span in covering if span[0] >= number]
+        for last, start, stop in starting.get(number, ()):
+            # A heading or a footnote across the table is not a value of every column.
+            stop = min(stop, len(row) if filled(row) > 1 else start + 1, len(row))
+            covering += [(last, range(start, stop), value) for value in row[start : start + 1]]
+        for _, columns, value in covering if covering and not is_blank(row) else ():
+            row[columns.start : columns.stop] = [value] * len(columns)
+        yield row
 
 
 def cell_text(cell: object) -> str:
@@ -109,21 +149,6 @@ def cell_text(cell: object) -> str:
         return repr(cell).removesuffix(".0")
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
+    if isinstance(cell, datetime.timedelta):
+        return clock_text(cell.total_seconds())
     return str(cell)
-
-
-def _require_room(path: Path) -> None:
-    """A sheet is held as a full rectangle, however few of its cells are filled."""
-    with zipfile.ZipFile(path) as archive:
-        unpacked = sum(entry.file_size for entry in archive.infolist())
-        limits.require_unpacked(path.name, unpacked, limits.MAX_WORKBOOK_BYTES)
-        for entry in archive.namelist():
-            with archive.open(entry) as stream:
-                extent = _EXTENT.search(stream.read(4096))
-            if extent:
-                width = sum((letter - 64) * 26**i for i, letter in enumerate(extent[1][::-1]))
-                limits.require_memory(
-                    _BYTES_PER_CELL * width * int(extent[2]),
-                    f"{path.name}, which reaches to cell {(extent[1] + extent[2]).decode()},",
-                    "Delete the stray rows and columns, or save the table as CSV.",
-                )
