@@ -15,6 +15,9 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Batch, Column, Dataset
 from tpc_gui.data.inference.numbers import MISSING_MARKS, is_mark
+from tpc_gui.data.inference.scales import common_steps
+from tpc_gui.data.kinds.number import NUMBER, known_range, screened
+from tpc_gui.data.kinds.scale import SCALE, on_steps
 from tpc_gui.data.limits import require_table
 from tpc_gui.data.subset import subset
 from tpc_gui.data.wording import count, listing
@@ -90,9 +93,13 @@ def _naming(dataset: Dataset, batches: tuple[str, ...]) -> Dataset:
 
 
 def _like(known: Column, column: Column) -> Column:
-    """New rows leave it open whether NA is a category. It is, if the earlier rows have it."""
+    """The earlier rows settle a scale's steps, the codes for missing, and whether NA is a level."""
     if (known.levels is None) != (column.levels is None):  # A folder's cells are never numbers.
         return replace(_blank(known, len(column.values)), original=_cells(column))
+    if known.type == SCALE.name:
+        return on_steps(column, known.steps or column.steps)
+    if known.type == NUMBER.name:
+        return screened(column, *known_range(known))
     if column.levels is None or column.original is None:
         return column
     levels = column.levels
@@ -111,6 +118,9 @@ def _blank(like: Column, n: int) -> Column:
 
 def _joined(pieces: list[Column]) -> Column:
     """The first piece keeps its codes, and new levels come after its own."""
+    if len({piece.steps for piece in pieces}) > 1:
+        steps = common_steps([piece.steps for piece in pieces])
+        pieces = [on_steps(piece, steps) for piece in pieces]
     levels, values = pieces[0].levels, [piece.values for piece in pieces]
     if levels is not None:
         each = [piece.levels.cast(levels.type) for piece in pieces if piece.levels is not None]

@@ -11,7 +11,7 @@ import pyarrow as pa
 from tpc_gui.core.parallel import slices
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.dataset import Column
-from tpc_gui.data.inference import numbers, words
+from tpc_gui.data.inference import missing, numbers, words
 from tpc_gui.data.source import ColumnType
 from tpc_gui.data.wording import count, quote
 
@@ -50,6 +50,8 @@ class Habits:
     above: int = 0
     """The rows in earlier batches of the file, which a note must count in naming a row."""
     notes: list[str] = field(default_factory=list)
+    first_edition: bool = False
+    """Whether to leave out the guesses that would change a column's role in an older project."""
 
 
 @dataclass
@@ -61,6 +63,8 @@ class RawColumn:
     declared: ColumnType | None
     """By the user or the file."""
     habits: Habits
+    steps: tuple[str, ...] = ()
+    """From the lowest, if the file declares an order."""
     _mixed: bool = False
     """Whether some cells spelled values, but too many did not."""
 
@@ -73,26 +77,38 @@ class RawColumn:
     def as_words(self) -> Column:
         """As codes into its distinct strings, for a kind to give its type to."""
         codes, levels = words.code(self.cells, self.habits.tick, self.habits.new_rows)
-        missing = int(np.count_nonzero(codes < 0))
-        return Column(self.name, self.header, "", "feature", codes, levels, missing, self.cells)
+        gaps = int(np.count_nonzero(codes < 0))
+        return Column(self.name, self.header, "", "feature", codes, levels, gaps, self.cells)
 
     @property
     def stores_moments(self) -> bool:
         return bool(pa.types.is_date(self.cells.type) or pa.types.is_timestamp(self.cells.type))
 
+    @cached_property
+    def plain_sample(self) -> np.ndarray | None:
+        """The sample's values, if it is all numbers as a program writes them."""
+        return numbers.plain(self.sample) if self.habits.decimal == "." else None
+
+    @cached_property
+    def is_worded(self) -> bool:
+        """Whether it holds strings, and not just plain numbers."""
+        if isinstance(self.given, np.ndarray) or "string" not in str(self.given.type):
+            return False
+        return bool(len(self.sample)) and self.plain_sample is None
+
     def measured(self, kind: ColumnType, values: np.ndarray | None) -> Column | None:
         if values is None:
             return None
         unchanged = values is self.given
-        missing = len(values) - int(np.count_nonzero(np.isfinite(values)))
-        if missing and (endless := np.isinf(values)).any():
+        gaps = len(values) - int(np.count_nonzero(np.isfinite(values)))
+        if gaps and (endless := np.isinf(values)).any():
             self.habits.notes.append(
                 f"{quote(self.name)} has {count(int(endless.sum()), 'infinite value')}, first in "
                 f"row {self.habits.above + endless.argmax() + 1:,}: treated as missing."
             )
             values, unchanged = np.where(endless, np.nan, values), False
         cells = None if unchanged else self.cells
-        return Column(self.name, self.header, kind, "feature", values, None, missing, cells)
+        return Column(self.name, self.header, kind, "feature", values, None, gaps, cells)
 
     def values(
         self, noun: str, find_parser: Callable[["RawColumn", list[str]], Parser | None]
@@ -141,7 +157,7 @@ class RawColumn:
         unread = np.isnan(values)
         for rows, run in self.runs() if unread.any() else ():
             if unread[rows].any():
-                unread[rows] &= ~numbers.is_mark(as_text(run))
+                unread[rows] &= ~missing.says_nothing(as_text(run))
         return np.flatnonzero(unread)
 
     @cached_property

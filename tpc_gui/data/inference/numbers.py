@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from functools import cache
+from string import ascii_letters
 from unicodedata import normalize
 
 import numpy as np
@@ -18,6 +19,7 @@ NUMBER_MARKS = (
     *MISSING_MARKS,
     *("-", "--", "–", "—", ".", "..", "...", "None", "none", "na", "n.a.", "N.A.", "nd", "ND"),
     *("n.d.", "missing", "Missing", "MISSING", "unknown", "Unknown", "Null", "nil"),
+    *(f".{letter}" for letter in ascii_letters + "_"),  # Stata's and SAS's reasons for a gap.
 )
 
 _CURRENCY = "[$€£¥₹₩₽]"

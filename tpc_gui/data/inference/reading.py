@@ -10,11 +10,12 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.cells import Cells, as_text, characters
 from tpc_gui.data.dataset import Column
-from tpc_gui.data.inference import numbers
+from tpc_gui.data.inference import missing, numbers
 from tpc_gui.data.inference.columns import Habits, RawColumn, unique_names
 from tpc_gui.data.kinds.registry import read_column
+from tpc_gui.data.kinds.scale import SCALE
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.source import Source
+from tpc_gui.data.source import FIRST_EDITION, Source
 from tpc_gui.data.wording import quote
 
 STEP = "Reading the columns"
@@ -42,13 +43,19 @@ def read_columns(
         like is not None,
         above,
         notes,
+        source.edition == FIRST_EDITION,
     )
     names = unique_names(contents.headers or [""] * width)
     headers = contents.headers or names
     for j, (name, header, cells) in enumerate(zip(names, headers, contents.columns, strict=True)):
-        wanted = source.types.get(name, contents.types.get(j))
+        wanted = source.types.get(
+            name, SCALE.name if j in contents.scales else contents.types.get(j)
+        )
         own = habits if j in contents.spelled else replace(habits, decimal=".", insist=True)
-        column = read_column(RawColumn(name, header, cells, wanted, own))
+        kept = missing.blanked(cells, source.missing, own.decimal, own.tick)
+        column = read_column(RawColumn(name, header, kept, wanted, own, contents.scales.get(j, ())))
+        if kept is not cells:
+            column = replace(column, original=contents.cells(j))
         wording = contents.wordings.get(j)
         columns.append(replace(column, wording=wording) if wording else column)
         habits.usual_day_first = own.usual_day_first

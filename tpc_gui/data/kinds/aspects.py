@@ -36,7 +36,7 @@ class Amount(Aspect):
         for cluster in np.flatnonzero(np.abs(scores) >= self.sample.least_score).tolist():
             score, side = abs(scores[cluster]), self.sides[int(scores[cluster] < 0)]
             words = partial(self._in_words, side, *means[:, cluster])
-            terms = partial(self._terms, side, score) if self.nameable else None
+            terms = partial(self._terms, side, means[0, cluster], score) if self.nameable else None
             yield Trait(cluster, score, words, terms, self.position)
 
     def differences(self) -> Iterator[Difference]:
@@ -65,7 +65,7 @@ class Amount(Aspect):
     def _in_words(self, side: str, here: float, there: float) -> str:
         return "{} {}: {} against {}".format(self.subject, side, *self.figures(here, there))
 
-    def _terms(self, side: str, score: float) -> list[Term]:
+    def _terms(self, side: str, here: float, score: float) -> list[Term]:
         return [Term(f"{side} {shortened(self.column, TERM_LENGTH)}", score)]
 
 

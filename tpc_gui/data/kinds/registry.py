@@ -8,30 +8,36 @@ from tpc_gui.data.inference.columns import RawColumn
 from tpc_gui.data.kinds.category import CATEGORY
 from tpc_gui.data.kinds.curves import CURVES
 from tpc_gui.data.kinds.date import DATE
+from tpc_gui.data.kinds.duration import DURATION
 from tpc_gui.data.kinds.genes import GENES
 from tpc_gui.data.kinds.image import IMAGE
 from tpc_gui.data.kinds.kind import ColumnKind, Kind, RowKind
 from tpc_gui.data.kinds.links import LINKS
 from tpc_gui.data.kinds.number import NUMBER
 from tpc_gui.data.kinds.pixels import PIXELS
+from tpc_gui.data.kinds.scale import SCALE, Scale
 from tpc_gui.data.kinds.text import TEXT
+from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.kinds.vectors import VECTORS
 
-COLUMN_KINDS: dict[str, ColumnKind] = {k.name: k for k in (NUMBER, DATE, CATEGORY, TEXT, IMAGE)}
+COLUMN_KINDS: dict[str, ColumnKind] = {
+    kind.name: kind for kind in (NUMBER, DURATION, SCALE, DATE, CATEGORY, TICK, TEXT, IMAGE)
+}
+# "1h 5m" and "1 - Poor" would pass for slips among numbers, and anything can be a category.
+_TRIED_IN_TURN = (DURATION, SCALE, NUMBER, DATE, IMAGE, TICK, TEXT, CATEGORY)
 ROW_KINDS: tuple[RowKind, ...] = (PIXELS, CURVES, GENES, LINKS, VECTORS)
 KINDS: tuple[Kind, ...] = (*COLUMN_KINDS.values(), *ROW_KINDS)
 
 
 def kind_of(column: Column) -> ColumnKind:
-    return COLUMN_KINDS[column.type]
+    return Scale(column.steps) if column.type == SCALE.name else COLUMN_KINDS[column.type]
 
 
 def read_column(raw: RawColumn) -> Column:
-    """As the kind declared, or else the first that detects it. Anything can be a category."""
+    """As the kind declared, or else the first that detects it."""
     raw.habits.tick()
-    kinds = [kind for kind in COLUMN_KINDS.values() if raw.declared in (None, kind.name)]
-    for kind in sorted(kinds, key=lambda kind: kind is CATEGORY):
-        if column := kind.detect(raw):
+    for kind in _TRIED_IN_TURN:
+        if raw.declared in (None, kind.name) and (column := kind.detect(raw)):
             return column
     raise InputError(f"“{raw.declared}” is not a type of column. Choose another for “{raw.name}”.")
 

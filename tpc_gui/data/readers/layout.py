@@ -7,12 +7,18 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.inference.dates import looks_like_date
 from tpc_gui.data.inference.numbers import NUMBER_MARKS, looks_like_number
-from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.readers.header_rows import (
+    Row,
+    heads_ticks,
+    is_import_row,
+    is_value,
+    questions_and_options,
+    words_the_questions,
+)
+from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
 from tpc_gui.data.wording import count, quote
 
-Row = list[str]
 _COLUMNS_JUDGED = 60
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\d]{1,8}[23]?|")
 _ORANGE_TYPES: dict[str, ColumnType] = {
@@ -44,11 +50,23 @@ def find_layout(name: str, rows: Sequence[Row], source: Source, noun: str = "lin
         top += 1
     if not 0 <= top < len(rows):
         raise InputError(f"{name} has nothing below {noun} {top:,}. Skip fewer {noun}s.")
+    surveys = source.header is not False and source.edition != FIRST_EDITION
+    # Questions above their options look like a title.
+    tops = [top - 1, top] if top and source.skip_rows is None else [top]
+    if surveys and (found := next(filter(None, (_with_options(rows, x) for x in tops)), None)):
+        return _noting_titles(found, rows, noun)
     first, body = rows[top], [row for row in rows[top + 1 :] if not is_blank(row)]
-    layout = Layout(top, top, len(first), None)
-    if titles := [row for row in rows[:top] if not is_blank(row)]:
-        title = quote(" ".join(titles[0]))
-        layout.notes.append(f"Skipped {count(top, noun)} above the table, starting {title}.")
+    layout = _noting_titles(Layout(top, top, len(first), None), rows, noun)
+    if (
+        surveys
+        and body
+        and body[0] is rows[top + 1]
+        and words_the_questions(first, body[0], body[1:])
+    ):
+        layout.headers, layout.start = first, top + 2 + is_import_row(rows[top + 2])
+        layout.wordings = {j: cell.strip() for j, cell in enumerate(body[0]) if cell != first[j]}
+        layout.notes.append(f"The {noun} under the header is read as the questions' wording.")
+        return layout
     if source.header is False:
         return layout
     # R leaves out the header of the row names; some programs end every row with a separator.
@@ -64,6 +82,22 @@ def find_layout(name: str, rows: Sequence[Row], source: Source, noun: str = "lin
     return layout
 
 
+def _noting_titles(layout: Layout, rows: Sequence[Row], noun: str) -> Layout:
+    if titles := [row for row in rows[: layout.top] if not is_blank(row)]:
+        skipped, title = count(layout.top, noun), quote(" ".join(titles[0]))
+        layout.notes.insert(0, f"Skipped {skipped} above the table, starting {title}.")
+    return layout
+
+
+def _with_options(rows: Sequence[Row], top: int) -> Layout | None:
+    body = [row for row in rows[top + 2 :] if not is_blank(row)]
+    if not body or not (found := questions_and_options(rows[top], rows[top + 1], body)):
+        return None
+    names, wordings = found
+    note = "The header has two rows: the questions, and under them their options."
+    return Layout(top, top + 2, len(names), names, wordings=wordings, notes=[note])
+
+
 def filled(row: Row) -> int:
     return sum(map(bool, map(str.strip, row)))
 
@@ -75,10 +109,6 @@ def is_blank(row: Row) -> bool:
 def usual_width(rows: Sequence[Row]) -> int:
     widths = Counter(len(row) for row in rows if not is_blank(row))
     return max(widths, key=widths.__getitem__, default=0)
-
-
-def is_value(cell: str) -> bool:
-    return looks_like_number(cell) or looks_like_date(cell)
 
 
 def is_comment(row: Row) -> bool:
@@ -146,6 +176,9 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
         return False
     if len(first) == 1 and len(first[0].split()) > 3:
         return False
+    boxes = [heads_ticks(cell, body, j) for j, cell in enumerate(first[:_COLUMNS_JUDGED])]
+    if 2 * sum(boxes) >= len(boxes) and filled(first) == len(first):
+        return True
     # Among words, a header is the row whose cells do not come again.
     if len(first) == 2:  # In a list of links, a name may come again on either side.
         return {cell for row in body for cell in row}.isdisjoint(filter(None, first))
