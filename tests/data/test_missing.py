@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from tpc_gui.data.encoding.encoder import encode
+from tpc_gui.data.inference.missing import blank_matrix
 from tpc_gui.data.load import from_memory, load
 from tpc_gui.data.source import Source
 
@@ -91,6 +93,13 @@ def test_named_codes_are_missing_in_every_kind_of_column(tmp_path, suffix):
     assert [column.missing for column in dataset.columns] == [0, 4, 4, 4, 4]
     assert [column.type for column in dataset.columns[2:]] == ["number", "category", "scale"]
     assert [column.cells(slice(1))[0] for column in dataset.columns[2:]] == ["7", "gone", "-5"]
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("dtype", [int, np.float32])
+def test_named_codes_are_missing_in_an_array(form, dtype):
+    found = blank_matrix(form(np.array([[0, -99], [3, 0]], dtype)), ["-99.0", "gone"])
+    np.testing.assert_array_equal(sparse.csr_array(found).toarray(), [[0, np.nan], [3, 0]])
 
 
 @pytest.mark.parametrize("cells", [[123456], [-5000], [4100, 1e30, -777000]])

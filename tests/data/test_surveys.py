@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 from tpc_gui.core.progress import silent
 from tpc_gui.data.encoding.encoder import encode
 from tpc_gui.data.inference import durations
-from tpc_gui.data.inference.bookkeeping import bookkeeping
+from tpc_gui.data.inference.bookkeeping import without_bookkeeping
 from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.kinds.traits import GroupSample
 from tpc_gui.data.load import from_memory
@@ -173,5 +173,5 @@ def test_an_odd_first_row_is_still_data(head, body):
 )
 def test_only_a_survey_tool_has_bookkeeping(records, others):
     names = f"{records},{others}".strip(",").split(",")
-    columns = from_memory(pd.DataFrame(np.eye(len(names)), columns=names)).columns
-    assert ",".join(column.name for column in bookkeeping(columns)) == records
+    dataset = without_bookkeeping(from_memory(pd.DataFrame(np.eye(len(names)), columns=names)))
+    assert ",".join(column.name for column in dataset.features) == others

@@ -43,8 +43,16 @@ def stacked(parts: Sequence[Dataset], progress: Progress) -> Dataset:
         columns.append(_joined(list(pieces)))
     vectors = None if first.vectors is None else _vectors(first.vectors, parts)
     notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
+    later = [part.expression for part in parts[1:]]
     return replace(
-        first, n=n, columns=tuple(columns), vectors=vectors, notes=notes, reading=object()
+        first,
+        n=n,
+        columns=tuple(columns),
+        vectors=vectors,
+        notes=notes,
+        reading=object(),
+        expression=first.expression and first.expression.followed_by(later),
+        own_map=None,
     )
 
 

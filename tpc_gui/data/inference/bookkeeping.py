@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tpc_gui.data.dataset import Column
+from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.scale import SCALE
 from tpc_gui.data.kinds.tick import TICK
 
@@ -28,6 +29,16 @@ _TIME_STAMP = re.compile(
     r"informazionicronologiche|отметкавремени|タイムスタンプ|时间戳记"
 )
 """Google Forms adds this alone, as the first column. So does many a sensor."""
+
+
+def without_bookkeeping(dataset: Dataset) -> Dataset:
+    """Its columns are ignored, unless they are all the features that there are."""
+    records = set(bookkeeping(dataset.columns)) & set(dataset.features)
+    if len(records) in (0, len(dataset.features)):
+        return dataset
+    return dataset.with_columns(
+        [replace(x, role="ignored", reason=REASON) if x in records else x for x in dataset.columns]
+    )
 
 
 def bookkeeping(columns: Sequence[Column]) -> list[Column]:

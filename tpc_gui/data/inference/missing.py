@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
+from tpc_gui.core.features import Matrix
 from tpc_gui.data.cells import Cells, as_text
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.inference.phrases import is_no_answer
@@ -69,8 +71,17 @@ def says_nothing(text: pa.Array) -> np.ndarray:
     return marked | pc.is_in(text, declined).to_numpy(zero_copy_only=False)
 
 
-def blank_numbers(values: np.ndarray, codes: Sequence[str]) -> np.ndarray:
-    """Any array of numbers, with NaN for the codes. It is the same array if it has none."""
+def blank_matrix(matrix: Matrix | None, codes: Sequence[str]) -> Matrix | None:
+    if matrix is None or not codes:
+        return matrix
+    if isinstance(matrix, np.ndarray):
+        return _blank_numbers(matrix, codes)
+    entries = _blank_numbers(matrix.data, codes), matrix.indices, matrix.indptr
+    return sparse.csr_array(entries, matrix.shape)
+
+
+def _blank_numbers(values: np.ndarray, codes: Sequence[str]) -> np.ndarray:
+    """With NaN for the codes. It is the same array if it has none."""
     named = _as_numbers(codes)
     found = np.isin(values, named.astype(values.dtype) if values.dtype.kind == "f" else named)
     return np.where(found, np.nan, values) if found.any() else values
@@ -83,7 +94,7 @@ def blanked(
     if not codes:
         return cells
     if isinstance(cells, np.ndarray):
-        return cells if _counts_rows(cells) else blank_numbers(cells, codes)
+        return cells if _counts_rows(cells) else _blank_numbers(cells, codes)
     if pa.types.is_nested(cells.type) or not len(cells):
         return cells
     spelled, named = pa.array([code.strip() for code in codes]), _as_numbers(codes)

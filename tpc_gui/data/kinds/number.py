@@ -40,6 +40,8 @@ class Number(ColumnKind):
         # New rows are too few to judge by, so their codes are found by the fitted ranges.
         if column is None or raw.habits.new_rows or column.missing == len(column.values):
             return column
+        if raw.habits.first_edition:  # Its saved rows are known by their values, codes included.
+            return column
         least, most = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
         if least == most and _is_box(raw, column, most):
             return TICK.of(raw)
@@ -121,7 +123,7 @@ def _without_codes(raw: RawColumn, column: Column, cells: np.ndarray) -> Column:
 
 def _is_box(raw: RawColumn, column: Column, value: float) -> bool:
     """Survey tools write 1, or the option's number, for a tick. A constant has few gaps."""
-    if raw.declared or raw.habits.first_edition or not column.missing:
+    if raw.declared or not column.missing:
         return False
     n = len(column.values)
     return value == 1 or (value in range(2, 30) and 0.1 * n <= column.missing < n - 2)

@@ -55,7 +55,7 @@ class Scale(ColumnKind):
             return None
         places = np.full(len(names) + 1, np.nan)
         places[answers] = scales.positions(given, steps)
-        _note_unplaced(raw, names, counts, np.isnan(places[:-1]))
+        _note_unplaced(raw, {names[i]: counts[i] for i in np.flatnonzero(np.isnan(places[:-1]))})
         values = places[worded.values]
         missing = int(np.count_nonzero(np.isnan(values)))
         return replace(
@@ -165,12 +165,14 @@ def _steps(raw: RawColumn, names: list[str], counts: np.ndarray) -> tuple[str, .
     return steps
 
 
-def _note_unplaced(
-    raw: RawColumn, names: list[str], counts: np.ndarray, unplaced: np.ndarray
-) -> None:
-    if unplaced.any():
-        raw.habits.notes.append(
-            f"{quote(raw.name)} has {count(int(counts[unplaced].sum()), 'answer')} on no step of "
-            f"its scale, {listing([names[i] for i in np.flatnonzero(unplaced)])}: treated as "
-            "missing."
+def _note_unplaced(raw: RawColumn, unplaced: dict[str, int]) -> None:
+    """`unplaced` counts the cells that got no value."""
+    notes = raw.habits.notes
+    for name in filter(is_no_answer, unplaced):
+        if (note := f"On ordered scales, {quote(name)} counts as missing.") not in notes:
+            notes.append(note)
+    if strays := [name for name in unplaced if _is_answer(name)]:
+        notes.append(
+            f"{quote(raw.name)} has {count(sum(unplaced[x] for x in strays), 'answer')} on no step "
+            f"of its scale, {listing(strays)}: treated as missing."
         )
