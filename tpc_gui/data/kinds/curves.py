@@ -3,12 +3,12 @@
 import numpy as np
 
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.kinds.kind import RowKind
+from tpc_gui.data.kinds.traces import Traced
 
 SHOWN_ROLES = ("feature", "describing")
 
 
-class Curves(RowKind):
+class Curves(Traced):
     def is_in(self, dataset: Dataset) -> bool:
         if dataset.curves is None:
             return False
