@@ -12,6 +12,7 @@ from tpc_gui.core.progress import silent
 from tpc_gui.data.encoding.encoder import encode
 from tpc_gui.data.inference import durations
 from tpc_gui.data.inference.bookkeeping import without_bookkeeping
+from tpc_gui.data.kinds.registry import blanks
 from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.kinds.traits import GroupSample
 from tpc_gui.data.load import from_memory
@@ -36,6 +37,7 @@ def lists(separator, end=""):
         pd.DataFrame(np.where(TICKED, OPTIONS, ""), columns=OPTIONS),
         pd.DataFrame(np.where(TICKED, np.resize(["x", "X", "x"], (40, 1)), ""), columns=OPTIONS),
         pd.DataFrame(np.where(TICKED, [1, 2, 3, 4], np.nan), columns=OPTIONS),
+        pd.DataFrame(np.where(TICKED, "Yes", None), columns=OPTIONS).astype("category"),
         pd.DataFrame({"q": lists(", ")}),
         pd.DataFrame({"q": lists(",")}),
         pd.DataFrame({"q": lists(";", ";")}),
@@ -67,6 +69,10 @@ def test_what_only_resembles_ticks_is_a_category(cells):
 def test_a_header_is_found_although_the_ticks_repeat_it(read):
     dataset = read(pd.DataFrame(np.where(TICKED, OPTIONS, ""), columns=OPTIONS).to_csv(index=False))
     assert [column.name for column in dataset.features] == OPTIONS
+
+
+def test_a_box_that_is_not_ticked_is_still_blank():
+    assert blanks(table(["x", "", "x", None]).column("q")).tolist() == [False, True, False, True]
 
 
 def test_a_group_is_described_by_its_ticks():

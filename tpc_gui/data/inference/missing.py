@@ -63,9 +63,11 @@ def _is_code(values: np.ndarray) -> np.ndarray:
     return np.array([bool(_CODE.fullmatch(_spelled(x))) for x in distinct], bool)[places]
 
 
-def says_nothing(text: pa.Array) -> np.ndarray:
+def says_nothing(text: pa.Array, codes: Sequence[str] = ()) -> np.ndarray:
     """Which cells of a column of measurements are marked as missing, or decline to answer."""
     marked = numbers.is_mark(text)
+    if codes:
+        marked |= _are_named(text, numbers.parse(text, "."), codes)
     worded = pc.unique(text.filter(~marked))[:200].to_pylist()
     declined = pa.array(filter(is_no_answer, worded), pa.string())
     return marked | pc.is_in(text, declined).to_numpy(zero_copy_only=False)
@@ -97,18 +99,20 @@ def blanked(
         return cells if _counts_rows(cells) else _blank_numbers(cells, codes)
     if pa.types.is_nested(cells.type) or not len(cells):
         return cells
-    spelled, named = pa.array([code.strip() for code in codes]), _as_numbers(codes)
-    found, values = [], []
+    found, values, numeric = [], [], len(_as_numbers(codes)) > 0
     for piece in cells:
         tick()
-        text = pc.utf8_trim_whitespace(as_text(piece))
-        values.append(numbers.parse(text, decimal) if len(named) else np.zeros(len(text)))
-        typed = pc.is_in(text, spelled).to_numpy(zero_copy_only=False)
-        found.append(typed | np.isin(values[-1], named))
+        text = as_text(piece)
+        values.append(numbers.parse(text, decimal) if numeric else np.zeros(len(text)))
+        found.append(_are_named(text, values[-1], codes))
     if not any(map(np.any, found)) or _counts_rows(np.concatenate(values)):
         return cells
     rows = (pa.array(np.arange(len(mask)), mask=mask) for mask in found)
     return Cells(*(piece.take(kept) for piece, kept in zip(cells, rows, strict=True)))
+
+
+def _are_named(text: pa.Array, values: np.ndarray, codes: Sequence[str]) -> np.ndarray:
+    return numbers.is_mark(text, tuple(map(str.strip, codes))) | np.isin(values, _as_numbers(codes))
 
 
 def _as_numbers(codes: Sequence[str]) -> np.ndarray:

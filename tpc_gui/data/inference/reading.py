@@ -12,8 +12,10 @@ from tpc_gui.data.cells import Cells, as_text, characters
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.inference import missing, numbers
 from tpc_gui.data.inference.columns import Habits, RawColumn, unique_names
+from tpc_gui.data.kinds.category import CATEGORY
 from tpc_gui.data.kinds.registry import read_column
 from tpc_gui.data.kinds.scale import SCALE
+from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.source import FIRST_EDITION, Source
 from tpc_gui.data.wording import quote
@@ -53,7 +55,10 @@ def read_columns(
         )
         own = habits if j in contents.spelled else replace(habits, decimal=".", insist=True)
         kept = missing.blanked(cells, source.missing, own.decimal, own.tick)
-        column = read_column(RawColumn(name, header, kept, wanted, own, contents.scales.get(j, ())))
+        raw = RawColumn(name, header, kept, wanted, own, contents.scales.get(j, ()))
+        # To a file's own types, a tick box is a category with one level.
+        box = wanted == CATEGORY.name and name not in source.types and TICK.detect_box(raw)
+        column = box or read_column(raw)
         if kept is not cells:
             column = replace(column, original=contents.cells(j))
         wording = contents.wordings.get(j)

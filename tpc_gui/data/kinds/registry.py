@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import numpy as np
+import pyarrow.compute as pc
+
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.inference.columns import RawColumn
@@ -17,7 +20,7 @@ from tpc_gui.data.kinds.number import NUMBER
 from tpc_gui.data.kinds.pixels import PIXELS
 from tpc_gui.data.kinds.scale import SCALE, Scale
 from tpc_gui.data.kinds.text import TEXT
-from tpc_gui.data.kinds.tick import TICK
+from tpc_gui.data.kinds.tick import TICK, UNTICKED
 from tpc_gui.data.kinds.vectors import VECTORS
 
 COLUMN_KINDS: dict[str, ColumnKind] = {
@@ -31,6 +34,14 @@ KINDS: tuple[Kind, ...] = (*COLUMN_KINDS.values(), *ROW_KINDS)
 
 def kind_of(column: Column) -> ColumnKind:
     return Scale(column.steps) if column.type == SCALE.name else COLUMN_KINDS[column.type]
+
+
+def blanks(column: Column) -> np.ndarray:
+    """Which rows have no value. Those of a tick box are not missing, but not ticked."""
+    if column.levels is None:
+        return np.isnan(column.values)
+    unticked = pc.index(column.levels, UNTICKED).as_py() if column.type == TICK.name else -1
+    return (column.values < 0) | (column.values == unticked)
 
 
 def read_column(raw: RawColumn) -> Column:

@@ -39,14 +39,17 @@ class Tick(ColumnKind):
     def detect(self, raw: RawColumn) -> Column | None:
         if raw.declared:
             return self.of(raw)
-        if raw.habits.new_rows:  # A column that only they have may just be mostly empty.
-            return None
         seen = pc.unique(raw.sample)[:_JUDGED].to_pylist()
         if len({cell.strip().casefold() for cell in seen}) == 1:
-            worded = raw.as_words
-            one = len(pc.unique(pc.utf8_lower(worded.levels))) == 1
-            return self.of(raw) if one and worded.missing else None
+            return self.detect_box(raw)
         return self.of(raw) if not raw.habits.first_edition and _are_lists(seen) else None
+
+    def detect_box(self, raw: RawColumn) -> Column | None:
+        """One word or a blank. In a few new rows that may be so by chance."""
+        worded = raw.as_words
+        if raw.habits.new_rows or not worded.missing:
+            return None
+        return self.of(raw) if len(pc.unique(pc.utf8_lower(worded.levels))) == 1 else None
 
     def of(self, raw: RawColumn) -> Column:
         worded = raw.as_words
