@@ -7,7 +7,6 @@ from sklearn.metrics import adjusted_rand_score
 from tests.analysis.topics import fake_model
 from tests.gui.desk_job import Desk
 from tests.storage.helpers import reopened
-from tpc_gui.data.encoding import sentence_model
 
 COLUMNS = ["ticket_id", "date", "channel", "message", "intent", "theme"]
 THEMES = {
@@ -38,7 +37,6 @@ def write_desk(folder):
 def test_from_messages_to_a_report_by_channel_and_week(user, chooser, tmp_path, monkeypatch):
     write_desk(tmp_path)
     fake_model(monkeypatch)
-    monkeypatch.setattr(sentence_model, "is_cached", lambda _: True)
     desk = Desk(user, chooser, tmp_path, tmp_path)
     desk.open(by_meaning=True)
     desk.pick(15)

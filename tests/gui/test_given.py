@@ -4,7 +4,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from tests.analysis.topics import fake_model, write_messages
-from tpc_gui.data.encoding import sentence_model
 
 
 def offered(user, entry):
@@ -90,7 +89,6 @@ def test_names_are_typed_or_loaded_and_wait_for_rows(user, shells, chooser, tmp_
 
 def test_with_a_sentence_model_names_find_their_rows(user, tmp_path, monkeypatch):
     fake_model(monkeypatch)
-    monkeypatch.setattr(sentence_model, "is_cached", lambda model: True)
     write_messages(path := tmp_path / "messages.csv")
     user.open(path)
     user.choose("Compare texts by", "their meaning")

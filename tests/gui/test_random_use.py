@@ -26,7 +26,7 @@ from tests.gui.driver import LEFT, pause
 from tpc_gui.analysis.acts.narration import rows_of
 from tpc_gui.analysis.document.statements import ABSENT, bare
 from tpc_gui.core.picks import Reply, asked_about
-from tpc_gui.data.encoding import sentence_model
+from tpc_gui.data.encoding import hub
 from tpc_gui.data.samples import SAMPLES
 from tpc_gui.data.source import Source
 from tpc_gui.gui.widgets.raster import Raster
@@ -187,7 +187,7 @@ def test_random_use_raises_nothing_loses_nothing_and_leaks_no_widget(
     monkeypatch.setattr(QFileDialog, "getSaveFileName", new_file)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
-    monkeypatch.setattr(sentence_model, "download", lambda *_: None)
+    monkeypatch.setattr(hub, "download", lambda *_: None)
 
     def widgets_at_rest():
         user.window.jobs.cancel_all()

@@ -8,6 +8,7 @@ from tpc_gui.cli.console import progress_bar
 from tpc_gui.cli.reading import is_project, read
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.models import model_notes
 from tpc_gui.data.source import Source
 
 READING = ("kind", "part", "encoding", "separator", "decimal", "day_first", "skip_rows", "header")
@@ -32,7 +33,7 @@ def main(options: Namespace) -> None:
         "similarity": dataset.similarity is not None,
         "parts": dataset.parts,
         "read_as": {key: understood[key] for key in READING if understood[key] is not None},
-        "notes": dataset.notes,
+        "notes": [*dataset.notes, *model_notes(dataset)],
     }
     if dataset.expression:
         description["genes"] = len(dataset.genes)

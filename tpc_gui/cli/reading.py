@@ -8,6 +8,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.load import find_column, load
+from tpc_gui.data.models import with_model
 from tpc_gui.data.source import Role, Source
 from tpc_gui.storage.files import PROJECT_SUFFIX, real
 
@@ -31,8 +32,10 @@ def read(source: Source, options: Namespace, progress: Progress) -> Dataset:
     if options.sheet and not dataset.parts:
         raise InputError(f"{dataset.name} has no sheets or variables. Leave out --sheet.")
     if getattr(options, "within", None) is not None:  # The groups above keep their columns.
-        return with_roles(dataset, Namespace(id=options.id, ignore=(), use=()))
-    return with_roles(dataset, options)
+        dataset = with_roles(dataset, Namespace(id=options.id, ignore=(), use=()))
+    else:
+        dataset = with_roles(dataset, options)
+    return dataset if options.model is None else with_model(dataset, options.model, progress)
 
 
 def with_roles(dataset: Dataset, options: Namespace) -> Dataset:

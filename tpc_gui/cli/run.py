@@ -21,6 +21,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.methods import METHODS
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.core.progress import Progress
+from tpc_gui.data.models import model_notes
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import listing
 from tpc_gui.storage.exports.bundle import PROJECT_FILE
@@ -67,7 +68,7 @@ def main(options: Namespace) -> None:
     outcome = _outcome(inner or json.loads((options.out / "report.json").read_bytes()))
     notes += on_authors(at.pipeline, analysis)
     notes += _closing_notes(analysis, at.pipeline.groups(analysis), paths[-1])
-    tell([*at.pipeline.notes(analysis), *notes])
+    tell([*at.pipeline.notes(analysis), *model_notes(analysis.dataset), *notes])
     print(f"{analysis.dataset.name}: {outcome}" if inner else outcome)
     print(f"Wrote {', '.join(path.name for path in paths)} in {options.out}")
     if copied:

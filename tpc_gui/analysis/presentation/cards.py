@@ -16,6 +16,7 @@ from tpc_gui.data.kinds.traces import drawn
 from tpc_gui.data.kinds.vectors import VECTORS
 from tpc_gui.data.wording import quote
 
+DRAWN = ("picture", "curve")
 SNIPPET = 90
 SHOWN_COLUMNS = 60
 SHOWN_CHARACTERS = 30_000
@@ -51,13 +52,12 @@ def picture(dataset: Dataset, row: int, size: int) -> np.ndarray | None:
 
 
 def has_pictures(dataset: Dataset) -> bool:
-    """Whether each row can be shown as a thumbnail."""
-    return drawn_form(dataset) in ("picture", "curve")
+    return drawn_form(dataset) is not None
 
 
 def drawn_form(dataset: Dataset) -> str | None:
-    """The first form that is not words."""
-    return next((x.form for x in KINDS if x.form not in (None, "text") and x.is_in(dataset)), None)
+    """That in which each row can be shown as a thumbnail, if there is one."""
+    return next((x.form for x in KINDS if x.form in DRAWN and x.is_in(dataset)), None)
 
 
 def portrait(dataset: Dataset, rows: np.ndarray, others: np.ndarray) -> Any:

@@ -62,7 +62,7 @@ class Glance(QWidget):
         if self._small and len(rows) and cards.drawn_form(dataset) == "curve":
             lines = together([shown[row]["curve"] for row in rows])  # Side by side, each is tiny.
             rows, shown = rows[:1], {rows[0]: {"curve": lines}}
-        across = cards.drawn_form(dataset) is not None or not self._small
+        across = cards.has_pictures(dataset) or not self._small
         direction = QBoxLayout.Direction
         self._layout.setDirection(direction.LeftToRight if across else direction.TopToBottom)
         for place, each in enumerate(self.cards):
@@ -74,7 +74,9 @@ class Glance(QWidget):
                     set_look(
                         each, "example" if place and not across else "plain"
                     )  # A rule between.
-                    each.setToolTip(as_tip(f"{title}\n{forms.get('text', '')}"[:LONGEST_TIP]))
+                    each.setToolTip(
+                        as_tip(f"{title}\n{cards.text(dataset, rows[place])}"[:LONGEST_TIP])
+                    )
 
 
 class Tile(QPushButton):

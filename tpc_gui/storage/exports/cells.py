@@ -79,7 +79,7 @@ def _add_to_records(file: Any, columns: dict[str, Any], cells: list[str]) -> boo
         return False
     for name, values in columns.items():
         if hasattr(values, "codes"):
-            file[f"uns/{name}_categories"] = np.char.encode(values.categories.to_list())
+            file[f"uns/{name}_categories"] = values.categories.to_list()
     fields = [getattr(values, "codes", values) for values in columns.values()]
     del file["obs"]
     file["obs"] = append_fields(records, list(columns), fields, usemask=False)

@@ -6,10 +6,16 @@ from PySide6.QtWidgets import QFrame
 
 from tpc_gui.gui.widgets.basics import column, label
 from tpc_gui.gui.widgets.viewers.curve import CurveViewer
+from tpc_gui.gui.widgets.viewers.neighbours import NeighboursViewer
 from tpc_gui.gui.widgets.viewers.picture import PictureViewer
 from tpc_gui.gui.widgets.viewers.text import text_viewer
 
-VIEWERS: dict[str, Any] = {"picture": PictureViewer, "curve": CurveViewer, "text": text_viewer}
+VIEWERS: dict[str, Any] = {
+    "picture": PictureViewer,
+    "curve": CurveViewer,
+    "network": NeighboursViewer,
+    "text": text_viewer,
+}
 """By form, from the top. Each is a widget with a `share` of the card's height, whose
 `show_preview` returns whether there is anything to see."""
 
@@ -29,6 +35,8 @@ class RowCard(QFrame):
     def show_row(self, title: str, previews: dict[str, Any]) -> bool:
         """Shows what `cards.previews` gave, and returns whether that is more than a title."""
         self.title.setText(title)
+        if self._small and len(previews) > 1:  # A text or a picture says more than neighbours do.
+            previews = {form: shown for form, shown in previews.items() if form != "network"}
         for form, viewer in self.viewers.items():
             viewer.setVisible(form in previews and viewer.show_preview(previews[form]))
         filled = not all(viewer.isHidden() for viewer in self.viewers.values())
