@@ -1,6 +1,6 @@
 """New rows for a fitted model, a batch at a time, so that a file may be larger than memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,9 +8,12 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.inference.table import as_new_rows
+from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.folders import read_folder
-from tpc_gui.data.readers.formats import stream_file
+from tpc_gui.data.readers.formats import read_file, stream_file
+from tpc_gui.data.readers.h5ad import CellContents
 from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.transposing import turned
 
 
 def batches(
@@ -34,6 +37,7 @@ def batches(
         str(path),
         kind="curves" if like.kind == "curves" else "table",
         header=header,
+        transpose=like.transpose,
         missing=like.missing,
         types=types,
         edition=like.edition,
@@ -43,11 +47,20 @@ def batches(
         return
     source = replace(source, roles=roles or {})
     rows = 0
-    for contents, done in stream_file(path, source):
+    for contents, done in _parts(path, source, progress):
         if contents.n:
             batch = as_new_rows(contents, source, like, rows)
+            if isinstance(contents, CellContents) and contents.expression:
+                # Another file's embedding has other axes, even under the same name.
+                batch = replace(batch, expression=replace(contents.expression, embedding=None))
             rows += batch.n
             like = batch.understood  # Later batches are read as this one was.
             yield batch, done
     if not rows:
         raise InputError(f"{path.name} has no rows of data. Choose a file that has some.")
+
+
+def _parts(path: Path, source: Source, progress: Progress) -> Iterable[tuple[Contents, float]]:
+    if source.transpose:  # Then no row is complete before the end of the file.
+        return [(turned(read_file(path, source, progress), progress), 1.0)]
+    return stream_file(path, source)

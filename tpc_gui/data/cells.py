@@ -8,6 +8,7 @@ import copy
 import tempfile
 import threading
 import weakref
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import IO
 
@@ -19,6 +20,11 @@ KEPT_IN_MEMORY = 32 * 2**20
 PIECE_ROWS = 2**17
 
 Piece = Callable[[], pa.Array]
+
+
+def piece_rows(width: int) -> int:
+    """The fewest rows that are worth a call for each column, as far as memory allows."""
+    return min(2**12, 2**24 // max(width, 1))
 
 
 class Store:
@@ -83,6 +89,10 @@ class Cells:
 
     def take(self, rows: np.ndarray) -> pa.Array:
         """These rows as text. Row −1 is an empty cell."""
+        if len(rows) and (first := rows.min()) >= 0:
+            owner = bisect_right(self._bounds, first) - 1
+            if rows.max() < self._bounds[owner + 1]:  # Usual, and a wide table asks very often.
+                return self._take_from(owner, rows - self._bounds[owner])
         owners = np.searchsorted(self._bounds, rows, side="right") - 1
         order = np.argsort(owners, kind="stable")
         parts = [pa.array([], pa.string())]
@@ -94,7 +104,9 @@ class Cells:
         return pa.concat_arrays(parts).take(np.argsort(order, kind="stable"))
 
     def _take_from(self, piece: int, rows: np.ndarray) -> pa.Array:
-        return as_text(self._pieces[piece]().take(rows))
+        cells = self._pieces[piece]()
+        in_turn = rows[-1] - rows[0] == len(rows) - 1 and (np.diff(rows) == 1).all()
+        return as_text(cells[rows[0] : rows[-1] + 1] if in_turn else cells.take(rows))
 
 
 def _held(array: pa.Array) -> Piece:

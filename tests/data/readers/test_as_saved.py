@@ -6,12 +6,14 @@ import re
 import zipfile
 
 import numpy as np
+import pyarrow as pa
 import pytest
 import scipy.io
 import xlsxwriter
 from scipy import sparse
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.data.cells import Cells
 from tpc_gui.data.readers import text
 
 
@@ -159,3 +161,11 @@ def test_the_first_accent_may_come_late(read, monkeypatch, encoding, word):
     monkeypatch.setattr(text, "_HEAD_BYTES", 500)
     content = "town,x\n" + "London,1.5\nParis,2.5\n" * 40 + f"{word},3.5\n"
     assert read(content.encode(encoding)).column("town").cells(slice(-1, None)) == [word]
+
+
+def test_any_rows_can_be_taken_from_a_column_in_pieces():
+    rng, cells = np.random.default_rng(0), np.array([*map(str, range(30)), ""])
+    column = Cells(*(pa.array(piece) for piece in np.split(cells[:-1], [7, 8, 20])))
+    runs = [np.arange(*sorted(rng.integers(-1, 31, 2))) for _ in range(50)]
+    for rows in [*runs, *map(rng.permutation, runs), np.array([9, 9, 11])]:
+        assert column.take(rows).to_pylist() == cells[rows].tolist()

@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tpc_gui.data.inference import long_dates
+
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
@@ -39,12 +41,26 @@ _LOOSE = re.compile(
 )
 
 
-def looks_like_date(cell: str) -> bool:
-    return _LOOSE.match(cell.strip().lower()) is not None
+def looks_like_date(cell: str, long: bool = True) -> bool:
+    if _LOOSE.match(cell.strip().lower()):
+        return True
+    return long and _LOOSE.match(long_dates.shortened(cell)) is not None
 
 
 def parse(text: pa.Array, day_first: bool) -> np.ndarray:
     """Each cell's moment, or NaN."""
+    seconds = _parse_short(text, day_first)
+    left = np.flatnonzero(np.isnan(seconds))
+    if len(left) and pc.match_substring_regex(text.take(left), r"\d\d").true_count:
+        seconds[left] = _parse_short(_shortened(text.take(left)), day_first)
+    return seconds
+
+
+def _shortened(text: pa.Array) -> pa.Array:
+    return pa.array([long_dates.shortened(cell or "") for cell in text.to_pylist()], pa.string())
+
+
+def _parse_short(text: pa.Array, day_first: bool) -> np.ndarray:
     text = pc.utf8_lower(pc.utf8_trim_whitespace(text))
     seconds = np.full(len(text), np.nan)
     for pattern in (_YEAR_FIRST, _YEAR_LAST[day_first], *_NAMED, _YEAR_AND_MONTH):
@@ -73,7 +89,7 @@ def from_numbers(values: np.ndarray) -> np.ndarray:
 
 def year_last(text: pa.Array) -> pa.Array:
     """The cells whose meaning depends on whether the day or the month comes first."""
-    return text.filter(pc.match_substring_regex(text, r"^\s*\d\d?[-/.]\d\d?[-/.]\d\d"))
+    return text.filter(pc.match_substring_regex(text, r"^\D*\d\d?[-/.]\d\d?[-/.]\d\d"))
 
 
 def day_first_shown(text: pa.Array) -> bool | None:

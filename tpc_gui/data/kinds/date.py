@@ -62,7 +62,9 @@ DATE = Date()
 def _date_parser(raw: RawColumn, notes: list[str]) -> Parser | None:
     sample, habits = raw.sample, raw.habits
     first = sample[:20].to_pylist()
-    if not raw.declared and not any(map(_has_year, first)):
+    # A saved project may have long dates as its id, and keeps that.
+    long = not habits.first_edition
+    if not raw.declared and not any(_has_year(cell, long) for cell in first):
         return None
     readable = np.isfinite(dates.parse(sample, True)) | np.isfinite(dates.parse(sample, False))
     if not raw.declared and readable.mean() < 0.5:
@@ -84,8 +86,8 @@ def _date_parser(raw: RawColumn, notes: list[str]) -> Parser | None:
     return lambda text: dates.parse(text, bool(order))
 
 
-def _has_year(cell: str) -> bool:
-    return dates.looks_like_date(cell) or dates.looks_like_date(cell + "-01")
+def _has_year(cell: str, long: bool) -> bool:
+    return dates.looks_like_date(cell, long) or dates.looks_like_date(cell + "-01", False)
 
 
 def _moments(inside: float, outside: float) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """What a reader hands over, before any column has a type or a role."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from tpc_gui.core.features import Matrix
 from tpc_gui.data import limits
-from tpc_gui.data.cells import Cells, Store
+from tpc_gui.data.cells import Cells, Store, piece_rows
 from tpc_gui.data.source import ColumnType, Role, Source
 
 WIDEST_AS_COLUMNS = 300
@@ -27,6 +27,8 @@ class Contents:
     """Numbers that came as one block. `columns` then says more about its rows."""
     embedded: bool = False
     """Whether `matrix` holds embeddings of the texts or pictures in `columns`."""
+    matrix_column: str | None = None
+    """The name of the column whose lists of numbers became `matrix`."""
     ragged: bool = False
     """Whether the rows had unequal lengths, as curves may, and were filled up with gaps."""
     picture_shape: tuple[int, int] | None = None
@@ -63,11 +65,30 @@ def gather(
     """Batches of rows as columns."""
     store = Store()
     columns = [Cells(store=store) for _ in range(width)]
-    for batch in batches:
+    for batch in _joined(batches):
         for column, piece in zip(columns, batch, strict=True):
             column.append(piece)
         limits.require_table(name, len(columns[0]), width)
     return list(columns)
+
+
+def _joined(batches: Iterable[Sequence[pa.Array]]) -> Iterator[Sequence[pa.Array]]:
+    """Each piece of a column has a fixed cost at every use, so short batches are put together."""
+    waiting, rows = list[Sequence[pa.Array]](), 0
+    for batch in batches:
+        waiting.append(batch)
+        rows += len(batch[0])
+        if rows >= piece_rows(len(batch)):
+            yield _end_to_end(waiting)
+            waiting, rows = [], 0
+    if waiting:
+        yield _end_to_end(waiting)
+
+
+def _end_to_end(batches: list[Sequence[pa.Array]]) -> Sequence[pa.Array]:
+    if len(batches) == 1:
+        return batches[0]
+    return [pa.concat_arrays(pieces) for pieces in zip(*batches, strict=True)]
 
 
 def transposed(rows: Sequence[Sequence[str]], width: int) -> list[pa.Array]:

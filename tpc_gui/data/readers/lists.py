@@ -39,6 +39,7 @@ def with_lists(contents: Contents, progress: Progress = silent) -> Contents:
                 continue
         contents.roles[j] = "ignored"
         if contents.matrix is None and lists and _take_as_matrix(contents, lists):
+            contents.matrix_column = name
             contents.notes.append(f"The lists of numbers in {quote(name)} are used as vectors.")
         else:
             contents.notes.append(f"Left out for holding lists or records: {quote(name)}.")

@@ -14,6 +14,7 @@ from tpc_gui.analysis.subgroups.tree import Subclusters
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress, steady
+from tpc_gui.data.cells import piece_rows
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.storage.exports import sheets, workbooks
@@ -22,6 +23,8 @@ STEP = "Writing the clusters"
 CHUNK_ROWS = 2**16
 CHUNK_CELLS = 2**21
 SHEET_CHUNK_CELLS = 2**17
+BANDS = 32
+"""Columns go to the threads in so many bands, since each hand-over has a cost."""
 DECIMALS = 4
 
 
@@ -53,9 +56,12 @@ class Assignments:
             self.append_csv(file, progress)
 
     def append_csv(self, file: BinaryIO, progress: Progress) -> None:
-        for rows in self._chunks(CHUNK_CELLS):
+        width = len(self.dataset.columns) + 2
+        for rows in self._chunks(max(CHUNK_CELLS, width * piece_rows(width))):
             reporting = steady(progress, rows.start / self.dataset.n)
-            columns = run_all(partial(_csv_cells, rows=rows), self.dataset.columns, reporting, STEP)
+            bands = [self.dataset.columns[band] for band in slices(width - 2, width // BANDS)]
+            cells = run_all(partial(_csv_band, rows=rows), bands, reporting, STEP)
+            columns = list(itertools.chain.from_iterable(cells))
             labels = self.labels[rows]
             confidence = pa.array(self._rounded(rows), mask=labels == ASIDE).cast("string")
             columns += [_named(labels, self.names), confidence.fill_null("")]
@@ -103,6 +109,10 @@ def _write_name(sheet: workbooks.Sheet, row: int, column: int, name: str) -> Non
 
 def _is_number(column: Column) -> bool:
     return kind_of(column).numeric and column.role != "id"
+
+
+def _csv_band(columns: Sequence[Column], rows: slice) -> list[pa.Array]:
+    return [_csv_cells(column, rows) for column in columns]
 
 
 def _csv_cells(column: Column, rows: slice) -> pa.Array:
