@@ -108,7 +108,9 @@ b" größe 1e-05 ]
   edge [ source -2 target -1 value .5 ]
   edge [ source -2 target -3 value 1 ]
 ]"""
-VERTICES = '% A comment\n*Network n\n*Vertices 3\n1 Zoë 0.1 0.2 0.5 ic Red\n2 "B & b"\n3 "Cy" box\n'
+VERTICES = (
+    '% A comment\n*Network n\n*Vertices 3\n1 Zoë 0.1 0.2 0.5 ic Red\n2 "B & b"\n3 "C&#121;" box\n'
+)
 
 
 @pytest.mark.parametrize("packed", [False, True])
@@ -199,3 +201,9 @@ def test_the_limit_and_cancelling(tmp_path, monkeypatch, form):
     monkeypatch.setattr(graph_reader, "MAX_BYTES", 1000)
     with pytest.raises(InputError, match="the limit for GraphML, GML and Pajek is 1 kB"):
         load(source)
+
+
+def test_one_line_of_gml_is_a_network_and_talk_of_graphs_is_not(read):
+    line = 'Creator "x" graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]'
+    assert read(line).similarity.nnz == 2
+    assert read("text,n\ngraph [see below],1\n*vertices 3,2\n<graphml>,3\n").n == 3

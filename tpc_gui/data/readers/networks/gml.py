@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
+from tpc_gui.core.parallel import watched
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.readers.networks.graph import Network, as_contents, damaged, whole_text
 from tpc_gui.data.readers.text import TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import shortened
 
-_START = re.compile(r'(?:\s*+(?:#.*+|\w++[ \t]++(?:"[^"]*+"|[^\[\n]++\n)))*?\s*+graph\s*\[', re.I)
+_START = re.compile(
+    r'^[^\S\n]*+(?:\w++\s++"[^"\n]*+" *+)*(graph\s*\[)(?=\s*?$|[\s\S]*?\bnode\s*\[)', re.M
+)
 _ENTRY = re.compile(r'#.*|([^\s\[\]"]++)(?:(\s*+\[)|(\s*+)"([^"]*+)"|(\s++)([^\s\[\]"]++))?')
 _STRUCTURE = ("graph", "node", "edge", "id", "source", "target")
 
 
 def is_gml(head: list[str]) -> bool:
-    return _START.match("".join(head)) is not None
+    return _START.search("".join(head)) is not None
 
 
 def read_gml(file: TextFile, source: Source, progress: Progress) -> Network:
@@ -41,16 +45,17 @@ def read_gml(file: TextFile, source: Source, progress: Progress) -> Network:
             return key
         return key + (gap or space or "") + '"' + " ".join(value.splitlines()) + '"'
 
-    def lines(text: str) -> Iterator[str]:
-        for number, line in enumerate(text.split("\n")):
-            if not number % 5000:
-                progress(step, 1.0)
-            yield line
-
+    text = whole_text(file, progress)
+    # Programs write what they like above the graph. Only its lines count, for messages.
+    start = found.start(1) if (found := _START.search(text)) else 0
+    lines = [""] * text.count("\n", 0, start) + _ENTRY.sub(respelled, text[start:]).split("\n")
     try:
-        graph = parse_gml(lines(_ENTRY.sub(respelled, whole_text(file, progress))), label=None)
+        graph = watched(partial(parse_gml, lines, label=None), partial(progress, step, 1.0))
     except (NetworkXError, AttributeError, TypeError, RecursionError) as error:
-        raise damaged(file, "GML", shortened(str(error), 120)) from None
+        fault = re.sub(r"at \((\d+), \d+\)", r"in line \1", str(error))
+        raise damaged(file, "GML", shortened(fault, 120)) from None
+    finally:
+        lines.clear()  # After Cancel, this brings the parser to its end.
     keys = {alias: key for key, alias in aliases.items()}
     for *_, own in (*graph.nodes(data=True), *graph.edges(data=True)):
         cells = dict(_cells(own, keys))

@@ -20,9 +20,9 @@ from tpc_gui.data.wording import listing
 if TYPE_CHECKING:
     import networkx as nx
 
-MAX_BYTES = 200 * 10**6
+MAX_BYTES = 100 * 10**6
 """Unpacked. networkx holds the whole file, and several Python objects for each link."""
-MEMORY_PER_BYTE = 20
+MEMORY_PER_BYTE = 30
 TOO_LARGE = "Save the links as an edge list in CSV, and attach the nodes as a table."
 NAMES = ("label", "name", "shared name")
 """The attributes in which programs keep what a node is called."""

@@ -7,6 +7,7 @@ sections are told apart here, and it gets their links in that form, between numb
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from html import unescape
 from itertools import dropwhile, pairwise, takewhile
 
 from tpc_gui.core.errors import InputError
@@ -28,6 +29,7 @@ MAX_ITEMS = 2_000_000
 _MEMORY_PER_ITEM = 1_000
 _START = re.compile(r"(\s*+[%#].*+|\s*+\*network\b.*+)*+\s*+\*vertices\s+\d", re.I)
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
+_ESCAPE = re.compile(r"&#x?[\da-f]+;", re.I)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.I)
 _SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 _STYLE = re.compile(r"[xy]_fact|s_size|sh|phi|[rq]|[ibl]c|bw|l[ar]|lphi|fos|font|url|\[.*")
@@ -103,7 +105,8 @@ def _attributes(words: list[str]) -> dict[str, str]:
     rest = rest[len(place) :]
     rest = rest[len(rest) % 2 if rest and rest[0].lower() not in _SHAPES else 1 :]
     pairs = zip(rest[::2], rest[1::2], strict=False)
-    label = {"label": words[0]} if words else {}
+    # Pajek and igraph spell a quote, or a letter that the encoding lacks, as &#34;.
+    label = {"label": _ESCAPE.sub(lambda code: unescape(code[0]), words[0])} if words else {}
     return label | {key: value for key, value in pairs if not _STYLE.fullmatch(key)}
 
 
