@@ -35,7 +35,7 @@ def test_each_ego_is_a_part_of_the_network(novel):
 
 def test_in_words_and_inside_a_group(novel):
     inside = subset(novel, np.array([VALJEAN, JAVERT]))
-    (text,) = LINKS.preview(inside, 0, 0)
+    (text,) = LINKS.summary(inside, 0)
     assert text.startswith("Linked to: Cosette (31), Marius (19)") and text.endswith("36 links")
     linked, shared = LINKS.relation(inside, 0, 1)
     assert linked == "Linked, with weight 17"

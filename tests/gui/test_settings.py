@@ -95,5 +95,6 @@ def test_a_table_is_attached_to_a_network(user, chooser, tmp_path):
     chooser.append(tmp_path / "ages.csv")
     user.click("Attach")
     user.ask_pairs()
-    assert user.page.pair.cards[0].viewers["text"].toPlainText().startswith("Linked to: n")
+    viewer = user.page.pair.cards[0].viewers["network"]
+    assert viewer.isVisible() and [name[0] for name in viewer.ego.neighbours] == ["n"] * 5
     assert [line.name for line in user.page.pair.comparison.lines] == ["age"]

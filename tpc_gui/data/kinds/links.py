@@ -49,7 +49,7 @@ class Ego(NamedTuple):
 
 
 class Links(RowKind):
-    form = "text"
+    form = "network"
 
     def is_in(self, dataset: Dataset) -> bool:
         return dataset.similarity is not None
@@ -85,7 +85,10 @@ class Links(RowKind):
                 text = "no links"
             yield Trait(cluster, math.inf, partial(str, text))
 
-    def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[str]:
+    def preview(self, dataset: Dataset, row: int, size: int) -> Iterator[Ego]:
+        yield self.ego(dataset, row)
+
+    def summary(self, dataset: Dataset, row: int) -> Iterator[str]:
         ego = self.ego(dataset, row, LISTED)
         shown = [name + figure for name, figure in zip(ego.neighbours, ego.figures, strict=True)]
         if not shown:
