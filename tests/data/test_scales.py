@@ -116,6 +116,8 @@ def test_a_slip_is_named_and_does_not_spoil_the_scale():
 def test_numbers_stay_numbers_beside_those_who_do_not_know():
     column = table(["1", "2", "Don't know", "5", "Prefer not to say"] * 4).column("q")
     assert (column.type, column.missing) == ("number", 8)
+    dataset = table([*map(str, range(0, 900, 3)), *["Refused"] * 200])
+    assert (dataset.column("q").type, dataset.column("q").missing) == ("number", 200)
 
 
 def test_every_ladder_knows_its_own_names_in_order():

@@ -39,7 +39,8 @@ def lists(separator, end=""):
         pd.DataFrame(np.where(TICKED, [1, 2, 3, 4], np.nan), columns=OPTIONS),
         pd.DataFrame(np.where(TICKED, "Yes", None), columns=OPTIONS).astype("category"),
         pd.DataFrame({"q": lists(", ")}),
-        pd.DataFrame({"q": lists(",")}),
+        pd.DataFrame({"q": [x.upper() if i % 3 else x for i, x in enumerate(lists(","))]}),
+        pd.DataFrame(np.where(TICKED, "None", ""), columns=OPTIONS),
         pd.DataFrame({"q": lists(";", ";")}),
     ],
 )

@@ -20,6 +20,7 @@ _ABOVE = re.compile(
 )
 _JOINING = re.compile(r"\b(or|and|than|old|from|between|oder|und|als|ou|et|de|o|y|e|di|of|dan)\b")
 _MOST_SKIPPED = 3
+_LONGEST = 60
 
 
 class Band(NamedTuple):
@@ -60,6 +61,8 @@ def are_bands(names: Sequence[str]) -> bool:
 
 def read_band(name: str) -> Band | None:
     text = re.sub(r"(?<=[\dk])-", "–", " ".join(name.lower().split()))
+    if len(text) > _LONGEST:
+        return None
     if text == "none":
         return Band(0, 0, "")
     found = list(re.finditer(_NUMBER, text))

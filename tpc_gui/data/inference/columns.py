@@ -87,7 +87,21 @@ class RawColumn:
     @cached_property
     def plain_sample(self) -> np.ndarray | None:
         """The sample's values, if it is all numbers as a program writes them."""
+        if self._all_plain is not None:
+            return self._all_plain
         return numbers.plain(self.sample) if self.habits.decimal == "." else None
+
+    @cached_property
+    def _all_plain(self) -> np.ndarray | None:
+        """The values of a short column of plain numbers. A wide table has thousands of them."""
+        if self.habits.decimal != "." or not 0 < len(self.cells) <= words.SAMPLE:
+            return None
+        values = numbers.plain(self._text)
+        return None if values is None or np.isnan(values).any() else values
+
+    @cached_property
+    def _text(self) -> pa.Array:
+        return self.cells.take(np.arange(len(self.cells)))
 
     @cached_property
     def is_worded(self) -> bool:
@@ -124,6 +138,8 @@ class RawColumn:
         notes: list[str] = []
         if self._mixed or (parser := find_parser(self, notes)) is None:
             return None
+        if self._all_plain is not None and noun == "number":
+            return self._all_plain.copy()
         values = self._whole(lambda piece: parser(as_text(piece)))
         if len(odd := self._unread(values)):
             if not self.declared and not _are_slips(len(odd), values):
@@ -156,13 +172,15 @@ class RawColumn:
         """The rows that got no value, although their cells are not marked as missing."""
         unread = np.isnan(values)
         for rows, run in self.runs() if unread.any() else ():
-            if unread[rows].any():
-                unread[rows] &= ~missing.says_nothing(as_text(run))
+            if len(odd := np.flatnonzero(unread[rows])):
+                unread[rows.start + odd] = ~missing.says_nothing(as_text(run.take(odd)))
         return np.flatnonzero(unread)
 
     @cached_property
     def sample(self) -> pa.Array:
         """The first cells that are not missing, to judge a column by."""
+        if self._all_plain is not None:
+            return self._text
         found = []
         for _, run in self.runs():
             text = as_text(run)

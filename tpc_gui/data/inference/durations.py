@@ -46,7 +46,7 @@ def spell(seconds: float) -> str:
     if abs(seconds) < 60:
         return f"{seconds:.3g} s"
     minutes, rest = divmod(round(abs(seconds)), 60)
-    return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{rest:02}"
+    return f"{'-' if seconds < 0 else ''}{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
 def _in_form(text: pa.Array, form: str) -> np.ndarray:

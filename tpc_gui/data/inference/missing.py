@@ -19,14 +19,16 @@ GAP = 2
 """A code lies this many times the range of the other values away from them."""
 _FEWEST_OTHERS = 8
 _MOST_CODES = 10
+_MOST_PHRASES = 200
 
 
 def is_far_code(
     values: np.ndarray, low: np.ndarray | float, high: np.ndarray | float
 ) -> np.ndarray:
     """Which values are codes, in a column whose other values run from `low` to `high`."""
-    room = GAP * (high - low)
-    far = (values > high + room) | (values < low - room) | ((values < 0) & (low >= 0))
+    with np.errstate(over="ignore"):
+        room = GAP * (high - low)
+        far = (values > high + room) | (values < low - room) | ((values < 0) & (low >= 0))
     far[far] = _is_code(values[far])
     return far
 
@@ -68,7 +70,7 @@ def says_nothing(text: pa.Array, codes: Sequence[str] = ()) -> np.ndarray:
     marked = numbers.is_mark(text)
     if codes:
         marked |= _are_named(text, numbers.parse(text, "."), codes)
-    worded = pc.unique(text.filter(~marked))[:200].to_pylist()
+    worded = pc.unique(text.filter(~marked))[:_MOST_PHRASES].to_pylist()
     declined = pa.array(filter(is_no_answer, worded), pa.string())
     return marked | pc.is_in(text, declined).to_numpy(zero_copy_only=False)
 

@@ -40,7 +40,7 @@ class Tick(ColumnKind):
         if raw.declared:
             return self.of(raw)
         seen = pc.unique(raw.sample)[:_JUDGED].to_pylist()
-        if len({cell.strip().casefold() for cell in seen}) == 1:
+        if len({cell.strip().casefold() for cell in seen}) <= 1:  # A box may be called "None".
             return self.detect_box(raw)
         return self.of(raw) if not raw.habits.first_edition and _are_lists(seen) else None
 
@@ -172,8 +172,10 @@ def _fit(column: Column) -> Boxes | None:
         separator, options = "", yeses[:1]
     else:
         separator, mentions = _separator(filled) or _SEPARATORS[0], Counter[str]()
+        spellings: dict[str, str] = {}
         for level in filled:
-            mentions.update(dict.fromkeys(_items(level, separator), rows[level]))
+            items = (spellings.setdefault(x.casefold(), x) for x in _items(level, separator))
+            mentions.update(dict.fromkeys(items, rows[level]))
         common = mentions.most_common(MOST_OPTIONS)
         # What one person wrote under "Other" tells no group apart.
         options = sorted([x for x, times in common if times > 1] or dict(common))

@@ -10,7 +10,7 @@ from tpc_gui.data.inference.scales import find_steps
 
 Row = list[str]
 _JUDGED = 60
-_PLACEHOLDER = re.compile(r"(open-ended )?response", re.I)
+_PLACEHOLDER = re.compile(r"(open-ended\s)?response", re.I)
 """What SurveyMonkey writes under a question that has one answer."""
 
 
@@ -32,8 +32,7 @@ def words_the_questions(names: Row, row: Row, body: Sequence[Row]) -> bool:
     for j, cell in enumerate(map(str.strip, row[:_JUDGED])):
         answers = _answers(body, j)
         if answers and ((measured := _are_values(answers)) or 3 * len({*answers}) <= len(answers)):
-            if cell in answers or is_no_answer(cell):
-                return False
+            cell = "" if cell in answers or is_no_answer(cell) else cell
             telling.append(cell)
             sentence = len(cell.split()) > 2 and (measured or find_steps(sorted({*answers})))
             questions |= {cell} if sentence or re.search("[?？]", cell) else set()
