@@ -65,6 +65,7 @@ BY_CONTENT = [
     ("markup", "<rows>\n" + '  <row a="1" b="2"/>\n' * 9 + "</rows>\n"),
     ("settings", "".join(f"- name: item{i}\n  size: {i}\n" for i in range(9))),
     ("settings", "".join(f"size{i} = {i}\n" for i in range(9))),
+    ("markup", "solid part\n" + "  facet normal 0 0 1\n    outer loop\n    endloop\n" * 4),
     ("program code", "int main() {\n  int a = 1;\n  f(a);\n  return 0;\n}\n"),
 ]
 
@@ -104,10 +105,21 @@ LINES = {
 }
 
 
-@pytest.mark.parametrize("name", ["file", "file.txt", "file.en"])
+@pytest.mark.parametrize("name", ["file", "file.txt", "file.2024"])
 @pytest.mark.parametrize("line", LINES.values(), ids=LINES)
 def test_lines_of_text_and_tables_are_still_read(read, name, line):
     assert read("".join(line.format(i) + "\n" for i in range(12)), name, header=False).n == 12
+
+
+def test_under_an_unknown_suffix_only_sentences_are_lines_of_text(read):
+    assert read("".join(f"where is my parcel number {i}\n" for i in range(9)), "talk.en").n == 9
+    with pytest.raises(InputError, match=r"a \.gcode file"):
+        read("G21\nG90\nM3\nG0X1Y2\nG1X3Y4\nM5\n", "part.gcode")
+
+
+def test_settings_may_stand_above_a_table(read):
+    settings = "".join(f"gain{i}={i}\n" for i in range(6))
+    assert read(settings + "\na\tb\tc\n" + "1\t2\t3\n2\t5\t1\n" * 2 + "4\t4\t4\n", "run.txt").n == 5
 
 
 def test_a_table_is_read_whatever_its_name(read):

@@ -1,5 +1,6 @@
 import datetime
 import os
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -93,6 +94,17 @@ def test_statas_missing_codes_have_no_label(tmp_path, here):
         frame, path, variable_value_labels=labels, missing_user_values={"x": ["a"]}
     )
     assert load(Source(str(path))).column("x").cells(slice(None)) == ["Köln", "Bonn", "", "Köln"]
+
+
+def test_sas_takes_its_labels_from_the_catalogue_beside_it(tmp_path, here, monkeypatch):
+    path = tmp_path / "d.xpt"
+    pyreadstat.write_xport(FRAME, path, variable_format={"TOWN": "TOWNF"})
+    (tmp_path / "formats.sas7bcat").write_bytes(b"broken")
+    with pytest.raises(InputError, match=r"formats\.sas7bcat, which holds the labels"):
+        load(Source(str(path)))
+    catalogue = SimpleNamespace(value_labels={"TOWNF": LABELS["TOWN"]})  # The library writes none.
+    monkeypatch.setattr(pyreadstat, "read_sas7bcat", lambda *_, **__: ({}, catalogue))
+    assert load(Source(str(path))).column("TOWN").cells(slice(2)) == ["Bonn", "Köln"]
 
 
 def test_a_time_may_exceed_a_day(tmp_path, here):

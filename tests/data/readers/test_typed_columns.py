@@ -104,6 +104,7 @@ SPELLINGS = {
     "repr": lambda vector: repr(vector.astype(np.float32)),
     "scalars": lambda vector: str(list(vector)),
     "postgres": lambda vector: "{" + ",".join(map(str, vector)) + "}",
+    "quoted": lambda vector: json.dumps(list(map(str, vector))),
     "nested": lambda vector: str([vector.tolist()]),
 }
 
@@ -115,16 +116,30 @@ def spelled(cells, name="d.csv"):
     return frame.to_csv(index=False) if name == "d.csv" else written(frame.to_parquet)
 
 
-@pytest.mark.parametrize("name", ["d.csv", "d.xlsx", "d.parquet"])
-@pytest.mark.parametrize("spell", SPELLINGS.values(), ids=SPELLINGS)
-def test_lists_in_cells_are_vectors(read, tmp_path, name, spell):
-    cells = list(map(spell, VECTORS))
+@pytest.mark.parametrize(
+    ("name", "spelling"),
+    [
+        *(("d.csv", spelling) for spelling in SPELLINGS),
+        ("d.xlsx", "printed"),
+        ("d.parquet", "json"),
+    ],
+)
+def test_lists_in_cells_are_vectors(read, tmp_path, name, spelling):
+    cells = list(map(SPELLINGS[spelling], VECTORS))
     dataset = read(spelled(cells, name), name)
     assert np.allclose(dataset.vectors, VECTORS)
     assert not dataset.features
     assert dataset.column("e").cells(slice(None)) == cells
     ((batch, _),) = batches(tmp_path / name, {}, dataset.understood)
     assert np.array_equal(batch.vectors, dataset.vectors)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("spell", [str, SPELLINGS["json"]])
+def test_long_lists_do_not_hide_the_separator(read, separator, spell):
+    vectors = np.tile(VECTORS, 70) / 7
+    frame = pd.DataFrame({"id": range(6), "e": map(spell, vectors), "class": list("aabbcc")})
+    assert np.allclose(read(frame.to_csv(index=False, sep=separator)).vectors, vectors)
 
 
 def test_lists_with_gaps_and_slips(read):

@@ -13,6 +13,8 @@ from tpc_gui.data.wording import quote
 
 csv.field_size_limit(2**26)
 _GAP = re.compile(r"\s{2,}|\t")
+_LIST_OF_NUMBERS = re.compile(r"\[[-+\d.eE, ]+\]")
+"""Its commas and spaces divide no cells."""
 _CELLS_JUDGED = 60
 _CHARACTERS_JUDGED = 200_000
 
@@ -60,7 +62,7 @@ def find_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
         raise InputError(f"The separator must be one character, not {quote(repr(separator))}.")
     if separator is None and (told := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', lines[0])):
         separator = told[1]
-    lines = [line for line in lines if line.strip()]
+    lines = [_LIST_OF_NUMBERS.sub("0", line) for line in lines if line.strip()]
     uncommented = [line for line in lines if not is_comment([line])]
     lines = uncommented if len(uncommented) > 1 else lines
     lines = lines[: max(12, _CHARACTERS_JUDGED // max(map(len, lines)))]

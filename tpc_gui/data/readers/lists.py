@@ -14,7 +14,7 @@ from tpc_gui.data.source import FIRST_EDITION
 from tpc_gui.data.wording import count, quote
 
 _ENTRY = r"([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|nan|NaN|null|None|\.\.\.)"
-_WRAPPER = r"^\s*(array|tensor)\(|,?\s*dtype=[\w.]+\)\s*$|np\.(float|int)\d+"
+_WRAPPER = r"^\s*(array|tensor)\(|,?\s*dtype=[\w.]+\)\s*$|np\.(float|int)\d+|['\"]"
 _LIST = rf"^\s*[\[({{][\s\[(]*{_ENTRY}([\s,()]+{_ENTRY})*[\s,)]*[\])}}]+\s*$"
 _NO_LIST = (*numbers.NUMBER_MARKS, "[]")
 _FEWEST_FRACTIONS = 3

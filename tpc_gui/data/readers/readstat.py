@@ -70,6 +70,8 @@ def read_variables(path: Path, kind: str, encoding: str | None) -> list[Variable
     # Only when asked to keep the missing values does the library say which they are.
     declared = {"user_missing": True} if kind == "sav" else {}
     _, meta = _read(path, kind, encoding, metadataonly=True, **declared)
+    if not all(meta.column_names):
+        raise ValueError("a variable has no name")
     width = max(len(meta.column_names), 1)
     _require_room(path.name, meta.number_rows or path.stat().st_size // (8 * width), width)
     columns, about = _read(path, kind, encoding, disable_datetime_conversion=True)

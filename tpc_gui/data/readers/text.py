@@ -25,6 +25,8 @@ _SEARCHED_BYTES = 2**30
 _LONGEST_LINE = 2**26
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1e]")
+_LIST_GOES_ON = re.compile(r"[-+\d.eE,\s]+")
+_LIST_OPENS = re.compile(rf'"(array\()?\[{_LIST_GOES_ON.pattern}\Z')
 _SAVE_AS_TEXT = "Choose its encoding if it is text, or save the data as UTF-8 CSV, XLSX or Parquet."
 
 
@@ -45,7 +47,7 @@ class TextFile:
     path: Path
     encoding: str
     head: list[str]
-    """The first lines, with their line ends."""
+    """The first lines, with their line ends. A quoted list of numbers stays on one."""
 
     @classmethod
     def open(cls, path: Path, encoding: str | None, progress: Progress = silent) -> "TextFile":
@@ -56,6 +58,10 @@ class TextFile:
             while len(head) < HEAD_LINES and (room > 0 or len(head) < 6):
                 if not (line := _line(path, stream)):
                     break
+                # NumPy prints one list on hundreds of lines, which would be all of the head.
+                wrapped = _LIST_OPENS.search(line)
+                while wrapped and len(line) < BLOCK and (more := _line(path, stream)):
+                    line, wrapped = line.rstrip() + more, _LIST_GOES_ON.fullmatch(more)
                 head.append(line)
                 room -= len(line)
         start = "".join(head)
