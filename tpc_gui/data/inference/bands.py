@@ -9,6 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 _NUMBER = r"(?<![\w.,])(-?\d+(?:[ ,.'’]\d{3}(?!\d))*)(?:[.,](\d+))?(k\b)?"
+_END = r"(-?(?:\d{1,15}(?:\.\d+)?(?:e[-+]\d\d)?|[iI]nf))"
+_INTERVAL = re.compile(rf"(?!\(.*\))[(\[]{_END}, ?{_END}[)\]]")
+"""As pandas and R write them."""
 _BETWEEN = re.compile(r"[-–—~,]|\b(to|and|bis|à|a|et|y|e|até|tot|t/m)\b")
 _BELOW = re.compile(
     r"[<≤]=?|\b(under|below|less|fewer|younger|up to|unter|weniger|jünger|bis( zu)?|moins|"
@@ -60,6 +63,9 @@ def are_bands(names: Sequence[str]) -> bool:
 
 
 def read_band(name: str) -> Band | None:
+    if interval := _INTERVAL.fullmatch(name):
+        low, high = map(float, interval.groups())
+        return Band(low, high, "") if low < high else None
     text = re.sub(r"(?<=[\dk])-", "–", " ".join(name.lower().split()))
     if len(text) > _LONGEST:
         return None
