@@ -13,6 +13,11 @@ LICENCES = Path(__file__).parent / "licences"
 NOTICE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 CODE_SUFFIXES = {".py", ".pyc", ".pyi", ".so", ".pyd"}
 NOT_SHIPPED = {"tpc-gui", "pip", "setuptools", "altgraph", "macholib", "pefile"}
+LEFT_OUT_OF_WHEELS = {
+    "liac-arff": ["liac-arff.txt"],
+    "pi-heif": ["LGPL-3.0.txt", "GPL-3.0.txt"],
+    "tokenizers": ["Apache-2.0.txt"],
+}
 QT = """\
 Qt and Qt for Python (PySide6, Shiboken6) are copyright The Qt Company Ltd. and others, and are
 used unchanged under the GNU Lesser General Public License, version 3, which follows together with
@@ -50,6 +55,8 @@ def _distributions() -> Iterator[tuple[str, str]]:
             for file in package.files or ()
             if NOTICE_FILE.search(str(file)) and file.suffix not in CODE_SUFFIXES
         ]
+        supplied = LEFT_OUT_OF_WHEELS.get(package.name.lower().replace("_", "-"), ())
+        texts += [_text(LICENCES / name) for name in supplied]
         yield f"{package.name} {package.version}", "\n\n".join([*stated, *texts])
 
 

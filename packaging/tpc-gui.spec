@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 PACKAGING = Path(SPECPATH)
 ROOT = PACKAGING.parent
@@ -11,6 +11,13 @@ sys.path[:0] = [str(PACKAGING), str(ROOT)]
 from notices import notices
 from tpc_gui import __version__
 
+# These import modules by name or from compiled code, where PyInstaller cannot see it.
+IMPORTING_UNSEEN = (
+    *("tpc_gui", "anndata", "chardet", "huggingface_hub", "networkx", "openTSNE"),
+    *("pi_heif", "pyreadstat"),
+)
+UNUSED = {"__main__", "conftest", "tests"}
+
 analysis = Analysis(
     [PACKAGING / "launch.py"],
     pathex=[ROOT],
@@ -18,12 +25,13 @@ analysis = Analysis(
         (ROOT / "resources", "tpc_gui/resources"),
         *collect_data_files("sklearn.datasets", includes=["data/digits*", "descr/digits*"]),
         *collect_data_files("chardet"),
+        # These look up their own versions, or each other's, when imported.
+        *copy_metadata("anndata", recursive=True),
     ],
-    # These import modules by name or from compiled code, where PyInstaller cannot see it.
     hiddenimports=[
         module
-        for package in ("tpc_gui", "chardet", "huggingface_hub", "openTSNE")
-        for module in collect_submodules(package, lambda name: "__main__" not in name)
+        for package in IMPORTING_UNSEEN
+        for module in collect_submodules(package, lambda name: not UNUSED & set(name.split(".")))
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=["tkinter", "readline", "hf_xet", "setuptools", "pip"],

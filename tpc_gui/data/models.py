@@ -22,9 +22,9 @@ FIELDS = {"texts": "text_model", "pictures": "picture_model"}
 JUDGED_TEXTS = 300
 NO_EXTRA = f"That needs the “models” extra. {pretrained.HOW_TO_INSTALL}"
 GAINS = {
-    PICTURES: "If these are photographs, a pretrained model groups them by subject, not by looks.",
-    ENGLISH: "A pretrained model also matches texts that say the same in other words.",
-    MULTILINGUAL: "Many of the texts are not English. A multilingual model matches their meaning.",
+    PICTURES: "If these are photographs, a pretrained model can group them by subject.",
+    ENGLISH: "A pretrained model can match texts by meaning, whatever their words.",
+    MULTILINGUAL: "Many texts are not English. A multilingual model would help.",
 }
 
 

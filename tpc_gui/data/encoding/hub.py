@@ -10,7 +10,7 @@ from urllib.request import getproxies
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Cancelled, Progress
 from tpc_gui.data.encoding import pretrained
-from tpc_gui.data.encoding.pretrained import CONFIG, NETWORK, OFFERS, PREPARATION, WEIGHTS
+from tpc_gui.data.encoding.pretrained import CONFIG, NETWORKS, OFFERS, PREPARATION, WEIGHTS
 
 STEP = "Downloading the model"
 OTHERWISE = "or choose a folder that holds the model"
@@ -53,14 +53,19 @@ class _Transfer:
 
         constants.HF_HUB_DISABLE_XET = True  # That transport cannot be stopped from its bar.
         constants.HF_HUB_DISABLE_TELEMETRY = True
-        try:
-            self._fetch(PREPARATION["texts"])
-        except errors.RemoteEntryNotFoundError:
-            self._fetch(PREPARATION["pictures"])
+        self._fetch_first(*PREPARATION.values())
         graph = None
         with suppress(errors.RemoteEntryNotFoundError):
             graph = pretrained.graph_for(self._fetch(CONFIG))
-        self._fetch(WEIGHTS if graph else NETWORK)
+        self._fetch_first(*([WEIGHTS] if graph else []), *NETWORKS)
+
+    def _fetch_first(self, *names: str) -> Path:
+        from huggingface_hub import errors
+
+        for name in names[:-1]:
+            with suppress(errors.RemoteEntryNotFoundError):
+                return self._fetch(name)
+        return self._fetch(names[-1])
 
     def _fetch(self, name: str) -> Path:
         from huggingface_hub import hf_hub_download
@@ -76,7 +81,7 @@ class _Transfer:
                 if transfer.abandoned:
                     raise Cancelled
                 self.n += n
-                if name in (NETWORK, WEIGHTS) and self.total:
+                if name in (*NETWORKS, WEIGHTS) and self.total:
                     transfer.share = self.n / self.total
 
         revision = OFFERS[self.model].revision if self.model in OFFERS else None

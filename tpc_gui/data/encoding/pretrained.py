@@ -17,7 +17,7 @@ Sort = Literal["texts", "pictures"]
 GRAPHS = RESOURCES / "models"
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
-NETWORK = "onnx/model.onnx"
+NETWORKS = ("onnx/model.onnx", "model.onnx")
 PREPARATION: dict[Sort, str] = {"texts": "tokenizer.json", "pictures": "preprocessor_config.json"}
 """The file that says how an item becomes the network's input, and so what a model is for."""
 EXTRA = ("huggingface_hub", "onnxruntime", "safetensors", "tokenizers")
@@ -99,7 +99,7 @@ def files_of(model: str, sort: Sort | None = None) -> Files:
 def requirements(sort: Sort | None = None) -> str:
     needed = " or ".join(name for each, name in PREPARATION.items() if sort in (None, each))
     return (
-        f"A model needs {needed}, and either model.onnx (or {NETWORK}) or the {CONFIG} and "
+        f"A model needs {needed}, and also {' or '.join(NETWORKS)}, or else the {CONFIG} and "
         f"{WEIGHTS} of a network built like those that the Data page offers."
     )
 
@@ -131,7 +131,7 @@ def _find(model: str) -> Files | None:
 def _among(file: Callable[[str], Path | None]) -> Files | None:
     for sort, name in PREPARATION.items():
         if preparation := file(name):
-            if network := file(NETWORK) or file("model.onnx"):
+            if network := next(filter(None, map(file, NETWORKS)), None):
                 return Files(sort, preparation, network)
             config, weights = file(CONFIG), file(WEIGHTS)
             if config and weights and (graph := graph_for(config)):

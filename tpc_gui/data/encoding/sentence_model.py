@@ -20,7 +20,7 @@ BATCH_TEXTS = 512
 
 
 class SentenceModel:
-    """A loaded model. A text's embedding is the mean over its tokens, at unit length."""
+    """A loaded model. An embedding is the mean over tokens, then over passages, at unit length."""
 
     def __init__(self, model: str) -> None:
         files = files_of(model, "texts")

@@ -19,8 +19,8 @@ FOLDER = ""
 OPTIONS = {
     "texts": {
         None: "their words",
-        ENGLISH: "their meaning, in English",
-        MULTILINGUAL: "their meaning, in many languages",
+        ENGLISH: "their meaning (English)",
+        MULTILINGUAL: "their meaning (multilingual)",
     },
     "pictures": {None: "their layout and colours", PICTURES: "their subject"},
 }
@@ -40,7 +40,7 @@ class ModelChoice(QWidget):
         self._hint.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._use = button("Use the model", TIP, self._take_advice, "link")
         # The panel grows upwards, so a hint that comes or goes above the choice does not move it.
-        self.setLayout(column(row((self._hint, 1), self._use), fields, spacing=4))
+        self.setLayout(column(row((self._hint, 1), self._use), fields, spacing=6))
 
     def show_dataset(self, dataset: Dataset) -> None:
         model = models.chosen_model(dataset.source, self._sort)
