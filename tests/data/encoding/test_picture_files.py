@@ -32,12 +32,14 @@ def test_heic_is_read_upright_from_a_folder_and_from_a_column(tmp_path):
         assert any("cut.heic" in note for note in encode(album)[0].notes)
 
 
-def test_an_older_project_gains_no_rows_from_heic(tmp_path):
+def test_an_older_project_gains_no_rows_or_features_from_heic(tmp_path):
     shutil.copy(HEIC, tmp_path)
     for name in "ab":
         Image.new("L", (2, 2)).save(tmp_path / f"{name}.png")
     assert load(Source(str(tmp_path))).n == 3
     assert load(Source(str(tmp_path), edition=FIRST_EDITION)).n == 2
+    (table := tmp_path / "list.csv").write_text(f"photo,n\n{HEIC.name},1\nother.heic,2\n")
+    assert not IMAGE.is_in(load(Source(str(table), edition=FIRST_EDITION)))
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,8 @@ import numpy as np
 from tpc_gui.core.parallel import in_turn, run_all, slices
 from tpc_gui.core.progress import Progress, within
 from tpc_gui.data.encoding.disk_cache import remembered
-from tpc_gui.data.encoding.hub import download  # noqa: F401
 from tpc_gui.data.encoding.network import Network, loading, packed
-from tpc_gui.data.encoding.pretrained import files_of, is_cached  # noqa: F401
+from tpc_gui.data.encoding.pretrained import files_of
 
 STEP = "Embedding the texts"
 PASSAGE_TOKENS, SHORT_PASSAGE_TOKENS = 256, 128

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -20,6 +20,7 @@ from tpc_gui.data.encoding.blocks import RICH_VARIANCE, Fitted, Reader, by_level
 from tpc_gui.data.encoding.disk_cache import remembered
 from tpc_gui.data.encoding.network import require_width
 from tpc_gui.data.encoding.picture_files import (
+    HEIF_SUFFIXES,
     STEP,
     SUFFIXES,
     Scale,
@@ -57,6 +58,8 @@ class PictureFile(ColumnKind):
         if not raw.declared:
             if not levels or not name_pictures(levels):
                 return None
+            if raw.habits.first_edition and name_pictures(levels, HEIF_SUFFIXES):
+                return None  # A project from before HEIC was read keeps the roles that it had.
             paths = as_on_disk(_absolute(spread(levels, 20), folder), tick).to_pylist()
             # Unlike Path.is_file, this takes a name that is too long for "no".
             if not any(map(os.path.isfile, paths)):
@@ -80,9 +83,9 @@ class PictureFile(ColumnKind):
 IMAGE = PictureFile()
 
 
-def name_pictures(levels: pa.Array) -> bool:
+def name_pictures(levels: pa.Array, suffixes: Sequence[str] = SUFFIXES) -> bool:
     sample = spread(levels)
-    return pc.match_substring_regex(sample, any_of(SUFFIXES)).true_count > 0.9 * len(sample)
+    return pc.match_substring_regex(sample, any_of(suffixes)).true_count > 0.9 * len(sample)
 
 
 def _absolute(paths: pa.Array, folder: Path) -> pa.Array:

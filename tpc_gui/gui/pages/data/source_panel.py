@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtWidgets import QLabel, QScrollArea
 
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.samples import SAMPLES
@@ -11,15 +12,19 @@ from tpc_gui.data.source import Source
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.pages.data.model_choice import ModelChoice
 from tpc_gui.gui.widgets import dialogs
-from tpc_gui.gui.widgets.basics import button, column, form, label, number, row, show_number
+from tpc_gui.gui.widgets.basics import button, column, form, framed, label, number, row, show_number
 from tpc_gui.gui.widgets.reading_options import ReadingOptions
 
 ATTACH = "Add a table that describes the same items by id, or your own embeddings in row order."
 
 
-class SourcePanel(QWidget):
+class SourcePanel(QScrollArea):
+    """As tall as its contents, but it scrolls where a small window would squeeze them."""
+
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._controller = controller
         self.reading = ReadingOptions(lambda: self._reread(self.reading.applied_to(self._source)))
         self.noise = number("Noise", "The share of similarities drawn at random.", 0, 100)
@@ -38,7 +43,23 @@ class SourcePanel(QWidget):
         self._attach = button("Attach a file…", ATTACH, self._attach_file, "link")
         self._detach = button("Detach", "Take off the attached files", self._detach_files, "link")
         attaching = row(self._attach, (self._attached, 1), self._detach)
-        self.setLayout(column(self._form, *self._models, self.reading, attaching, spacing=6))
+        self._content = framed(
+            column(self._form, *self._models, self.reading, attaching, spacing=6)
+        )
+        self.setWidget(self._content)
+        self._content.setAutoFillBackground(False)
+
+    def sizeHint(self) -> QSize:
+        frame, content = 2 * self.frameWidth(), self._content
+        wrapped = content.heightForWidth(self.width() - frame)  # −1 if nothing in it wraps.
+        return QSize(
+            self.width(), (wrapped if wrapped > 0 else content.sizeHint().height()) + frame
+        )
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().event(event)
 
     def show_dataset(self, dataset: Dataset) -> None:
         source = dataset.source
