@@ -25,7 +25,9 @@ def pictures(model: str, revision: str):
     from PIL import Image
     from transformers import AutoModel, BitImageProcessorPil
 
-    prepare = BitImageProcessorPil.from_pretrained(model, revision=revision)
+    # The whole picture, as tpc-gui shows it to the model. The default is to crop it.
+    whole = {"size": {"height": 224, "width": 224}, "do_center_crop": False}
+    prepare = BitImageProcessorPil.from_pretrained(model, revision=revision, **whole)
     network = AutoModel.from_pretrained(model, revision=revision)
 
     @torch.inference_mode()

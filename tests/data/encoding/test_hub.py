@@ -59,12 +59,14 @@ def test_our_models_come_at_their_pinned_revision(hub):
     assert files_of(PICTURES).sort == "pictures"
 
 
-def test_another_model_is_fetched_once(hub):
-    hub.files = TEXT_FILES
+@pytest.mark.parametrize("code", ["EntryNotFound", ""], ids=["hub", "mirror"])
+@pytest.mark.parametrize(("sort", "files"), [("texts", TEXT_FILES), ("pictures", PICTURE_FILES)])
+def test_another_model_is_fetched_once(hub, code, sort, files):
+    hub.files, hub.refusal = files, (404, code)
     download("example/model", silent)
     hub.files = {}
     download("example/model", silent)
-    assert SentenceModel("example/model").width == 16
+    assert files_of("example/model").sort == sort
 
 
 def test_a_model_that_the_last_release_downloaded_still_serves(hub, tmp_path):

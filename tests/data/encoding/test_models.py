@@ -36,13 +36,10 @@ def test_a_long_text_is_the_mean_of_its_passages(tmp_path, length, passages):
 
 
 @pytest.mark.parametrize("size", [(8, 8), (40, 23), (17, 90), (3, 5), (900, 2)])
-def test_a_picture_is_resized_then_cropped_then_normalised(tmp_path, size):
+def test_a_picture_is_squeezed_whole_and_normalised(tmp_path, size):
     pixels = np.random.default_rng(0).integers(256, size=(4, 4, 3), dtype=np.uint8)
     (picture := Image.fromarray(pixels).resize(size)).save(path := tmp_path / "a.png")
-    width, height = (8 * side // min(size) for side in size)
-    left, top = (width - 6) // 2, (height - 6) // 2
-    middle = picture.resize((width, height)).crop((left, top, left + 6, top + 6))
-    expected = (np.asarray(middle) / 255 - 0.5).transpose(2, 0, 1).ravel()
+    expected = (np.asarray(picture.resize((6, 6))) / 255 - 0.5).transpose(2, 0, 1).ravel()
     found = PictureModel(written(tmp_path, PICTURE_FILES)).summary(str(path), None)
     np.testing.assert_allclose(
         np.frombuffer(found, np.float16), expected / np.linalg.norm(expected), atol=3e-3

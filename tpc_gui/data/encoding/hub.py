@@ -2,7 +2,6 @@
 
 import threading
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.request import getproxies
@@ -49,23 +48,38 @@ class _Transfer:
             self.result.set_result(None)
 
     def _fetch_all(self) -> None:
-        from huggingface_hub import constants, errors
+        from huggingface_hub import constants
 
         constants.HF_HUB_DISABLE_XET = True  # That transport cannot be stopped from its bar.
         constants.HF_HUB_DISABLE_TELEMETRY = True
-        self._fetch_first(*PREPARATION.values())
-        graph = None
-        with suppress(errors.RemoteEntryNotFoundError):
-            graph = pretrained.graph_for(self._fetch(CONFIG))
-        self._fetch_first(*([WEIGHTS] if graph else []), *NETWORKS)
+        offer = OFFERS.get(self.model)
+        if self._fetch_first(*([PREPARATION[offer.sort]] if offer else PREPARATION.values())):
+            config = self._fetch_first(CONFIG)
+            weights = [WEIGHTS] if config and pretrained.graph_for(config) else []
+            if self._fetch_first(*weights, *NETWORKS):
+                return
+        raise InputError(
+            f"The Hugging Face Hub has no {self.model} that can be run. {pretrained.requirements()}"
+        )
 
-    def _fetch_first(self, *names: str) -> Path:
+    def _fetch_first(self, *names: str) -> Path | None:
+        """None if the model has none of these files."""
         from huggingface_hub import errors
 
-        for name in names[:-1]:
-            with suppress(errors.RemoteEntryNotFoundError):
+        for name in names:
+            try:
                 return self._fetch(name)
-        return self._fetch(names[-1])
+            except errors.RemoteEntryNotFoundError:
+                continue
+            except errors.LocalEntryNotFoundError as error:
+                # Its cause is the news. A mirror of the Hub says only 404 of a missing file.
+                cause = error.__cause__ or error
+                if (
+                    not isinstance(cause, errors.HfHubHTTPError)
+                    or cause.response.status_code != 404
+                ):
+                    raise cause from None
+        return None
 
     def _fetch(self, name: str) -> Path:
         from huggingface_hub import hf_hub_download
@@ -88,11 +102,11 @@ class _Transfer:
         return Path(hf_hub_download(self.model, name, revision=revision, tqdm_class=Bar))
 
 
-def _explained(model: str, error: BaseException) -> str:
+def _explained(model: str, error: Exception) -> str:
     from huggingface_hub import errors
 
-    if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
-        error = error.__cause__  # All that it says itself is that the cache could not stand in.
+    if isinstance(error, InputError):
+        return str(error)
     if isinstance(error, errors.GatedRepoError):
         return (
             f"{model} is gated: its makers give it only to those who accept their terms. Accept "
@@ -100,8 +114,6 @@ def _explained(model: str, error: BaseException) -> str:
         )
     if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
         return f"“{model}” is no folder, and no public model on the Hugging Face Hub. Check it."
-    if isinstance(error, errors.RemoteEntryNotFoundError):
-        return f"The Hugging Face Hub has no {model} that can be run. {pretrained.requirements()}"
     if isinstance(error, OSError) and error.strerror:
         return (
             f"{model} could not be saved: {error.strerror}. Make room in your home folder, or set "

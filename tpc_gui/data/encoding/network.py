@@ -3,11 +3,15 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.parallel import slices
 from tpc_gui.data.encoding.pretrained import Files, graphs
+
+ROWS_AT_ONCE = 4096
 
 
 class Network:
@@ -22,11 +26,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.intra_op_num_threads = 1
-        weights: dict[str, np.ndarray] = {}
+        weights = dict(_tensors(files.weights)) if files.weights else {}
         if files.weights:
-            from safetensors.numpy import load_file
-
-            weights = load_file(files.weights)
             names = graphs()[files.network.name]["weights"]
             values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in names]
             options.add_external_initializers(names, values)
@@ -40,6 +41,19 @@ class Network:
         """The first output, from those of the inputs that the network takes."""
         offered |= self._tables
         return self._session.run(None, {name: offered[name] for name in self._inputs})[0]
+
+
+def _tensors(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+    """A few rows at a time: the library holds the interpreter, and so the window, as it reads."""
+    from safetensors import safe_open
+
+    with safe_open(path, "numpy") as file:
+        for name in file.keys():  # noqa: SIM118 - it is no dict
+            stored = file.get_slice(name)
+            tensor = np.empty(stored.get_shape(), np.float32)
+            for rows in slices(len(tensor), ROWS_AT_ONCE):
+                tensor[rows] = stored[rows]
+            yield name, tensor
 
 
 @contextmanager

@@ -11,7 +11,10 @@ from tpc_gui.data.encoding.pretrained import files_of
 
 
 class PictureModel:
-    """A loaded model. It sees the middle of each picture, prepared as its makers say."""
+    """A loaded model. It sees all of each picture, squeezed into a square.
+
+    Its makers crop to the middle, which hides from the model a part of what the person judges by.
+    """
 
     dtype = np.dtype(np.float16)
 
@@ -19,8 +22,8 @@ class PictureModel:
         files = files_of(model, "pictures")
         with loading(model):
             recipe = json.loads(files.preparation.read_bytes())
-            self._shorter = _side(recipe["size"])
-            self._side = _side(recipe.get("crop_size") or recipe["size"])
+            size = recipe.get("crop_size") or recipe["size"]
+            self._side = size if isinstance(size, int) else min(size.values())
             self._resampling = Image.Resampling(recipe.get("resample", Image.Resampling.BICUBIC))
             self._mean, self._spread = (
                 255 * np.array(recipe[key], np.float32).reshape(-1, 1, 1)
@@ -28,31 +31,20 @@ class PictureModel:
             )
             self._network = Network(files)
             self.shape = self._embedding(Image.new("RGB", (1, 1))).shape[1:]
-        self.identity = files.identity
+        self.identity = f"{files.identity} of the whole picture"
 
     def summary(self, path: str, scale: Scale) -> bytes:
         """The picture's embedding. Empty if it cannot be read."""
-        picture = upright(path, self._shorter, scale)
+        picture = upright(path, self._side, scale)
         return packed(self._embedding(picture))[0] if picture else b""
 
     def describe(self, embeddings: np.ndarray) -> np.ndarray:
         return embeddings.astype(np.float32)
 
     def _embedding(self, picture: Image.Image) -> np.ndarray:
-        planes = np.moveaxis(np.asarray(self._middle(picture), np.float32), -1, 0)
+        square = picture.resize((self._side, self._side), self._resampling)
+        planes = np.moveaxis(np.asarray(square, np.float32), -1, 0)
         (output,) = self._network.run(pixel_values=((planes - self._mean) / self._spread)[None])
         if output.ndim == 2:  # A transformer's first token stands for the whole picture.
             output = output[0]
         return output.reshape(len(output), -1).mean(axis=1)[None]
-
-    def _middle(self, picture: Image.Image) -> Image.Image:
-        """Resized and then cropped, in one step: a panorama would be huge in between."""
-        size = np.array(picture.size)
-        resized = size * self._shorter // size.min()
-        corner = (resized - self._side) // 2
-        box = np.array([corner, corner + self._side]) * size / resized
-        return picture.resize((self._side,) * 2, self._resampling, tuple(box.ravel().tolist()))
-
-
-def _side(size: int | dict[str, int]) -> int:
-    return size if isinstance(size, int) else min(size.values())

@@ -117,7 +117,11 @@ class Sentences:
         return (self.name,) * self.projection.width
 
     def reader(self, dataset: Dataset, progress: Progress) -> Reader:
-        column, model = dataset.column(self.name), self._checked(SentenceModel(self.model))
+        return self.read(
+            dataset.column(self.name), self._checked(SentenceModel(self.model)), progress
+        )
+
+    def read(self, column: Column, model: SentenceModel, progress: Progress) -> Reader:
         texts = levels_of(column)
         places = np.zeros((len(texts) + 1, len(self.origins)), np.float32)
         for rows, batch in _batches(texts, progress):
@@ -156,26 +160,32 @@ def _fit(dataset: Dataset, column: Column, notes: list[str], progress: Progress)
     if len(sample) < 2:
         return None
     model = dataset.source.text_model
-    block = (
-        _fit_words(column.name, sample, progress)
+    fitted = (
+        _fit_words(dataset, column, sample, progress)
         if model is None
-        else _fit_sentences(column.name, sample, model, progress)
+        else _fit_sentences(column, sample, model, progress)
     )
-    if block is None:
-        return None
-    how = f"meaning, with the model {model}" if model else "their words (TF-IDF)"
-    notes.append(f"The texts in “{column.name}” are compared by {how}.")
-    return Fitted(block, block.reader(dataset, progress))
+    if fitted:
+        how = f"meaning, with the model {model}" if model else "their words (TF-IDF)"
+        notes.append(f"The texts in “{column.name}” are compared by {how}.")
+    return fitted
 
 
-def _fit_words(name: str, sample: pa.Array, progress: Progress) -> Words | None:
+def _fit_words(
+    dataset: Dataset, column: Column, sample: pa.Array, progress: Progress
+) -> Fitted | None:
     every = -(-int(_lengths(sample).sum()) // SAMPLE_CHARACTERS) or 1
     counts = [_count(batch) for _, batch in _batches(sample[::every], progress)]
     reduction = fit_sparse(sparse.vstack(counts, format="csr"), RICH_VARIANCE, progress)
-    return Words(name, reduction) if reduction else None
+    if not reduction:
+        return None
+    block = Words(column.name, reduction)
+    return Fitted(block, block.reader(dataset, progress))
 
 
-def _fit_sentences(name: str, sample: pa.Array, model: str, progress: Progress) -> Sentences | None:
+def _fit_sentences(
+    column: Column, sample: pa.Array, model: str, progress: Progress
+) -> Fitted | None:
     loaded = SentenceModel(model)
     embeddings = np.vstack(
         [
@@ -185,7 +195,10 @@ def _fit_sentences(name: str, sample: pa.Array, model: str, progress: Progress) 
         dtype=np.float32,
     )
     projection = fit_projection(embeddings, EMBEDDING_COMPONENTS, progress, RICH_VARIANCE, True)
-    return Sentences(name, model, projection) if projection.width else None
+    if not projection.width:
+        return None
+    block = Sentences(column.name, model, projection)
+    return Fitted(block, block.read(column, loaded, progress))
 
 
 def _count(texts: list[str]) -> sparse.csr_array:
