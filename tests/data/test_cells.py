@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from tests.data.made_cells import GENES, TYPES, counts, write_cells, write_old_cells
 from tpc_gui.analysis.presentation.search import search
@@ -49,16 +49,21 @@ def test_counts_are_put_on_one_scale_and_annotations_only_describe(path, matrix)
     np.testing.assert_allclose(dataset.expression.levels.toarray(), logarithms(), rtol=1e-5)
 
 
+def pooled(points):
+    nearest = np.argsort(squareform(pdist(points)))[:, :15]
+    return (points + points[nearest].mean(axis=1)) / 2
+
+
 def test_genes_become_their_principal_components(path):
     points = encode(opened(write_cells(path)))[1].points
     levels = logarithms()
     left, values, _ = np.linalg.svd((levels - levels.mean(axis=0)) / levels.std(axis=0), False)
-    assert np.corrcoef(pdist(points), pdist((left * values)[:, :50]))[0, 1] > 0.999
+    assert np.corrcoef(pdist(points), pdist(pooled((left * values)[:, :50])))[0, 1] > 0.999
 
 
 def test_the_files_own_embedding_keeps_its_distances_and_its_map_is_shown(path):
     dataset, stored = opened(write_cells(path, embedded=True)), anndata.read_h5ad(path).obsm
-    ratios = pdist(encode(dataset)[1].points) / pdist(stored["X_pca"])
+    ratios = pdist(encode(dataset)[1].points) / pdist(pooled(stored["X_pca"]))
     assert np.ptp(ratios) < 1e-3 * ratios.mean()
     np.testing.assert_allclose(dataset.own_map, stored["X_umap"], rtol=1e-6)
     assert opened(path, part="X").expression.embedding is None

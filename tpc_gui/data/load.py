@@ -19,11 +19,11 @@ from tpc_gui.data.attachments import attach, shares_ids
 from tpc_gui.data.batches import batches
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
+from tpc_gui.data.encoding.cells import foreign_embedding
 from tpc_gui.data.inference.cells import as_cells
 from tpc_gui.data.inference.content import with_content_alone
 from tpc_gui.data.inference.roles import with_annotation_as_truth
 from tpc_gui.data.inference.table import as_new_rows, as_table, without_total
-from tpc_gui.data.kinds.genes import foreign_embedding
 from tpc_gui.data.readers import arrays, formats, frames
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.folders import SUBFOLDERS, read_folder

@@ -17,6 +17,7 @@ from tpc_gui.data.kinds.vectors import VECTORS
 from tpc_gui.data.wording import quote
 
 DRAWN = ("picture", "curve")
+FEW_COLUMNS = 2
 SNIPPET = 90
 SHOWN_COLUMNS = 60
 SHOWN_CHARACTERS = 30_000
@@ -53,6 +54,13 @@ def picture(dataset: Dataset, row: int, size: int) -> np.ndarray | None:
 
 def has_pictures(dataset: Dataset) -> bool:
     return drawn_form(dataset) is not None
+
+
+def is_tabular(dataset: Dataset) -> bool:
+    """Whether rows are judged by their columns, and any text is a remark beside those."""
+    forms = {kind.form for kind in _shown(dataset) if kind.form}
+    plain = sum(not kind_of(column).rich for column in dataset.features)
+    return not forms or (forms == {"text"} and plain > FEW_COLUMNS)
 
 
 def drawn_form(dataset: Dataset) -> str | None:

@@ -11,6 +11,7 @@ from tpc_gui.analysis.diagnostics.quantities import Diagnostics, diagnose
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.presentation.company import some_of
 from tpc_gui.analysis.presentation.descriptions import PORTRAYED_ROWS
+from tpc_gui.analysis.presentation.telling import separations
 from tpc_gui.analysis.report import columns
 from tpc_gui.analysis.report.breakdowns import Breakdown, breakdown
 from tpc_gui.analysis.report.examples import Examples, examples
@@ -85,7 +86,9 @@ def report(pipeline: Pipeline, analysis: Analysis, progress: Progress = silent) 
         author_table(pipeline, analysis, progress),
         _breakdowns(lines, by, choices.period, progress),
         left_out,
-        examples(dataset, lines, detailed, pinned, clustering.column_weights, progress),
+        examples(
+            dataset, lines, detailed, pinned, separations(dataset, clustering, progress), progress
+        ),
         _markers(dataset, lines, [line for line in detailed if line.share]),
     )
 

@@ -128,7 +128,7 @@ class SweepView(QWidget):
         self._shown, group = (outcome, sweep), outcome.groups.get(sweep.id) or self._group
         title = self._controller.results.suggestions.mention(group)
         self._heading.setText(f"Click those that are not in {title}")
-        in_line = not any(shown.values())
+        in_line = cards.is_tabular(dataset)
         across = 1 if in_line else 4 if cards.has_pictures(dataset) else 2
         self._grid.setSpacing(3 if in_line else 6)
         self.examples.show_rows(dataset, sweep.examples, shown)

@@ -1,6 +1,8 @@
 """Which columns and genes a question shows: the most telling, or those that the user chose."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSortFilterProxyModel, Qt
@@ -8,10 +10,12 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.telling import separations
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.kinds.markers import marker_genes
 from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.document.derived import Derived
 from tpc_gui.gui.widgets.basics import Elided, button, card, explained, row
 from tpc_gui.gui.widgets.dialogs import panel
 from tpc_gui.gui.widgets.lineup import Lineup
@@ -21,12 +25,20 @@ USUAL_COLUMNS = 12
 DOTS = " A larger dot is more of the cells, and a stronger one a higher level."
 
 
+class Ranked(NamedTuple):
+    answers: int
+    weights: dict[str, float]
+
+
+class Ranking(Derived[Ranked]):
+    title = "Ranking the columns"
+
+
 class ColumnChoice(QWidget):
     def __init__(self, controller: Controller, changed: Callable[[], None]) -> None:
         super().__init__()
         self._controller, self._changed = controller, changed
         self._weights: dict[str, float] = {}
-        self._ranked_at = 0
         self._chosen: list[str] = []
         self._shown: list[str] = []
         self._coverage = Elided("muted")
@@ -41,8 +53,15 @@ class ColumnChoice(QWidget):
         """Ever more rarely: the eye has to find the columns again each time that they move."""
         outcome = self._controller.results.last_outcome
         answers = len(outcome.analysis.replies) if outcome else 0
-        if outcome and not self._ranked_at / 2 <= answers < 2 * self._ranked_at + 8:
-            self._weights, self._ranked_at = outcome.clustering.column_weights, answers
+        results, dataset = self._controller.results, self._controller.analysis.dataset
+        known = results.latest(Ranking, dataset)
+        self._weights = known.weights if known else {}
+        fresh = known and known.weights and known.answers / 2 <= answers < 2 * known.answers + 8
+        if outcome and not fresh and len(self.offered) > 1:
+            work = partial(separations, dataset, outcome.clustering)
+            results.derive(
+                Ranking(dataset, outcome, series=dataset), lambda p: Ranked(answers, work(p))
+            )
 
     def take(self, groups: Sequence[np.ndarray], width: int | None = None) -> Lineup:
         """What to show in so many pixels. Genes are those that tell these groups' rows apart."""
@@ -64,6 +83,7 @@ class ColumnChoice(QWidget):
             which = f" {len(genes)} of {wording.count(len(dataset.genes), 'gene')}"
             self._coverage.setText(f"{which}.{DOTS}" if width else which)
             self._button.setText("Choose genes…")
+            self._button.setAccessibleName(self._button.text())
         else:
             telling = automatic and any(each.name in self._weights for each in columns)
             order = ", the most telling first" if telling else ""

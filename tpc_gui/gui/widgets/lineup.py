@@ -1,8 +1,8 @@
 """What rows and groups are set side by side on: columns, and for single cells marker genes."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from tpc_gui.gui.widgets.comparison import Line
 from tpc_gui.gui.widgets.strips import Strip, dots, strips
 
 NAMED_BARS = 5
+SHARED_WORDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +64,19 @@ class Lineup:
 
 
 def _captions(columns: list[Column]) -> list[str]:
-    """A question says more than "Q1". A start that all the questions share says nothing."""
-    wordings = [column.wording for column in columns if column.wording]
-    start = os.path.commonprefix(wordings) if len(set(wordings)) > 1 else ""  # noqa: RUF071
-    shared = start.rfind(" ") + 1
-    return [("…" * (shared > 0) + x.wording[shared:]) if x.wording else x.name for x in columns]
+    """A question says more than "Q1". A start that the questions share says nothing."""
+    captions = []
+    for column in columns:
+        words = column.wording.split()
+        others = (x.wording.split() for x in columns if x.wording != column.wording)
+        shared = max((_in_common(words[:-1], other) for other in others), default=0)
+        shared = shared if shared >= SHARED_WORDS else 0
+        captions.append("…" * (shared > 0) + " ".join(words[shared:]) or column.name)
+    return captions
+
+
+def _in_common(first: list[str], second: list[str]) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
 
 
 def _bar_names(column: Column, profile: Profile) -> list[str]:

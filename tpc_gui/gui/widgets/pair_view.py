@@ -89,15 +89,16 @@ class PairView(QWidget):
             self.columns.rank()
             self._shown = (dataset, pair)
             titles = f"●  {cards.title(dataset, pair[0])}", f"○  {cards.title(dataset, pair[1])}"
-            filled = list(map(RowCard.show_row, self.cards, titles, shown.values()))
+            for each, title, forms in zip(self.cards, titles, shown.values(), strict=True):
+                each.show_row(title, forms)
             self._relation.setText(cards.relation(dataset, *pair))
             self._relation.setVisible(bool(self._relation.text()))
-            carded = any(filled) or not (self.columns.offered or dataset.genes)
+            carded = any(shown.values()) or not (self.columns.offered or dataset.genes)
             for each, head in zip(self.cards, self._heads, strict=True):
                 each.setVisible(carded)
                 head.setText(each.title.text())
                 head.setVisible(not carded)
-            self._layout.setStretch(0, 3 if carded else 0)
+            self._layout.setStretch(0, carded * (1 if cards.is_tabular(dataset) else 6))
             self._compare()
         self.pair = pair
 
@@ -141,6 +142,7 @@ class PairView(QWidget):
         self._lines.setVisible(bool(lines))
         # Beside a picture or a text, a few lines take only the room that they need.
         few = len(lines) <= FEW_LINES and not self.cards[0].isHidden()
-        self._lines.setMinimumHeight(self.comparison.minimumHeight() if few else 0)
-        self._lines.setMaximumHeight(self.comparison.minimumHeight() if few else 100_000)
-        self._layout.setStretch(2, 0 if few else 2)
+        needed = self.comparison.minimumHeight() + 2 * self._lines.frameWidth()
+        self._lines.setMinimumHeight(needed if few else 0)
+        self._lines.setMaximumHeight(needed if few else 100_000)
+        self._layout.setStretch(2, 0 if few else 4)

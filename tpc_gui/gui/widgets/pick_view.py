@@ -14,6 +14,7 @@ from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
 from tpc_gui.gui.widgets.basics import Elided, as_tip, button, column, framed, label, row, set_look
@@ -123,7 +124,7 @@ class PickView(QWidget):
                 return False
             self._shown = dataset, choices
             self.columns.rank()
-            self._arrange(not shown[choices.row], cards.has_pictures(dataset))
+            self._arrange(cards.is_tabular(dataset), cards.has_pictures(dataset))
             self.subject.show_rows(dataset, rows, shown)
             more = f" and {len(choices.peers)} more" if choices.peers else ""
             self._title.setText(cards.title(dataset, choices.row) + more)
@@ -214,8 +215,11 @@ class PickView(QWidget):
         lineup = self.columns.take(compared, self.width() - self._name_width)
         own = lineup.of_rows(rows)
         cells = (f"{name}: {strip.text}" for name, strip in zip(lineup.headings, own, strict=True))
-        self._cells.setText("  ·  ".join(cells))
-        self._cells.setVisible(bool(own) and not (self._in_line or choices.peers))
+        remark = " ".join(cards.text(dataset, choices.row).split()) if self._in_line else ""
+        self._cells.setText(remark if self._in_line else "  ·  ".join(cells))
+        self._cells.setToolTip(as_tip(self._cells.text()))
+        worded = bool(dataset.genes) or TEXT.is_in(dataset)  # Shown even if blank, to hold still.
+        self._cells.setVisible((worded if self._in_line else bool(own)) and not choices.peers)
         self._headings.show_names(lineup.headings)
         self.values.show_strips(own)
         for tile, examples, group in zip(self.tiles, choices.groups, groups, strict=False):

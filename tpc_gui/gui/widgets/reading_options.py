@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tpc_gui.data.source import Source
-from tpc_gui.gui.widgets.basics import Choice, explained, form, label
+from tpc_gui.gui.widgets.basics import Choice, button, column, explained, form, label, row
 from tpc_gui.gui.widgets.dialogs import panel
 
 OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
@@ -68,32 +68,37 @@ OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
         {True: "column names", False: "data"},
     ),
 }
+USUAL = ("kind", "part")
 
 
 class ReadingOptions(QWidget):
-    def __init__(self, changed: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, changed: Callable[[], None] = lambda: None, folded: bool = False) -> None:
+        """While it is `folded`, it has only the usual options and those that were chosen."""
         super().__init__()
         self.choices = {
             field: Choice(name, tip, {}, lambda _: changed())
             for field, (name, tip, _) in OPTIONS.items()
         }
         tip = "Choose columns if the file has one for each item, as with genes by cells."
-        self.transpose = Choice(
-            "Items are in", tip, {False: "rows", True: "columns"}, lambda _: changed()
-        )
+        sides = {False: "rows", True: "columns"}
+        self.transpose = Choice("Items are in", tip, sides, lambda _: changed())
+        self.missing = QLineEdit(placeholderText="such as -99; refused")
         tip = "More codes that mean “no answer”, with semicolons between them."
-        self.missing = explained(
-            QLineEdit(placeholderText="such as -99; refused"), "Also missing", tip
-        )
+        explained(self.missing, "Also missing", tip).editingFinished.connect(changed)
         self._codes: tuple[str, ...] = ()
-        self.missing.editingFinished.connect(changed)
         self._form = form(*self.choices.values(), self.transpose, self.missing)
-        self.setLayout(self._form)
+        self._offered: dict[QWidget, bool] = {}
+        """Those that apply, and whether each is shown even when folded."""
+        self._folded = folded
+        self._fold = button("", "The separator, encoding, header and so on", self._turn, "link")
+        self._foldable = folded
+        self.setLayout(column(self._form, row(self._fold, None), spacing=2))
 
     def show_source(
         self, source: Source, understood: Source | None = None, parts: tuple[str, ...] = ()
     ) -> None:
         """With `understood`, show the guesses too, and only the options that apply."""
+        self._offered = {}
         for field, choice in self.choices.items():
             options: dict[Any, str] = OPTIONS[field][2] or {part: part for part in parts}
             chosen, guess = getattr(source, field), getattr(understood, field, None)
@@ -102,15 +107,30 @@ class ReadingOptions(QWidget):
             choice.offer({None: automatic, **options})
             choice.show_value(chosen)
             applies = understood is None or guess is not None or chosen is not None
-            self._form.setRowVisible(choice, len(parts) > 1 if field == "part" else applies)
+            if len(parts) > 1 if field == "part" else applies:
+                self._offered[choice] = field in USUAL or chosen is not None
         self.transpose.show_value(source.transpose)
         if source.missing != self._codes:  # Or a refresh would take away what is being typed.
             self._codes = source.missing
             self.missing.setText("; ".join(source.missing))
-        is_file = bool(source.path) and not Path(source.path or "").is_dir()
         is_table = understood is None or understood.kind in ("table", "curves")
-        self._form.setRowVisible(self.transpose, is_file and (is_table or source.transpose))
-        self._form.setRowVisible(self.missing, is_file and is_table)
+        if source.path and Path(source.path).is_dir():
+            self._offered.pop(self.choices["kind"], None)
+        elif source.path and (is_table or source.transpose):
+            self._offered |= {self.transpose: source.transpose, self.missing: bool(source.missing)}
+        self._lay_out()
+
+    def _turn(self) -> None:
+        self._folded = not self._folded
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        for field in (*self.choices.values(), self.transpose, self.missing):
+            shown = field in self._offered and (self._offered[field] or not self._folded)
+            self._form.setRowVisible(field, shown)
+        self._fold.setText("More reading options" if self._folded else "Fewer reading options")
+        self._fold.setAccessibleName(self._fold.text())
+        self._fold.setVisible(self._foldable and not all(self._offered.values()))
 
     def applied_to(self, source: Source) -> Source:
         chosen = {field: choice.value for field, choice in self.choices.items()}

@@ -14,12 +14,13 @@ from tpc_gui.data.dataset import Column
 from tpc_gui.data.kinds.markers import DotPlot
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.basics import as_tip
+from tpc_gui.gui.widgets.viewers.text import wrapped
 
 COLUMN_WIDTH, GENE_WIDTH = 88, 62
 LARGEST_DOT = 13
 STRIP = 12
-WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-ELIDE = Qt.TextElideMode.ElideMiddle
+MOST_LINES = 2
+FOOT = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
 
 
 class Strip(NamedTuple):
@@ -75,15 +76,23 @@ class Strips(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        width, line = self.width() / max(len(self.strips), 1), self.fontMetrics().height()
-        top = (self.height() - line - STRIP) / 2
+        width = self.width() / max(len(self.strips), 1)
+        marked = any(strip.dots or strip.ticks for strip in self.strips)
+        metrics, room = self.fontMetrics(), self.height() - STRIP * marked
+        most = min(max(room // metrics.height(), 1), MOST_LINES)
+        texts = [wrapped(strip.text, self.font(), int(width) - 4, most) for strip in self.strips]
+        foot = (room + max(map(len, texts), default=0) * metrics.height()) / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, strip in enumerate(self.strips):
+            for index, (strip, lines) in enumerate(zip(self.strips, texts, strict=True)):
+                area = QRectF(index * width, 0, width, foot)
                 if strip.gene:
-                    self._paint_dot(painter, *strip.gene, (index + 0.5) * width)
-                else:
-                    self._paint(painter, strip, QRectF(index * width + 9, top, width - 18, line))
+                    self._paint_dot(painter, *strip.gene, area.center().x())
+                    continue
+                painter.setPen(QColor(theme.colours().text if marked else theme.colours().muted))
+                painter.drawText(area, FOOT, "\n".join(lines))
+                if marked:
+                    self._paint_marks(painter, strip, area.adjusted(9, 0, -9, 0))
 
     def _paint_dot(self, painter: QPainter, share: float, strength: float, x: float) -> None:
         ink = QColor(self.colour or theme.colours().text)
@@ -102,17 +111,8 @@ class Strips(QWidget):
             return True
         return super().event(event)
 
-    def _paint(self, painter: QPainter, strip: Strip, area: QRectF) -> None:
+    def _paint_marks(self, painter: QPainter, strip: Strip, area: QRectF) -> None:
         colours, level = theme.colours(), area.bottom() + STRIP / 2
-        marked = strip.dots or strip.ticks  # Or else it is a heading, which may take two lines.
-        room = area if marked else area.adjusted(-8, -area.top(), 8, area.top() + STRIP)
-        wrapped = self.fontMetrics().boundingRect(room.toRect(), WRAPPED, strip.text)
-        fits = wrapped.width() <= room.width() and wrapped.height() <= room.height()
-        short = self.fontMetrics().elidedText(strip.text, ELIDE, int(room.width()))
-        painter.setPen(QColor(colours.text if marked else colours.muted))
-        painter.drawText(room, WRAPPED, strip.text if fits else short.replace("\n", " "))
-        if not marked:
-            return
 
         def across(places: Sequence[float]) -> list[float]:
             return [area.left() + x * area.width() for x in places if not math.isnan(x)]

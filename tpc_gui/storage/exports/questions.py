@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.telling import separations
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure, Pair, ordered
 from tpc_gui.core.errors import InputError
@@ -40,7 +41,7 @@ def write_questions(
     pairs = np.array(choose_pairs(pipeline, analysis, count, progress))
     if not len(pairs):
         raise InputError("No questions are left to ask. Export the answers or the clusters.")
-    weights = pipeline.clustering(analysis, progress).column_weights
+    weights = separations(dataset, pipeline.clustering(analysis, progress), progress)
     shown: list[tuple[str, list[str]]] = []
     for name, cells in cards.spelled_out(dataset, pairs.ravel(), weights, progress):
         shown += [(f"a: {name}", cells[::2]), (f"b: {name}", cells[1::2])]

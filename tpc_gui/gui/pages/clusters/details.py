@@ -114,7 +114,8 @@ class Details(QWidget):
         self.portrait.show_portrait(
             description and description.portrait, chosen[0].colour if chosen else None
         )
-        pictured = description and cards.drawn_form(dataset) == "picture"
+        pictured = description and cards.drawn_form(dataset)
+        self.typical.set_colour(chosen[0].colour if chosen else None)
         self.typical.setVisible(bool(pictured))
         if description and pictured:
             self._members["typical"][0].hide()
@@ -122,7 +123,7 @@ class Details(QWidget):
             sizes = dict.fromkeys(typical, SMALL_PICTURE)
             shown = previews(self._controller, TypicalPictures, sizes) or {}
             self.typical.show_rows(
-                dataset, list(shown), {at: {"picture": x["picture"]} for at, x in shown.items()}
+                dataset, list(shown), {at: {pictured: x[pictured]} for at, x in shown.items()}
             )
 
     def _select_members(self, kind: str) -> None:

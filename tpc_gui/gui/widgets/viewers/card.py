@@ -32,8 +32,8 @@ class RowCard(QFrame):
         shares = [(viewer, viewer.share) for viewer in self.viewers.values()]
         self.setLayout(column(self.title, *shares, spacing=2, margin=2 if small else 10))
 
-    def show_row(self, title: str, previews: dict[str, Any]) -> bool:
-        """Shows what `cards.previews` gave, and returns whether that is more than a title."""
+    def show_row(self, title: str, previews: dict[str, Any]) -> None:
+        """Shows what `cards.previews` gave."""
         self.title.setText(title)
         if self._small and len(previews) > 1:  # A text or a picture says more than neighbours do.
             previews = {form: shown for form, shown in previews.items() if form != "network"}
@@ -41,4 +41,3 @@ class RowCard(QFrame):
             viewer.setVisible(form in previews and viewer.show_preview(previews[form]))
         filled = not all(viewer.isHidden() for viewer in self.viewers.values())
         self.title.setVisible(not (self._small and filled))
-        return filled

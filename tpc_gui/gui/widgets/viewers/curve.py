@@ -10,6 +10,7 @@ from tpc_gui.gui import theme
 
 Align = Qt.AlignmentFlag
 GAP = 4
+FLATTEST, STEEPEST = 3.0, 0.75
 LEAST_LANE = 14
 """In pixels. Channels past those that fit are left out."""
 
@@ -36,6 +37,11 @@ class CurveViewer(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             area = QRectF(self.rect()).adjusted(2, 2, -2, -2)
+            # A curve is known by its slopes, so no plot is much flatter or steeper than another.
+            centre = area.center()
+            area.setWidth(min(area.width(), FLATTEST * area.height()))
+            area.setHeight(min(area.height(), STEEPEST * area.width()))
+            area.moveCenter(centre)
             lanes = min(len(trace.limits), max(int(area.height() // LEAST_LANE) - 1, 1))
             if not self._small:
                 area = self._paint_axes(painter, trace, area, lanes)

@@ -1,7 +1,7 @@
 """A text: in full, to be read and copied from, or as much of it as there is room for."""
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QTextLayout
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 LONGEST_SNIPPET = 1_000
@@ -45,23 +45,24 @@ class Snippet(QWidget):
         font = self.font()
         if self.window().height() >= TALL_WINDOW:
             font.setPointSizeF(1.2 * font.pointSizeF())
-        metrics, layout = QFontMetrics(font, self), QTextLayout(self.text, font)
-        room = max(self.height() // metrics.height(), 1)
-        units, lines = _units(self.text), list[str]()
-        layout.beginLayout()
-        while len(lines) < room and (line := layout.createLine()).isValid():
-            line.setLineWidth(self.width())
-            end = line.textStart() + line.textLength() if len(lines) + 1 < room else len(units)
-            lines.append(units[2 * line.textStart() : 2 * end].decode("utf-16-le", "replace"))
-        layout.endLayout()
+        metrics = QFontMetrics(font, self)
+        lines = wrapped(self.text, font, self.width(), max(self.height() // metrics.height(), 1))
         top = (self.height() - len(lines) * metrics.height()) / 2 + metrics.ascent()
         with QPainter(self) as painter:
             painter.setFont(font)
             for index, text in enumerate(lines):
-                short = metrics.elidedText(text.rstrip(), Qt.TextElideMode.ElideRight, self.width())
-                painter.drawText(QPointF(0, top + index * metrics.height()), short)
+                painter.drawText(QPointF(0, top + index * metrics.height()), text)
 
 
-def _units(text: str) -> bytes:
-    """Qt counts places in a text by UTF-16."""
-    return text.encode("utf-16-le", "replace")
+def wrapped(text: str, font: QFont, width: int, most: int) -> list[str]:
+    """As so many lines at most. What does not fit ends in an ellipsis."""
+    text = " ".join(text[:LONGEST_SNIPPET].split())
+    # Qt counts places in a text by UTF-16.
+    layout, units, lines = QTextLayout(text, font), text.encode("utf-16-le", "replace"), list[str]()
+    layout.beginLayout()
+    while len(lines) < most and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        end = line.textStart() + line.textLength() if len(lines) + 1 < most else len(units)
+        lines.append(units[2 * line.textStart() : 2 * end].decode("utf-16-le", "replace").rstrip())
+    layout.endLayout()
+    return [QFontMetrics(font).elidedText(x, Qt.TextElideMode.ElideRight, width) for x in lines]

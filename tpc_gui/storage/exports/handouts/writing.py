@@ -13,6 +13,7 @@ from tpc_gui.analysis.colleagues.authors import Names
 from tpc_gui.analysis.colleagues.dealing import Batch, deal
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.telling import separations
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
@@ -65,7 +66,7 @@ def write_handouts(
         raise InputError("Give the name of at least one colleague.")
     paths = [folder / name for name in file_names(analysis.dataset, names)]
     batches = deal(pipeline, analysis, list(map(Names(analysis.log), names)), size, progress)
-    weights = pipeline.clustering(analysis, progress).column_weights
+    weights = separations(analysis.dataset, pipeline.clustering(analysis, progress), progress)
     for path, batch in zip(paths, batches, strict=True):
         with written_whole(path, analysis) as temporary:
             _write(temporary, analysis.dataset, _unmistakable(batch), weights, progress)

@@ -1,0 +1,101 @@
+"""Curves, cells, questionnaires and enlarged pictures in the window."""
+
+import anndata
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListView
+
+from tests.data.made_cells import write_cells
+from tpc_gui.gui.widgets.lightbox import Lightbox
+
+
+def test_curves_are_drawn_enlarged_and_summed_up(user, tmp_path):
+    random, shapes, steps = np.random.default_rng(0), np.arange(45) % 3, np.linspace(0, 6, 40)
+    curves = np.sin(np.outer(shapes + 1, steps)) + random.normal(0, 0.05, (45, 40))
+    table = pd.DataFrame(curves).add_prefix("t").assign(label=shapes)
+    table.to_csv(tmp_path / "waves.csv", index=False)
+    user.open(tmp_path / "waves.csv")
+    assert "compared by their curves" in user.text()
+    user.click("Questions")
+    user.pick_groups(6)
+    choices, view = user.choices(), user.page.picker.view
+    np.testing.assert_allclose(
+        view.subject.cards[0].viewers["curve"].trace.lines[0, 0], curves[choices.row]
+    )
+    overlaid = view.tiles[0].examples.cards[0].viewers["curve"].trace.lines[:, 0]
+    np.testing.assert_allclose(overlaid, curves[list(choices.groups[0])])
+
+    user.press("e")
+    user.press(Qt.Key.Key_Right)
+    user.press("1")  # Under the enlargement, no question is answered.
+    left, right = (card.viewers["curve"].trace for card in user.dialog.findChild(Lightbox).cards)
+    np.testing.assert_allclose(right.lines[0, 0], curves[choices.groups[0][0]])
+    np.testing.assert_array_equal(left.limits, right.limits)
+    user.press("e")
+    user.settle()
+    assert user.dialog is None and user.choices() == choices and len(user.analysis.replies) == 6
+
+    user.click("Clusters")
+    user.choose_groups("Group 1")
+    members, shown = curves[user.controller.selection], user.page.panel.details.portrait.curve.trace
+    np.testing.assert_allclose(shown.lines[0, 0], members.mean(axis=0))
+    np.testing.assert_allclose(
+        shown.band[:, 0], np.quantile(members, [0.1, 0.9], 0, method="nearest")
+    )
+    assert not user.window.grab().isNull()
+
+
+def test_cells_are_asked_about_by_marker_genes_on_their_own_map(user, tmp_path, chooser):
+    user.open(write_cells(tmp_path / "cells.h5ad", embedded=True))
+    dataset = user.analysis.dataset
+    user.click("Questions")
+    user.pick_groups(8)
+    user.settle()
+    user.click("Pairs")
+    user.question()
+    assert {line.name[0] for line in user.page.pair.comparison.lines} == set("TBM")
+    user.click("Groups")
+    choices, view = user.choices(), user.page.picker.view
+    genes = [strip.text for strip in view._headings.strips]
+    for tile, examples in zip(view.tiles, choices.groups, strict=False):
+        own = dataset.column("cell_type").cells([examples[0]])[0][0]
+        common = {
+            x[0] for x, dot in zip(genes, tile.values.strips, strict=True) if dot.gene[0] > 0.9
+        }
+        assert common == {own}
+
+    user.click("Choose genes")
+    user.type("Search", "hk44")
+    found = user.find("Columns to show", QListView).model()
+    assert found.rowCount() == 1
+    found.setData(found.index(0, 0), Qt.CheckState.Checked, Qt.ItemDataRole.CheckStateRole)
+    user.accept()
+    assert "HK44" in [strip.text for strip in view._headings.strips] + view.columns._chosen
+
+    user.click("Clusters")
+    assert user.page.map.points is dataset.own_map
+    user.choose("Colour by", "a gene")
+    user.type("Gene", "b3")
+    user.accept()
+    assert user.page.map.colouring.title == "B3"
+    chooser.append(tmp_path / "grouped.h5ad")
+    user.menu("Export Clusters")
+    obs = anndata.read_h5ad(tmp_path / "grouped.h5ad").obs
+    assert len(obs.groupby(["cluster", "cell_type"], observed=True)) == 3
+
+
+def test_a_wide_table_is_asked_about_by_its_telling_columns_despite_a_remark(user, tmp_path):
+    random, kinds = np.random.default_rng(0), np.arange(90) % 3
+    table = pd.DataFrame(random.normal(size=(90, 20))).add_prefix("c").assign(label=kinds)
+    table["c17"] += 20 * kinds
+    table["remark"] = [f"nothing more to say, {row}" if row % 4 == 0 else "" for row in range(90)]
+    table.to_csv(tmp_path / "wide.csv", index=False)
+    user.open(tmp_path / "wide.csv")
+    user.click("Questions")
+    for _ in range(10):
+        user.pick_groups(1)
+        user.settle()
+    view = user.page.picker.view
+    assert view.values.isVisible()
+    assert [strip.text for strip in view._headings.strips][0] == "c17"
