@@ -13,6 +13,7 @@ from tpc_gui.core.parallel import run_all
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import RICH_VARIANCE, STEP, Block, Fitted, chunks
+from tpc_gui.data.encoding.curves import Outlines
 from tpc_gui.data.encoding.projection import narrowed
 from tpc_gui.data.encoding.twins import find_twins
 from tpc_gui.data.kinds.category import CATEGORY
@@ -38,7 +39,9 @@ class Encoder:
     def transform(self, dataset: Dataset, progress: Progress = silent) -> Features:
         self._check_similarity(dataset)
         present = {column.name for column in dataset.columns}
-        if absent := [name for name in self.types if name not in present]:
+        spared = _optional(self.blocks) - present
+        types = {name: kind for name, kind in self.types.items() if name not in spared}
+        if absent := [name for name in types if name not in present]:
             others = [column.name for column in dataset.features if column.name not in self.types]
             cure = "Add what is missing"
             if others:
@@ -47,7 +50,7 @@ class Encoder:
                 f"{dataset.name} lacks {count(len(absent), 'column')} that the clusters were "
                 f"learned from: {listing(absent, 20)}. {cure}."
             )
-        columns = tuple(_as_type(dataset, name, kind) for name, kind in self.types.items())
+        columns = tuple(_as_type(dataset, name, kind) for name, kind in types.items())
         similarity = dataset.similarity if self.items else None
         dataset = replace(dataset, columns=columns, similarity=similarity)
         parts = [Fitted(block, block.reader(dataset, progress)) for block in self.blocks]
@@ -70,10 +73,13 @@ def encode(dataset: Dataset, progress: Progress = silent) -> tuple[Encoder, Feat
             "Check that it is the right file and that it was read correctly."
         )
     notes: list[str] = []
-    parts, used = _fit_columns(dataset, notes, progress)
+    parts, used = _fit_columns(_without_points(dataset), notes, progress)
     # The user's own array counts as much as all the columns together.
     for kind in ROW_KINDS:
         parts += kind.encode(dataset, max(RICH_VARIANCE, len(used)), notes, progress)
+    used += _points_used(dataset, parts)
+    if idle := _idle(dataset, used):
+        notes.append(f"Left out for being empty or the same in every row: {idle}.")
     if not parts and dataset.similarity is None:
         _require_content(dataset)
         notes.append("All the rows are identical, so they form one group.")
@@ -104,14 +110,39 @@ def _fit_columns(
         notes.append(
             f"Missing cells in {listing(gappy)} count as neutral: they lie amid the other rows."
         )
-    if idle := [column.name for column in dataset.features if column.name not in names]:
-        notes.append(f"Left out for being empty or the same in every row: {listing(idle)}.")
     return narrowed(dataset, plain, notes, progress) + rich, used
+
+
+def _without_points(dataset: Dataset) -> Dataset:
+    """The columns of a curve are compared together, and not one by one."""
+    if dataset.curves is None:
+        return dataset
+    return replace(
+        dataset, columns=tuple(x for x in dataset.columns if x.name not in dataset.drawn)
+    )
+
+
+def _points_used(dataset: Dataset, parts: list[Fitted]) -> list[Column]:
+    blocks = (part.block for part in parts if isinstance(part.block, Outlines))
+    return [dataset.column(name) for block in blocks for name in block.points.columns if name]
+
+
+def _optional(blocks: tuple[Block, ...]) -> set[str]:
+    """The columns that shorter curves do not reach."""
+    return {name for x in blocks if isinstance(x, Outlines) for name in x.points.optional}
+
+
+def _idle(dataset: Dataset, used: list[Column]) -> str:
+    """Every feature that is not compared, by name. A few stand for the blank pixels or points."""
+    names = {column.name for column in used}
+    idle = [column.name for column in dataset.features if column.name not in names]
+    idle.sort(key=dataset.drawn.__contains__)
+    return listing(idle, max(4, len(set(idle) - dataset.drawn))) if idle else ""
 
 
 def _require_content(dataset: Dataset) -> None:
     """Rows that are all alike are one group. Rows about which nothing is known are a mistake."""
-    if dataset.vectors is None and all(column.missing == dataset.n for column in dataset.features):
+    if not dataset.has_arrays and all(column.missing == dataset.n for column in dataset.features):
         raise InputError(
             f"{dataset.name} has nothing to compare the rows by: every column is empty, ignored, "
             "the id or the true class. Make at least one filled column a feature."

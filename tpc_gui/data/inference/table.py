@@ -14,7 +14,7 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.curve_layout import CurveLayout
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.inference import curves, numbers, pixels
+from tpc_gui.data.inference import curves, missing, pixels
 from tpc_gui.data.inference.columns import unique_names
 from tpc_gui.data.inference.reading import STEP, read_columns
 from tpc_gui.data.inference.roles import guess_roles
@@ -30,6 +30,7 @@ _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|somme|sum
 
 def as_table(contents: Contents, source: Source, progress: Progress, guess: bool = True) -> Dataset:
     """`guess` is whether to guess the roles of the columns."""
+    contents = replace(contents, matrix=missing.blank_matrix(contents.matrix, source.missing))
     asked = source.kind == "curves"
     seek = asked or (source.kind is None and source.edition != FIRST_EDITION)
     contents, layout = _arranged(contents, asked) if seek else (_narrow_as_columns(contents), None)
@@ -85,6 +86,7 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
 
     `above` is the number of rows in the file's earlier batches.
     """
+    contents = replace(contents, matrix=missing.blank_matrix(contents.matrix, source.missing))
     layout = None
     if like.kind != "curves":
         contents = _narrow_as_columns(contents)
@@ -97,7 +99,7 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
         needed = column.name in source.types and source.roles.get(column.name) in (None, "feature")
         if needed and column.levels is None and column.missing == contents.n:
             text = column.typed(0, contents.n)
-            if len(odd := text.filter(~numbers.is_mark(text))):
+            if len(odd := text.filter(~missing.says_nothing(text, source.missing))):
                 raise InputError(
                     f"The column {quote(column.name)} of {contents.name} holds "
                     f"{quote(odd[0].as_py())}, but the clusters were learned with a {column.type} "

@@ -1,7 +1,7 @@
 """A dataset's `vectors`: embeddings, pixels or word counts with no column of their own."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -32,7 +32,7 @@ class Vectors(RowKind):
         self, dataset: Dataset, variance: float, notes: list[str], progress: Progress
     ) -> list[Fitted]:
         vectors = dataset.vectors
-        if vectors is None or not vectors.shape[1]:
+        if vectors is None or not vectors.shape[1] or not self.is_in(dataset):
             return []
         n, width = vectors.shape
         block: DenseVectors | SparseVectors
@@ -63,7 +63,7 @@ class Vectors(RowKind):
                 f"{count(gaps, 'missing or infinite value')} replaced by the column's median."
             )
         spread = scaling.spread * np.sqrt(len(kept) / variance)
-        block = DenseVectors(width, kept, Scaling(scaling.centre, spread, scaling.median))
+        block = DenseVectors(width, kept, replace(scaling, spread=spread))
         return narrowed(dataset, [Fitted(block, block.reader(dataset, progress))], notes, progress)
 
     def aspects(
