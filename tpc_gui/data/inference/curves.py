@@ -1,6 +1,6 @@
 """Recognises rows that are curves, by their headers and by how little neighbours differ."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.curve_layout import CurveLayout
 from tpc_gui.data.dataset import Column
-from tpc_gui.data.inference import pixels
+from tpc_gui.data.inference import numbers, pixels
 from tpc_gui.data.inference.axes import find_axis
 from tpc_gui.data.kinds.category import CATEGORY
 from tpc_gui.data.kinds.number import NUMBER
+from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.limits import require_memory
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.wording import count, quote
+from tpc_gui.data.wording import count, listing, quote
 
 FEWEST_POINTS = 3
 FEWEST_NAMED, FEWEST_UNNAMED = 8, 24
@@ -39,14 +40,7 @@ def in_array(contents: Contents, asked: bool) -> tuple[Contents, CurveLayout | N
     if curves.shape[1] > curves.shape[2]:  # Time is the longer axis, whichever comes first.
         curves = curves.transpose(0, 2, 1)
     _, channels, length = curves.shape
-    sample = curves[pixels.judged_rows(len(curves))].astype(float)
-    if shape:
-        evident = length >= FEWEST_NAMED and not _could_be_pictures(sample)
-    else:
-        evident = contents.ragged or (
-            _are_smooth(sample) and not pixels.could_be_flat(sample[:, 0])
-        )
-    if length < FEWEST_POINTS or not (asked or evident):
+    if length < FEWEST_POINTS or not (asked or contents.ragged or _look_so(curves, bool(shape))):
         return contents, None
     flat = curves.reshape(len(curves), -1)
     return replace(contents, matrix=flat, picture_shape=None), CurveLayout.numbered(
@@ -61,9 +55,8 @@ def in_columns(
 
     `square` is whether the columns pass for a picture, which only the headers can outweigh.
     """
-    by_name = {
-        c.name: c for c in columns if c.type == NUMBER.name and c.role not in ("id", "truth")
-    }
+    free = (_as_number(column) for column in columns if column.role not in ("id", "truth"))
+    by_name = {column.name: column for column in free if column.type == NUMBER.name}
     axis = find_axis(list(by_name))
     length = len(axis.layout.positions) if axis else 0
     if axis and length >= (min(FEWEST_NAMED, max(len(by_name) / 2, FEWEST_POINTS))):
@@ -94,6 +87,32 @@ def in_columns(
     return (layout, classes) if found else (None, None)
 
 
+def with_roles(
+    columns: Sequence[Column], layout: CurveLayout, classes: Column | None, settled: Collection[str]
+) -> list[Column]:
+    """A point that is empty or the same in every row is still part of the curve."""
+    points = set(layout.columns).difference(settled)
+
+    def placed(column: Column) -> Column:
+        if classes and column.name == classes.name:
+            return replace(column, role="truth", reason=CLASS_BESIDE)
+        if column.name in points:
+            return replace(_as_number(column), role="feature", reason="")
+        return column
+
+    return list(map(placed, columns))
+
+
+def surplus(name: str, columns: Sequence[Column], known: Collection[str]) -> list[str]:
+    """A note, if the curves of new rows go on beyond the `known` columns."""
+    axis = find_axis([column.name for column in columns])
+    points = set(axis.layout.columns if axis else ())
+    more = [x.name for x in columns if x.name in points and x.name not in known]
+    if not more or len(more) == len(points):
+        return []
+    return [f"Points of {name} that the earlier curves lack are not compared: {listing(more)}."]
+
+
 def has_classes(matrix: np.ndarray) -> bool:
     """Whether an array's first or last column holds classes."""
     rows = pixels.judged_rows(len(matrix))
@@ -114,6 +133,24 @@ def none_found(name: str) -> InputError:
         f"{name} cannot be read as curves, which takes at least {FEWEST_POINTS} numbers in each "
         "row. Give each curve a row and each point a column, or read it as a table."
     )
+
+
+def _look_so(curves: np.ndarray, three_axes: bool) -> bool:
+    sample = curves[pixels.judged_rows(len(curves))].astype(float)
+    if three_axes:
+        return sample.shape[2] >= FEWEST_NAMED and not _could_be_pictures(sample)
+    return _are_smooth(sample) and not pixels.could_be_flat(sample[:, 0])
+
+
+def _as_number(column: Column) -> Column:
+    """A point that few curves reach, and only with the value 1, has passed for a tick box."""
+    if column.type != TICK.name:
+        return column
+    values = numbers.parse(column.typed(0, len(column.values)), ".")
+    missing = int(np.isnan(values).sum())
+    if missing == len(values):
+        return column
+    return replace(column, type=NUMBER.name, values=values, levels=None, missing=missing)
 
 
 def _classes_beside(points: list[Column], first: Column | None, rows: np.ndarray) -> Column | None:

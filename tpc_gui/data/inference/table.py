@@ -20,7 +20,7 @@ from tpc_gui.data.inference.reading import STEP, read_columns
 from tpc_gui.data.inference.roles import guess_roles
 from tpc_gui.data.kinds.registry import kind_of, with_embeddings
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents
-from tpc_gui.data.source import FIRST_EDITION, Role, Source
+from tpc_gui.data.source import FIRST_EDITION, Source
 from tpc_gui.data.subset import subset
 from tpc_gui.data.wording import count, quote
 
@@ -57,7 +57,7 @@ def as_table(contents: Contents, source: Source, progress: Progress, guess: bool
         find = partial(curves.in_columns, guessed, named, asked, bool(pixel_columns))
         layout, classes = watched(find, tick)
         if layout:
-            guessed = _beside_curves(guessed, layout, classes, declared)
+            guessed = curves.with_roles(guessed, layout, classes, declared)
     if layout:
         pixel_columns, shape = (), None
         notes.append(curves.note(layout, asked))
@@ -95,6 +95,8 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
     else:
         contents, layout = curves.in_array(contents, asked=True)
     columns, understood, notes = read_columns(contents, source, silent, like, above)
+    if like.kind == "curves" and not above:
+        notes += curves.surplus(contents.name, columns, like.types)
     for column in columns:
         needed = column.name in source.types and source.roles.get(column.name) in (None, "feature")
         if needed and column.levels is None and column.missing == contents.n:
@@ -147,21 +149,6 @@ def _arranged(contents: Contents, asked: bool) -> tuple[Contents, CurveLayout | 
     if layout and plain and curves.has_classes(np.asarray(arranged.matrix)):
         return _matrix_as_columns(arranged), None
     return arranged, layout
-
-
-def _beside_curves(
-    columns: list[Column], layout: CurveLayout, classes: Column | None, declared: dict[str, Role]
-) -> list[Column]:
-    """A point that is empty or the same in every row is still part of the curve."""
-    points = set(layout.columns) - declared.keys()
-    return [
-        replace(column, role="truth", reason=curves.CLASS_BESIDE)
-        if column is classes
-        else replace(column, role="feature", reason="")
-        if column.name in points
-        else column
-        for column in columns
-    ]
 
 
 def _narrow_as_columns(contents: Contents) -> Contents:
