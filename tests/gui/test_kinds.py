@@ -71,7 +71,7 @@ def test_cells_are_asked_about_by_marker_genes_on_their_own_map(user, tmp_path, 
     assert found.rowCount() == 1
     found.setData(found.index(0, 0), Qt.CheckState.Checked, Qt.ItemDataRole.CheckStateRole)
     user.accept()
-    assert "HK44" in [strip.text for strip in view._headings.strips] + view.columns._chosen
+    assert "HK44" in [strip.text for strip in view._headings.strips]
 
     user.click("Clusters")
     assert user.page.map.points is dataset.own_map
@@ -88,7 +88,7 @@ def test_cells_are_asked_about_by_marker_genes_on_their_own_map(user, tmp_path, 
 def test_a_wide_table_is_asked_about_by_its_telling_columns_despite_a_remark(user, tmp_path):
     random, kinds = np.random.default_rng(0), np.arange(90) % 3
     table = pd.DataFrame(random.normal(size=(90, 20))).add_prefix("c").assign(label=kinds)
-    table["c17"] += 20 * kinds
+    table[["c17", "c18", "c19"]] += 20 * np.eye(3)[kinds]
     table["remark"] = [f"nothing more to say, {row}" if row % 4 == 0 else "" for row in range(90)]
     table.to_csv(tmp_path / "wide.csv", index=False)
     user.open(tmp_path / "wide.csv")
@@ -98,4 +98,4 @@ def test_a_wide_table_is_asked_about_by_its_telling_columns_despite_a_remark(use
         user.settle()
     view = user.page.picker.view
     assert view.values.isVisible()
-    assert [strip.text for strip in view._headings.strips][0] == "c17"
+    assert {strip.text for strip in view._headings.strips[:3]} == {"c17", "c18", "c19"}

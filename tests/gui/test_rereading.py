@@ -36,6 +36,7 @@ def end_reading(clustered, shells, monkeypatch):
     pd.read_csv(shells)[::-1].to_csv(shells, index=False)
     user.held = (Rereading,)
     user.click("Data")
+    user.click("More reading options")
     user.choose("Encoding", "Western")
     assert user.window.jobs.of(Rereading)
     user.click("Clusters")

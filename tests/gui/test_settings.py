@@ -62,6 +62,7 @@ def test_dragging_s_changes_z_but_not_the_spectrum_and_is_one_undo(clustered, mo
 
 def test_a_guess_about_the_file_can_be_overruled(user, shells):
     user.open(shells)
+    user.click("More reading options")
     user.choose("First line", "data")
     assert user.analysis.dataset.n == 91
 
@@ -72,6 +73,8 @@ def test_an_ambiguous_file_opens_once_the_user_settles_it(user, tmp_path):
     user.open(path)
     if user.window.workspace is None:
         user.click("Reading options")
+    else:
+        user.click("More reading options")
     user.choose("Dates", "day first")
     if user.dialog:
         user.accept()

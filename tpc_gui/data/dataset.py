@@ -125,6 +125,8 @@ class Dataset:
     """What was understood and done, in plain sentences."""
     pixel_columns: tuple[str, ...] = ()
     """The columns found to form a square picture, whatever their roles are now."""
+    vectors_column: str | None = None
+    """The column whose lists of numbers are the vectors."""
     curves: CurveLayout | None = None
     """Set when some number columns, or else the vectors, are the points of a curve."""
     expression: Expression | None = None
@@ -229,6 +231,10 @@ class Dataset:
 
     def with_roles(self, roles: Mapping[str, Role]) -> "Dataset":
         """A column that was the id or the true class is ignored once another takes its place."""
+        # The column that the vectors came from is compared by those, and never as words.
+        roles = {
+            x: role for x, role in roles.items() if (x, role) != (self.vectors_column, "feature")
+        }
         if not roles:
             return self
         holders: dict[Role, str] = {

@@ -20,6 +20,7 @@ from tpc_gui.data.batches import batches
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.cells import foreign_embedding
+from tpc_gui.data.inference.bookkeeping import without_bookkeeping
 from tpc_gui.data.inference.cells import as_cells
 from tpc_gui.data.inference.content import with_content_alone
 from tpc_gui.data.inference.roles import with_annotation_as_truth
@@ -38,7 +39,7 @@ def load(source: Source, progress: Progress = silent) -> Dataset:
     dataset = _load_one(replace(source, attachments=(), batches=(), roles={}), progress)
     _require_pairs(dataset.name, dataset.n)
     if source.edition > FIRST_EDITION:
-        dataset = with_content_alone(dataset)
+        dataset = with_content_alone(without_bookkeeping(dataset))
     pa.default_memory_pool().release_unused()
     if source.attachments:
         dataset = _with_attachments(dataset, source, progress)
@@ -99,7 +100,7 @@ def from_memory(
     if precomputed:
         return _interpret(contents, source, silent)
     dataset = as_table(contents, source, silent, guess=is_frame)
-    return _with_names_as_text(with_annotation_as_truth(dataset), source)
+    return _with_names_as_text(without_bookkeeping(with_annotation_as_truth(dataset)), source)
 
 
 def find_column(dataset: Dataset, wanted: str) -> Column:
@@ -139,6 +140,7 @@ def _interpret(contents: Contents, source: Source, progress: Progress) -> Datase
     if isinstance(contents, CellContents):
         return as_cells(contents, source, progress)
     dataset = as_relation(contents, source, progress) or as_table(contents, source, progress)
+    dataset = replace(dataset, vectors_column=contents.matrix_column)
     return with_annotation_as_truth(dataset) if source.edition > FIRST_EDITION else dataset
 
 

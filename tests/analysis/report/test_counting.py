@@ -41,7 +41,7 @@ def test_rare_categories_go_together_and_blanks_are_counted():
         RANDOM.normal(4200, 800, 300).round(),
         RANDOM.normal(0, 1e-3, 300),
         RANDOM.lognormal(10, 3, 300),
-        np.append(RANDOM.uniform(0, 1, 300), 999_999),
+        np.append(RANDOM.uniform(0, 1, 300), 987_654),
         np.append(np.zeros(2000), RANDOM.exponential(50, 60)),
         np.repeat(np.arange(1995.0, 2025), 4),
         np.repeat(np.arange(10.0), 4),

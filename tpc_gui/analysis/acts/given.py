@@ -20,6 +20,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.inference.numbers import is_mark
+from tpc_gui.data.kinds.registry import blanks
 from tpc_gui.data.wording import quote
 
 MOST_GROUPS = 1_000
@@ -77,7 +78,7 @@ def tag(analysis: Analysis, tags: Tags, source: str) -> Analysis:
 
 def filled_rows(column: Column) -> np.ndarray:
     if column.levels is not None:
-        return np.flatnonzero(column.values >= 0)
+        return np.flatnonzero(~blanks(column))
     # Among numbers a word counts as missing, but it is as good a name as they are.
     return np.flatnonzero(~is_mark(column.typed(0, len(column.values))))
 

@@ -105,7 +105,8 @@ def _measured(
 ) -> Iterator[tuple[str, np.ndarray]]:
     wanted = set(names)
     for column in dataset.columns:
-        if column.name in wanted and column.levels is None:
+        # New rows may show only part of a scale, and so number its steps otherwise.
+        if column.name in wanted and column.levels is None and not column.steps:
             yield column.name, _finite(column.values[rows])
     if isinstance(dataset.vectors, np.ndarray) and dataset.vectors.size:
         vectors = dataset.vectors[rows]

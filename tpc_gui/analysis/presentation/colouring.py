@@ -79,7 +79,17 @@ def by_pattern(vector: np.ndarray, number: int) -> Colouring:
     return Colouring(codes, table, legend, f"Pattern {number}", ticks)
 
 
+def by_step(column: Column) -> Colouring:
+    steps = column.steps
+    table = np.vstack([ramp(RAMP, len(steps)), rgb([NEUTRAL])])
+    codes = np.nan_to_num(column.values.round().clip(1, len(steps))).astype(int) - 1
+    legend = {step: "#" + bytes(shade).hex() for step, shade in zip(steps, table, strict=False)}
+    return Colouring(codes, table, legend, column.name)
+
+
 def by_column(column: Column) -> Colouring:
+    if 0 < len(column.steps) <= NAMED_LEVELS:
+        return by_step(column)
     if column.levels is None:
         return by_number(column.values, kind_of(column).label, column.name)
     counts = np.bincount(column.values[column.values >= 0], minlength=len(column.levels))

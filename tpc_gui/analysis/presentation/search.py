@@ -15,8 +15,9 @@ from tpc_gui.core.parallel import slices
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.genes import GENE
-from tpc_gui.data.kinds.registry import kind_of
-from tpc_gui.data.wording import quote
+from tpc_gui.data.kinds.kind import ColumnKind
+from tpc_gui.data.kinds.registry import blanks, kind_of
+from tpc_gui.data.wording import listing, quote
 
 CHUNK = 25_000
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
@@ -59,7 +60,7 @@ class _Matcher:
     def __init__(self, dataset: Dataset, condition: Condition) -> None:
         self._dataset, self._condition = dataset, condition
         self._words = _folded(pa.array([condition.text]))[0].as_py().split()
-        self._spans: dict[str, tuple[float, float] | None] = {}
+        self._spans: dict[ColumnKind, tuple[float, float] | None] = {}
 
     def rows(self, progress: Progress) -> np.ndarray:
         dataset, name = self._dataset, self._condition.column
@@ -80,10 +81,10 @@ class _Matcher:
     def _in(self, column: Column, tick: Callable[[], None]) -> np.ndarray:
         condition, kind, values = self._condition, kind_of(column), column.values
         if not condition.text:
-            return values < 0 if kind.coded else np.isnan(values)
-        if kind.name not in self._spans:
-            self._spans[kind.name] = kind.span(condition.text, self._dataset.understood)
-        span, operator = self._spans[kind.name], condition.operator
+            return blanks(column)
+        if kind not in self._spans:
+            self._spans[kind] = kind.span(condition.text, self._dataset.understood)
+        span, operator = self._spans[kind], condition.operator
         if operator in (":", "="):
             met = _compared(values, "=", *span) if span else np.zeros(len(values), bool)
             # Spelling out every number is slow, and only part of a number needs it.
@@ -91,6 +92,8 @@ class _Matcher:
             return met | self._spelt_in(column, tick) if partly or not kind.numeric else met
         if kind.coded:
             raise InputError(f"{quote(column.name)} holds no numbers or dates to compare.")
+        if span is None and column.steps:
+            raise InputError(f"{quote(condition.text)} is not one of {listing(column.steps, 11)}.")
         if span is None:
             raise InputError(f"{quote(condition.text)} is not a {kind.name}.")
         return _compared(values, operator, *span)

@@ -41,8 +41,10 @@ def evident(dataset: Dataset) -> list[Column]:
     def describes(column: Column) -> bool:
         if kind_of(column) is DATE and column.role not in ("id", "truth"):
             return bool(np.fmin.reduce(column.values) < np.fmax.reduce(column.values))
-        left_out = kind_of(column) is CATEGORY and column.role in ("describing", "ignored")
-        return left_out and len(column.levels or ()) > 1 and _repeats(column, dataset.n)
+        if column.role not in ("describing", "ignored"):
+            return False
+        several = len(column.levels or ()) > 1 and _repeats(column, dataset.n)
+        return bool(column.steps) or (kind_of(column).family == CATEGORY.name and several)
 
     return list(filter(describes, dataset.columns))[:MOST_EVIDENT]
 
@@ -75,7 +77,7 @@ def _of_words(column: Column, rows: np.ndarray) -> Levels:
 def _of_numbers(column: Column, rows: np.ndarray) -> Levels:
     values = column.values[rows]
     distinct, first, counts = np.unique(values, return_index=True, return_counts=True)
-    if len(distinct) <= MOST_LEVELS:
+    if len(distinct) <= MOST_LEVELS or column.steps:
         typed = [cell.strip() for cell in column.cells(rows[first])]
         return Levels(np.searchsorted(distinct, values), typed)
     edges, whole = _edges(distinct, counts), not (distinct % 1).any()

@@ -17,6 +17,7 @@ from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.encoding.blocks import Reader, by_level, levels_of, side_by_side
+from tpc_gui.data.encoding.cells import Pooled
 from tpc_gui.data.encoding.counts import SparseReduction, Weighting
 from tpc_gui.data.encoding.encoder import Encoder
 from tpc_gui.data.encoding.projection import Projection
@@ -88,6 +89,8 @@ def _opened(part: Any) -> Any:
         seen = part.weighting
         every = AllTerms(seen.terms, seen.weights, seen.counts)
         return SparseReduction(every, Folding.like(part.projection, FOLDED_WIDTH))
+    if isinstance(part, Pooled):  # It would draw a new sort of cell towards the known ones.
+        return _opened(part.block)
     if isinstance(part, Levels):
         return AllLevels(part.name, part.levels, part.places)
     if isinstance(part, tuple):

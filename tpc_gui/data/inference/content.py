@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.kinds.text import TEXT
+from tpc_gui.data.kinds.tick import TICK
 
 REASON = "Shown beside the content, but not compared"
 WORD_BYTES = 6
@@ -23,7 +24,7 @@ def with_content_alone(dataset: Dataset) -> Dataset:
     """Where the texts or pictures say more than all other columns together, those only describe."""
     content = [column for column in dataset.features if kind_of(column).rich]
     others = [x for x in dataset.features if not (kind_of(x).rich or x.name in dataset.drawn)]
-    questions = sum(kind_of(column).family != column.type for column in others)
+    questions = sum(map(_is_question, others))
     words = sum(map(_words_a_row, content))
     if questions >= BATTERY or words < max(FEWEST_WORDS, WORDS_A_COLUMN * len(others)):
         return dataset
@@ -33,6 +34,14 @@ def with_content_alone(dataset: Dataset) -> Dataset:
             for x in dataset.columns
         ]
     )
+
+
+def _is_question(column: Column) -> bool:
+    """A scale, a tick box, or a rating in numbers."""
+    if kind_of(column).numeric:
+        some = column.values[:1000]
+        return bool(np.isin(some[~np.isnan(some)], range(11)).all() and (some > 2).any())
+    return bool(column.steps) or kind_of(column) is TICK
 
 
 def _words_a_row(column: Column) -> float:

@@ -13,6 +13,7 @@ from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.category import CATEGORY
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.kinds.text import TEXT
+from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.source import Role
 from tpc_gui.data.wording import quote
 
@@ -103,10 +104,15 @@ def _is_whole(column: Column) -> bool:
     return kind_of(column).numeric and not (column.values % 1 > 0).any()
 
 
+def _is_choice(column: Column) -> bool:
+    """A class may be "low", "medium" or "high". A box that is ticked or not is no class."""
+    listed = kind_of(column) is TICK and _distinct(column) > 2
+    return kind_of(column) is CATEGORY or bool(column.steps) or listed
+
+
 def _is_constant(column: Column) -> bool:
     if column.levels is not None:
-        # A box that is either ticked or left empty does tell rows apart.
-        return len(column.levels) == 1 and not column.missing
+        return len(column.levels) == 1
     head = column.values[:100]
     return not (np.diff(head[~np.isnan(head)]) != 0).any() and _distinct(column) == 1
 
@@ -135,8 +141,8 @@ def _identifies(column: Column, first: bool) -> bool:
 
 def _groups_rows(column: Column) -> bool:
     n = len(column.values)
-    discrete = kind_of(column) in (CATEGORY, TEXT) or _is_whole(column)
-    most = min(n - 1, max(n / 2, 10)) if column.levels is not None else max(n / 5, 3)
+    discrete = _is_choice(column) or kind_of(column) is TEXT or _is_whole(column)
+    most = min(n - 1, max(n / 2, 10)) if not kind_of(column).numeric else max(n / 5, 3)
     return discrete and 2 <= _distinct(column) <= most
 
 
@@ -145,7 +151,7 @@ def _true_class(columns: Sequence[Column], named: bool) -> Column | None:
         # The custom of the public repositories: measurements, then the class in words.
         *measurements, last = columns[1:] if kind_of(columns[0]) is CATEGORY else columns
         customary = len(measurements) > 1 and all(kind_of(c).numeric for c in measurements)
-        return last if customary and kind_of(last) is CATEGORY and _groups_rows(last) else None
+        return last if customary and _is_choice(last) and _groups_rows(last) else None
     candidates = [column for column in columns if _CLASS.fullmatch(_words(column.header))]
     candidates.sort(key=lambda column: _words(column.header) != "class")
     if any(kind_of(column).rich for column in columns) and len(columns) <= 3:

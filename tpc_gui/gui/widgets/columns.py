@@ -67,7 +67,8 @@ class ColumnChoice(QWidget):
         """What to show in so many pixels. Genes are those that tell these groups' rows apart."""
         dataset, offered = self._controller.analysis.dataset, self.offered
         genes = [name for name in self._chosen if name in dataset.genes]
-        columns = [each for each in offered if each.name in self._chosen]
+        by_name = {each.name: each for each in offered}
+        columns = [by_name[name] for name in self._chosen if name in by_name]
         each_takes = GENE_WIDTH if dataset.genes and not columns else COLUMN_WIDTH
         room = max(width // each_takes, 1) if width else None
         automatic = not (genes or columns)
@@ -119,6 +120,7 @@ class ColumnChoice(QWidget):
         def accept() -> None:
             ticked = Qt.CheckState.Checked
             self._chosen = [name for name, item in items.items() if item.checkState() == ticked]
+            self._chosen.sort(key=self._shown.__contains__)  # What is new must find room.
             self._changed()
 
         def usual() -> None:

@@ -10,6 +10,7 @@ from tpc_gui.analysis.presentation.profiles import Profile, of_numbers
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.expression import Expression
 from tpc_gui.data.kinds.markers import dot_plot
+from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.gui.widgets.comparison import Line
 from tpc_gui.gui.widgets.strips import Strip, dots, strips
 
@@ -80,6 +81,8 @@ def _in_common(first: list[str], second: list[str]) -> int:
 
 
 def _bar_names(column: Column, profile: Profile) -> list[str]:
+    if column.steps and profile.edges is not None and len(profile.counts) <= NAMED_BARS:
+        return list(map(kind_of(column).label, (profile.edges[:-1] + profile.edges[1:]) / 2))
     if column.levels is None or profile.bars is None or not 0 < len(column.levels) <= NAMED_BARS:
         return []
     return column.levels.take(np.argsort(profile.bars)[: len(column.levels)]).to_pylist()

@@ -16,6 +16,7 @@ from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.inference.numbers import MISSING_MARKS
 from tpc_gui.data.kinds.image import IMAGE
 from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.kinds.tick import TICK, UNTICKED
 
 Field = tuple[str, str]
 """A column's name and its kind: "number" or "text". Unnamed: "vectors" or "similarity"."""
@@ -138,6 +139,8 @@ def _texts(column: Column, rows: np.ndarray) -> tuple[pa.Array, np.ndarray]:
         cells = pa.array(column.cells(rows), pa.string())
         blank = pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(list(MISSING_MARKS)))
         return (cells if levels else pc.if_else(blank, "", cells)), np.arange(len(rows))
+    if kind_of(column) is TICK:
+        levels = pc.if_else(pc.equal(levels, UNTICKED), "", levels)
     if len(levels) < len(rows):
         return pa.concat_arrays([levels, pa.array([""], levels.type)]), codes
     return levels.take(pa.array(codes, mask=codes < 0)).fill_null(""), np.arange(len(rows))

@@ -26,7 +26,9 @@ class SourcePanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._controller = controller
-        self.reading = ReadingOptions(lambda: self._reread(self.reading.applied_to(self._source)))
+        self.reading = ReadingOptions(
+            lambda: self._reread(self.reading.applied_to(self._source)), folded=True
+        )
         self.noise = number("Noise", "The share of similarities drawn at random.", 0, 100)
         self.noise.setSuffix("%")
         self.noise.setSingleStep(5)
