@@ -47,7 +47,7 @@ def scores(dataset: Dataset, seed: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=20)
     options, lines = parser.parse_args(), []
     for part in (None, GENES_PART):
         dataset = load(Source(str(options.file), part=part))

@@ -212,7 +212,8 @@ def _sample(source: Source, progress: Progress) -> Contents:
         understood = replace(source, noise=noise, kind="similarity")
         truth: list[Cells | np.ndarray] = [Cells(pa.array(classes))]
         return Contents(sample.title, understood, truth, ["class"], similarity, roles={0: "truth"})
-    points, classes, names = samples.digits() if source.sample == "digits" else samples.moons()
+    makers = {"digits": samples.digits, "signals": samples.signals, "moons": samples.moons}
+    points, classes, names = makers[str(source.sample)]()
     return Contents(sample.title, source, [*points.T, Cells(pa.array(classes))], [*names, "class"])
 
 

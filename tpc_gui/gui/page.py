@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from tpc_gui.analysis.diagnostics.finding import Remedy
@@ -21,6 +22,8 @@ from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.operations.given import Given
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
 from tpc_gui.gui.widgets.notice import Notice
+
+USUAL_WIDTH, NARROW, MOST_GROWTH = 1134, 950, 1.4
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Page(QWidget):
         self._body = QStackedWidget()
         self._body.addWidget(card(self._waiting))
         self._drawn: dict[str, tuple[object, ...]] = {}
+        self._flanks: list[tuple[QWidget, int, int]] = []
         self.heading = column(self.title, self.lead, spacing=0)
         self.header = row((self.heading, 1), self.onward)
         layout = column(self.header, self.notice, (self._body, 1), spacing=10)
@@ -76,6 +80,22 @@ class Page(QWidget):
 
     def set_body(self, layout: QLayout) -> None:
         self._body.setCurrentIndex(self._body.addWidget(framed(layout)))
+
+    def flank(self, panel: QWidget, usual: int, least: int) -> None:
+        """Its width follows the page's: `usual` in a window 1,280 wide."""
+        self._flanks.append((panel, usual, least))
+        panel.setFixedWidth(usual)
+
+    @property
+    def narrow(self) -> bool:
+        return self.width() < NARROW
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        scale = min(self.width() / USUAL_WIDTH, MOST_GROWTH)
+        for panel, usual, least in self._flanks:
+            panel.setFixedWidth(max(int(usual * scale), least))
+        if (event.oldSize().width() < NARROW) != self.narrow:
+            self.view_changed.emit()
 
     def is_new(self, part: str, *inputs: object) -> bool:
         """Whether a part of the page was last drawn from other objects than these."""

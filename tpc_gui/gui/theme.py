@@ -19,6 +19,7 @@ APPEARANCES = ("System", "Light", "Dark")
 STYLE = Template("""
 QLabel[look="hero"] { font-size: 26pt; font-weight: 700; }
 QLabel[look="title"] { font-size: 15pt; font-weight: 600; }
+QLabel[look="subtitle"] { font-size: 11pt; font-weight: 600; }
 QLabel[look="figure"] { font-size: 17pt; font-weight: 600; }
 QLabel[look="heading"] { font-weight: 600; }
 QLabel[look="muted"] { color: $muted; }
@@ -45,7 +46,7 @@ QPushButton[look="primary"]:hover { background: #2559c0; }
 QPushButton[look="primary"]:focus { border-color: $text; }
 QPushButton[look="primary"]:disabled { background: $raised; border-color: $line; color: $faint; }
 QPushButton[look="answer"] { font-size: 12pt; font-weight: 600; padding: 10px; }
-QPushButton[look="reply"] { font-weight: 600; padding: 8px 4px; }
+QPushButton[look="reply"] { font-weight: 600; padding: 8px 1px; }
 QPushButton[look="tile"] { border-radius: 8px; padding: 0; }
 QPushButton[look="tile"]:hover, QPushButton[look="tile"]:checked { border-color: $accent; }
 QPushButton[look="rejected"] { background: $problem_tint; border: 1px solid $problem;

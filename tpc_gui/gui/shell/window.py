@@ -15,8 +15,8 @@ from tpc_gui.gui.shell.opener import Opener
 from tpc_gui.gui.shell.quitting import wait_for_exports
 from tpc_gui.gui.shell.start import StartPage
 from tpc_gui.gui.widgets import dialogs
-from tpc_gui.gui.widgets.basics import column, framed, label
-from tpc_gui.gui.widgets.notice import Notice
+from tpc_gui.gui.widgets.basics import label
+from tpc_gui.gui.widgets.notice import Notice, Toast
 
 if TYPE_CHECKING:
     from tpc_gui.analysis.document.groups import Group
@@ -33,13 +33,13 @@ class Window(QMainWindow):
         theme.style(self)
         self.workspace: Workspace | None = None
         self.jobs = Jobs(self)
-        self.notice = Notice(closable=True)
+        self.notice: Notice = Toast(self)
         self.opener = Opener(self, self)
         self.menus = Menus(self, self.opener)
         self.start = StartPage(self.opener)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start)
-        self.setCentralWidget(framed(column(self.notice, (self._stack, 1), spacing=0)))
+        self.setCentralWidget(self._stack)
         self.summary = label(look="muted")
         self.summary.setIndent(8)
         self.summary.setMinimumWidth(100)
@@ -48,7 +48,7 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(self.activity)
         self.statusBar().setSizeGripEnabled(False)
         self.setAcceptDrops(True)
-        self.setMinimumSize(1100, 560)  # Stated, or a long message could make the window grow.
+        self.setMinimumSize(960, 500)  # Stated, or a long message could make the window grow.
         room = self.screen().availableSize() - QSize(0, 40)  # Less a title bar.
         self.resize(room.boundedTo(QSize(1280, 800)))
         geometry = QSettings().value("geometry")

@@ -91,8 +91,8 @@ class Workspace(QWidget):
         tools = label("Tools", "muted")
         tools.setContentsMargins(7, 14, 0, 0)
         places = (*map(self._steps.get, STEPS), tools, *map(self._steps.get, TOOLS))
-        side = framed(column(*places, None, save, export, spacing=4, margin=10), "side")
-        side.setFixedWidth(156)
+        side = framed(column(*places, None, save, export, spacing=4, margin=6), "side")
+        side.setFixedWidth(146)
         pages = column(self._standing, (self._stack, 1), spacing=0)
         if above:
             names, rows = controller.whole.results.suggestions, controller.analysis.dataset.n

@@ -47,6 +47,7 @@ class GalleryModel(QAbstractListModel):
         self._rows, self._controller, self._ratio = rows, controller, ratio
         self._task = Thumbnails(name)
         self._count = 0
+        self.picking = False
         self._dataset = rows.dataset
         self._images: dict[int, QImage] = {}
         self._wanted: dict[int, None] = {}
@@ -97,7 +98,9 @@ class GalleryModel(QAbstractListModel):
         tile.fill(Qt.GlobalColor.transparent)
         selection, outcome = self._rows.selection, self._rows.outcome
         with QPainter(tile) as painter:
-            painter.setOpacity(1 if selection is None or selection[row] else 0.25)
+            # While pictures are being picked here, the others must stay as easy to judge.
+            outside = selection is not None and not selection[row] and not self.picking
+            painter.setOpacity(0.25 if outside else 1)
             if (image := self._images.get(row)) is not None:
                 spare = (QSize(SIDE, SIDE) - image.deviceIndependentSize().toSize()) / 2
                 painter.drawImage(spare.width(), spare.height(), image)
@@ -148,11 +151,17 @@ class Gallery(QListView):
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.setModel(GalleryModel(rows, controller, name, self.devicePixelRatioF()))
+        self._model = GalleryModel(rows, controller, name, self.devicePixelRatioF())
+        self.setModel(self._model)
         self._rows = rows
         self._controller = controller
         self.selectionModel().selectionChanged.connect(self._choose)
         self.doubleClicked.connect(lambda index: self._enlarge(index.row()))
+
+    def show_selection(self, own: bool) -> None:
+        """`own` is whether it was made among these rows."""
+        self._model.picking = own
+        self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().upper() != KEY:

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from tpc_gui.gui.widgets.basics import button, label, row, set_look
 
 GOOD_NEWS_MS = 10_000
 LONGEST = 700
+PROGRESS_ROOM = 215
+"""For the progress bar and its Cancel."""
 
 Action = tuple[str, Callable[[], object]]
 
@@ -56,3 +59,31 @@ class Notice(QFrame):
 
     def _act(self, at: int) -> None:
         self._actions[at][1]()
+
+
+class Toast(Notice):
+    """It floats over the status bar, so nothing moves when it comes or goes."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(closable=True)
+        self.setParent(window)
+        window.installEventFilter(self)
+
+    def say(self, level: str, text: str | None, *actions: Action | None) -> None:
+        super().say(level, text, *actions)
+        self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._fade.stop()  # Or a click meant for it could land on what it had covered.
+
+    def _place(self) -> None:
+        window = self.window()
+        width = window.width() - PROGRESS_ROOM
+        height = self.heightForWidth(width)
+        self.setGeometry(0, window.height() - height, width, height)
+        self.raise_()

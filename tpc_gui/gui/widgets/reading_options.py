@@ -20,7 +20,7 @@ OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
             "similarity": "a similarity matrix",
             "distance": "a distance matrix",
             "edges": "a list of links",
-            "curves": "curves, one a row",
+            "curves": "curves",
         },
     ),
     "part": ("Sheet or variable", "Which part of the file holds the data.", {}),

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCheckBox, QMenu, QSplitter
 
-from tpc_gui.analysis.presentation.colouring import Colouring, by_column, by_number
+from tpc_gui.analysis.presentation.colouring import RAMP, Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.data import wording
@@ -21,6 +21,7 @@ from tpc_gui.gui.pages.clusters.panel import ClusterPanel
 from tpc_gui.gui.pages.clusters.row_browser import DIFFERENCES, RowBrowser
 from tpc_gui.gui.widgets.basics import Choice, button, card, column, explained, framed, label, row
 from tpc_gui.gui.widgets.cluster_map import ClusterMap, names_shown, show_names
+from tpc_gui.gui.widgets.colour_scale import ColourScale
 from tpc_gui.gui.widgets.dragging import RowsHandle
 
 LEAD = "Name the groups. To correct one, select rows on the map or below and drag them onto it."
@@ -37,7 +38,7 @@ class ClustersPage(Page):
         super().__init__(context, "Your clusters", LEAD, "Next: Matrix Z", "Matrix Z")
         controller = self.controller
         self.panel = ClusterPanel(context, lambda: self.rows.tabs.setCurrentIndex(DIFFERENCES))
-        self.panel.setFixedWidth(290)
+        self.flank(self.panel, 290, 280)
         self.map = ClusterMap(controller)
         tip = "What the colours of the map stand for."
         self.colour_by = Choice("Colour by", tip, {}, self._choose_colours)
@@ -50,17 +51,19 @@ class ClustersPage(Page):
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._legend.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._legend.setMinimumHeight(10)
+        self._scale = ColourScale()
         key = framed(
             column(
                 label("Colour by", "muted"),
                 self.colour_by,
                 row(self.names, None),
+                self._scale,
                 (self._legend, 1),
                 context.files.plot_button(self.map, self.map.plot),
                 spacing=4,
             )
         )
-        key.setFixedWidth(170)
+        self.flank(key, 170, 130)
 
         self.effect = EffectLine(LEAD, self._show, controller)
         self.lead.hide()
@@ -113,7 +116,11 @@ class ClustersPage(Page):
         self.names.setChecked(names_shown())
         colouring = self._colouring(outcome)
         self.map.refresh(outcome, colouring)
-        self._legend.setText(_legend(colouring) if colouring else "")
+        self._show_key(colouring)
+        self._tools[0].setVisible(not self.narrow)  # It is in the rows' own menu too.
+        search = self.rows.search
+        search.select_all.setVisible(not self.narrow or bool(search.field.text()))
+        search.count.setVisible(not self.narrow or bool(search.field.text()))
         if self.is_new("selection", selection):
             count = 0 if selection is None else int(np.count_nonzero(selection))
             self.selected.setText(f"{wording.count(count, 'row')} selected")
@@ -154,6 +161,13 @@ class ClustersPage(Page):
             return by_column(outcome.analysis.dataset.column(choice))
 
         return self.results.derive(MapColours(outcome.analysis.dataset, (outcome, choice)), work)
+
+    def _show_key(self, colouring: Colouring | None) -> None:
+        ticks = list(colouring.ticks.values()) if colouring else []
+        self._scale.setVisible(bool(ticks))
+        self._legend.setText(_legend(colouring) if colouring and not ticks else "")
+        if ticks and self.is_new("scale", colouring):
+            self._scale.show_scale(RAMP, ticks[0], ticks[-1])
 
     def _look_like(self) -> None:
         self.rows.look_like_selection()

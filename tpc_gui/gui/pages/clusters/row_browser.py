@@ -99,6 +99,9 @@ class RowBrowser(QWidget):
             self.tabs.setCurrentIndex(PICTURES if pictured else TABLE)
         # Rows selected elsewhere come to the top; rows selected here stay under the pointer.
         if controller.selection is not self._own or self._own is None:
+            if controller.selection is not self._raised:
+                self.table.scrollToTop()
+                self.gallery.scrollToTop()
             self._raised, self._own = controller.selection, None
         found = self.search.found(dataset)
         most = self.search.most.value() if found and found.cut else None
@@ -133,7 +136,7 @@ class RowBrowser(QWidget):
         if model.dataset is dataset:
             self.table.show_suggestions(results.suggestions)
             self.table.show_selection(self._controller.selection)
-            self.gallery.viewport().update()
+            self.gallery.show_selection(own=self._own is not None)
 
     def _turn_to(self, tab: int) -> None:
         self._rows_tab = self._rows_tab if tab == DIFFERENCES else tab

@@ -51,7 +51,7 @@ class SearchBar(QWidget):
         super().__init__()
         self._controller = controller
         self.field = explained(QLineEdit(clearButtonEnabled=True), "Search", TIP)
-        self.field.setMinimumWidth(90)
+        self.field.setMinimumWidth(70)
         self.field.textChanged.connect(self._typed)
         tip = "Look for words in every column or in one, or for texts that are like a phrase."
         self.way = Choice("Way to search", tip, {}, lambda _: self.view_changed.emit())

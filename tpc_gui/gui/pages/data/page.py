@@ -64,7 +64,7 @@ class DataPage(Page):
         if context.dividing.inside:
             self.title.setText("What should tell the subgroups apart?")
             reading.hide()
-        right.setFixedWidth(410)
+        self.flank(right, 410, 380)
         self.set_body(row((left, 1), right, spacing=10))
 
     def refresh(self) -> None:

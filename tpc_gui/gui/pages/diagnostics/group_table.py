@@ -23,7 +23,10 @@ def group_table(groups: Groups, shares: Shares, names: Suggestions) -> QTreeWidg
     table.setStyleSheet(f"QTreeView::item {{ height: {LINE}px; }}")
     table.setItemDelegateForColumn(0, Names(table))
     table.setHeaderLabels(["Group", *GROUP_COLUMNS])
-    table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    table.header().setStretchLastSection(False)
+    table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    table.header().setMinimumSectionSize(110)
     lines = [table.headerItem()]
     for cluster in groups.order:
         group = groups.clusters[cluster]

@@ -9,9 +9,9 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.gui import theme
 from tpc_gui.gui.document.tasks import Matrices
 from tpc_gui.gui.page import Context, Page
-from tpc_gui.gui.pages.matrix.colour_scale import ColourScale
 from tpc_gui.gui.pages.matrix.heat_map import TIP, HeatMap
 from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row, tab_bar
+from tpc_gui.gui.widgets.colour_scale import ColourScale
 from tpc_gui.gui.widgets.group_list import GroupList
 from tpc_gui.storage.exports.figures import Plot
 from tpc_gui.storage.exports.figures.matrix import matrix_plot
@@ -52,7 +52,7 @@ class MatrixPage(Page):
         tools = row(context.files.plot_button(self.heat, self._plot), export, None, spacing=2)
         about = card(self._size, self._meaning, self._scale, label(TIP, "muted", wrap=True), tools)
         side = framed(column(about, (card(self.groups, margin=10), 1), spacing=10))
-        side.setFixedWidth(300)
+        self.flank(side, 300, 210)
         self.set_body(
             row((card(row(self.tabs, None), (self.heat, 1), margin=8), 1), side, spacing=10)
         )

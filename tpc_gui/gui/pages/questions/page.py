@@ -17,7 +17,7 @@ from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.questions.method_bar import FormSwitch, SampleBar, method_choice
 from tpc_gui.gui.pages.questions.picker import Picker
 from tpc_gui.gui.pages.questions.progress_card import ProgressCard
-from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
+from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row, set_look
 from tpc_gui.gui.widgets.cluster_map import ClusterMap
 from tpc_gui.gui.widgets.group_list import GroupList
 from tpc_gui.gui.widgets.lightbox import KEY
@@ -104,7 +104,7 @@ class QuestionsPage(Page):
                 spacing=10,
             )
         )
-        side.setFixedWidth(330)
+        self.flank(side, 330, 220)
         self.set_body(row((column(self.sample, (self._stage, 1), tools), 1), side, spacing=12))
 
     def refresh(self) -> None:
@@ -124,7 +124,11 @@ class QuestionsPage(Page):
         self.check.setEnabled(not analysis.log.silent)
         self.simulate.setEnabled(self.context.answering.can_simulate)
         self.enlarge.setVisible(cards.has_pictures(analysis.dataset))
-        self.clear.setVisible(bool(self.context.answering.simulated))
+        # A narrow page leaves these to the Answers menu.
+        self.clear.setVisible(bool(self.context.answering.simulated) and not self.narrow)
+        self.simulate.setVisible(not self.narrow)
+        self.learned.setVisible(not self.narrow)
+        set_look(self.title, "subtitle" if self.narrow else "title")
         # The clusters start only once the question is there, so as not to compete with it.
         outcome = self.results.outcome() if known else self.results.last_outcome
         if outcome and known:

@@ -29,7 +29,7 @@ class Picker(QWidget):
             ("Set aside", "X", "It belongs to no group: ask no more about it", self._set_aside),
             ("Not sure", "Space", "Move on to another row", unsure),
         )
-        buttons = [button(f"{text}  ({key})", tip, act, "reply") for text, key, tip, act in others]
+        buttons = [button(f"{text} ({key})", tip, act, "reply") for text, key, tip, act in others]
         self._corrections = buttons[1:3]
         for each in buttons:  # With the focus on one, Space would not be "not sure".
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)

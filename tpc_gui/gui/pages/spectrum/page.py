@@ -79,7 +79,7 @@ class SpectrumPage(Page):
             row(self._legend, None, context.files.plot_button(self.map, self.map.plot)),
         )
         right = framed(column(self.settings, (mapped, 1), spacing=10))
-        right.setFixedWidth(350)
+        self.flank(right, 350, 270)
         advice.setFixedHeight(124)
         self.set_body(row((column((plots, 1), advice, spacing=10), 1), right, spacing=10))
 

@@ -1,4 +1,4 @@
-"""The key to a heat map's colours."""
+"""The key to colours that stand for numbers."""
 
 from PySide6.QtWidgets import QFrame, QWidget
 
