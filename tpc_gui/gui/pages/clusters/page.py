@@ -120,7 +120,6 @@ class ClustersPage(Page):
         self._tools[0].setVisible(not self.narrow)  # It is in the rows' own menu too.
         search = self.rows.search
         search.select_all.setVisible(not self.narrow or bool(search.field.text()))
-        search.count.setVisible(not self.narrow or bool(search.field.text()))
         if self.is_new("selection", selection):
             count = 0 if selection is None else int(np.count_nonzero(selection))
             self.selected.setText(f"{wording.count(count, 'row')} selected")
