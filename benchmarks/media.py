@@ -111,7 +111,18 @@ def fashion(options: argparse.Namespace, scratch: Path, rng: np.random.Generator
     for number, row in enumerate(rows):
         Image.fromarray(pixels[row].reshape(28, 28)).save(scratch / "pictures" / f"{number:04}.png")
     yield "PNG files", Source(str(scratch / "pictures")), classes[rows]
-    yield "with the model", Source(str(scratch / "pictures"), picture_model=PICTURES), classes[rows]
+
+
+def clothes(options: argparse.Namespace, scratch: Path, rng: np.random.Generator) -> Inputs:
+    """Fewer of Fashion-MNIST's pictures, the same for every seed, so that each is embedded once."""
+    folder = scratch.parent / "clothes"
+    pixels, classes = (each[:1500] for each in fashion_images(options.fashion))
+    if not folder.exists():
+        folder.mkdir()
+        for number, picture in enumerate(pixels):
+            Image.fromarray(picture.reshape(28, 28)).save(folder / f"{number:04}.png")
+    yield "layout and colours", Source(str(folder)), classes
+    yield "with the model", Source(str(folder), picture_model=PICTURES), classes
 
 
 def cifar(options: argparse.Namespace, scratch: Path, rng: np.random.Generator) -> Inputs:
@@ -152,6 +163,7 @@ FIGURES = {
     "citeseer": (citeseer, 500, "0.48 from both"),
     "banking77": (banking77, 1000, "0.68 with embeddings"),
     "fashion": (fashion, 200, "PNG files no worse than raw pixels"),
+    "clothes": (clothes, 100, "none, as these are not what the model is for"),
     "cifar": (cifar, 100, "0.68 with the model, and 0.75 with --picks"),
     "languages": (languages, 100, "the multilingual model does best"),
     "documents": (documents, 50, "whole documents do best"),
