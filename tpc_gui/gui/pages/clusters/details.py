@@ -15,9 +15,9 @@ from tpc_gui.data import wording
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import Pictures
+from tpc_gui.gui.pages.clusters.portrait import Portrait
 from tpc_gui.gui.widgets.basics import Item, button, column, label, row, show_points
 from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, previews
-from tpc_gui.gui.widgets.viewers.portrait import Portrait
 
 HINT = "Click a group to see what sets it apart, or to name it. Ctrl-click to choose several."
 ASIDE = "They are in no group, and are not asked about. Move any to a group to bring it back."
