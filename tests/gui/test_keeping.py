@@ -29,6 +29,12 @@ def test_an_answer_is_on_disk_before_the_next_pair_appears(asking):
     on_disk.close()
 
 
+def test_work_that_was_just_closed_is_offered_at_once(asking):
+    asking.answer(2)
+    asking.menu("Close")
+    assert "shells.csv: 2 answers" in asking.text()
+
+
 def test_unnamed_work_is_offered_at_the_next_start(asking, launch):
     asking.answer(5)
     answers, pair = said(asking.analysis), asking.question()

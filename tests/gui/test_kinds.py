@@ -3,7 +3,7 @@
 import anndata
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QListView
 
 from tests.data.made_cells import write_cells
@@ -99,3 +99,34 @@ def test_a_wide_table_is_asked_about_by_its_telling_columns_despite_a_remark(use
     view = user.page.picker.view
     assert view.values.isVisible()
     assert {strip.text for strip in view._headings.strips[:3]} == {"c17", "c18", "c19"}
+
+
+def test_a_questionnaire_is_asked_in_its_words_and_an_undone_reading_leaves_no_warning(
+    user, tmp_path
+):
+    rows = [
+        f"{1 + row % 5},{1 + row % 3},{'Bus' * (row % 4 > 0)},{-9 * (row == 7)}"
+        for row in range(40)
+    ]
+    head = [
+        "Q1,Q2,Q3,Q4",
+        "How much do you like the gym?,How much do you like the park?,By bus?,Fines?",
+    ]
+    (tmp_path / "survey.csv").write_text("\n".join(head + rows))
+    user.open(tmp_path / "survey.csv")
+    user.ask_pairs()
+    pair = user.question()
+    lines = {line.name: line for line in user.page.pair.comparison.lines}
+    assert {"Q1 …gym?", "Q2 …park?"} < lines.keys() and "How much do you like the…" in user.text()
+    assert lines["Q3 By bus?"].cells == ["Bus" if row % 4 else "–" for row in pair]
+    assert lines["Q3 By bus?"].bar_names == ["(not ticked)", "Bus"]
+    user.press("s")
+    user.click("Data")
+    user.click("More reading options")
+    user.type("Also missing", "4, 5")
+    assert user.analysis.dataset.column("Q1").missing == 16
+    place = user.page.onward.mapToGlobal(QPoint())
+    user.choose("Items are in", "columns")
+    assert "no longer match" in user.message and user.page.onward.mapToGlobal(QPoint()) == place
+    user.menu("Undo")
+    assert not user.message and user.analysis.dataset.n == 40

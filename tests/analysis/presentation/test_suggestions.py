@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from tests.analysis.clusterings import clustering_of, shown
@@ -11,6 +12,7 @@ from tpc_gui.analysis.presentation.descriptions import describe, describe_groups
 from tpc_gui.analysis.presentation.suggestions import Suggestions, suggest
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.data.kinds.traits import Term
+from tpc_gui.data.kinds.vocabulary import words_in
 from tpc_gui.data.load import from_memory, load
 from tpc_gui.data.source import Source
 
@@ -85,3 +87,9 @@ def test_a_given_name_hides_the_suggestion():
     assert (names.title(group), names.caption(group)) == ("atm, cash", "7 · atm, cash")
     assert names.caption(replace(group, name="Cash")) == "Cash"
     assert names.caption(replace(group, name="Cards › Group 7")) == "Cards › 7 · atm, cash"
+
+
+def test_the_small_words_of_other_languages_tell_nothing():
+    texts = pa.array(["Die Karte wurde nicht geliefert", "Ich habe meine Karte verloren"])
+    assert words_in(texts, lambda: None)[1].to_pylist() == ["geliefert", "karte", "verloren"]
+    assert "die" in words_in(pa.array(["The plants die"]), lambda: None)[1].to_pylist()

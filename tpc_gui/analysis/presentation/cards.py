@@ -12,12 +12,14 @@ from tpc_gui.data.kinds.genes import GENES
 from tpc_gui.data.kinds.kind import Kind
 from tpc_gui.data.kinds.registry import KINDS, ROW_KINDS, kind_of
 from tpc_gui.data.kinds.text import TEXT
+from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.kinds.traces import drawn
 from tpc_gui.data.kinds.vectors import VECTORS
 from tpc_gui.data.wording import quote
 
 DRAWN = ("picture", "curve")
 FEW_COLUMNS = 2
+UNTICKED = "–"
 SNIPPET = 90
 SHOWN_COLUMNS = 60
 SHOWN_CHARACTERS = 30_000
@@ -91,14 +93,22 @@ def roll_call(dataset: Dataset, rows: Sequence[int]) -> str:
 
 def comparable(dataset: Dataset, weights: dict[str, float]) -> list[Column]:
     """The columns that can be set side by side, the most telling first. Not pixels or points."""
+    truth = dataset.whole.holder("truth")  # Inside a group it is merely ignored.
     columns = [
         column
         for column in dataset.columns
         if not kind_of(column).rich
+        and not (truth and (column.name, column.role) == (truth.name, "ignored"))
         and column.role not in ("id", "truth")
         and column.name not in dataset.drawn
     ]
     return sorted(columns, key=lambda column: -weights.get(column.name, 0.0))
+
+
+def cells(column: Column, rows: np.ndarray) -> list[str]:
+    """As typed, but a box that was left blank is no missing cell."""
+    typed = column.cells(rows)
+    return [cell.strip() or UNTICKED for cell in typed] if kind_of(column) is TICK else typed
 
 
 def spelled_out(
@@ -117,8 +127,8 @@ def spelled_out(
         or (column.role == "ignored" and kind_of(column).rich)
     ]
     views = []
-    if GENES.is_in(dataset):
-        views.append(("genes", ["".join(GENES.summary(dataset, row)) for row in rows.tolist()]))
+    if dataset.genes:
+        views.append(("raised genes", [GENES.raised(dataset, row) for row in rows.tolist()]))
     for done, column in enumerate(sorted(columns, key=rank)[:SHOWN_COLUMNS]):
         progress("Writing the questions", done / SHOWN_COLUMNS)
         views.append(

@@ -7,7 +7,7 @@ import numpy as np
 
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.kinds.registry import kind_of
+from tpc_gui.data.kinds.registry import blanks, kind_of
 
 BARS = 24
 SAMPLED_ROWS = 5_000
@@ -72,5 +72,7 @@ def of_numbers(values: np.ndarray) -> Profile:
 
 def _of_categories(column: Column) -> Profile:
     counts = np.bincount(column.values[column.values >= 0], minlength=1)
-    bars = np.argsort(np.argsort(-counts, kind="stable")).clip(max=BARS - 1)
+    # An unticked box is always on the left, however rare.
+    first = np.bincount(column.values[blanks(column) & (column.values >= 0)], minlength=len(counts))
+    bars = np.argsort(np.lexsort((-counts, -first))).clip(max=BARS - 1)
     return Profile(np.bincount(bars, counts), bars=bars)

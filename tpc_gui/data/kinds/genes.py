@@ -37,12 +37,17 @@ class Genes(RowKind):
             yield Vocabulary(sample, present, GENE, name, "marker genes")
 
     def summary(self, dataset: Dataset, row: int) -> Iterator[str]:
+        if dataset.genes:
+            yield f"Raised genes: {self.raised(dataset, row) or 'none'}"
+
+    def raised(self, dataset: Dataset, row: int) -> str:
         """Its highest genes are those of every cell, so these are the most above their mean."""
-        if (expression := dataset.expression) and expression.genes:
-            own = expression.levels[[row]]
-            excess = own.data - expression.usual.mean[own.indices]
-            highest = own.indices[np.argsort(-excess, kind="stable")[:HIGHEST_LISTED]]
-            yield f"Raised genes: {', '.join(expression.genes[at] for at in highest) or 'none'}"
+        expression = dataset.expression
+        assert expression
+        own = expression.levels[[row]]
+        excess = own.data - expression.usual.mean[own.indices]
+        highest = own.indices[np.argsort(-excess, kind="stable")[:HIGHEST_LISTED]]
+        return ", ".join(expression.genes[at] for at in highest)
 
     def portrait(self, dataset: Dataset, rows: np.ndarray, others: np.ndarray) -> DotPlot | None:
         expression = dataset.expression

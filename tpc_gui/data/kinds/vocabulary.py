@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from tpc_gui.core.parallel import slices
+from tpc_gui.data.encoding.language import FOREIGN_WORDS, READ_CHARACTERS, are_english
+from tpc_gui.data.inference.words import spread
 
 DESCRIBED_CHARACTERS = 1_000
 BATCH = 500
@@ -17,6 +19,12 @@ CONTRACTED = (
     "ve ll im ive youre thats whats theres dont doesnt didnt isnt arent wasnt werent hasnt havent "
     "hadnt wont wouldnt couldnt shouldnt does did doing having just"
 )
+ALSO_FOREIGN = (
+    "die des wurde wurden war hat habe haben bin sind mir mich wir ihr meinen meiner einem einer "
+    "für nach noch aber wo warum dass mi mis su sus te ha he fue está están pero qué cómo puedo "
+    "ma mes au aux et ai été suis où mais elle nous mio mia ho ha per sul não foi minha heb dat"
+)
+"""Further small words, which are no sure sign of another language."""
 MEANINGFUL = (
     "amount back bill bottom call cry detail empty fill fire front full interest mill move name "
     "part serious side system thick thin top"
@@ -33,7 +41,10 @@ def words_in(texts: pa.Array, tick: Callable[[], None]) -> tuple[sparse.csr_arra
     split = pa.concat_arrays(lists)
     found = pc.list_flatten(split)
     words = pc.unique(found).sort()
-    idle = pc.is_in(words, pa.array(_stop_words(), words.type))
+    english = are_english(
+        pc.utf8_slice_codeunits(spread(texts, BATCH), 0, READ_CHARACTERS).to_pylist()
+    )
+    idle = pc.is_in(words, pa.array(_stop_words(english), words.type))
     words = words.filter(pc.and_not(pc.greater(pc.utf8_length(words), 1), idle))
     tick()
     codes = pc.index_in(found, words).fill_null(-1).to_numpy()
@@ -54,7 +65,8 @@ def _split(texts: pa.Array) -> pa.Array:
 
 
 @cache
-def _stop_words() -> list[str]:
+def _stop_words(english: bool) -> list[str]:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    return sorted(ENGLISH_STOP_WORDS.union(CONTRACTED.split()).difference(MEANINGFUL.split()))
+    more = [*CONTRACTED.split(), *([] if english else f"{FOREIGN_WORDS} {ALSO_FOREIGN}".split())]
+    return sorted(ENGLISH_STOP_WORDS.union(more).difference(MEANINGFUL.split()))

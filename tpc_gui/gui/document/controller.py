@@ -98,6 +98,8 @@ class Controller(QObject):
     def undo(self) -> None:
         before = self.analysis
         self.history.undo()
+        if self.analysis.dataset.reading is not before.dataset.reading:
+            self.told.emit("info", "")  # What was said of that reading no longer holds.
         self._replaced(before)
 
     def redo(self) -> None:

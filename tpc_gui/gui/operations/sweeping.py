@@ -80,7 +80,7 @@ class SweepView(QWidget):
         self._undo = button("Undo", "Take back the last page", controller.undo, "link")
         self._start = len(controller.analysis.log.steps)
         done = button("Done", "Stop sweeping. This page is not counted", self._close)
-        foot = row((self.columns, 1), None, self._undo, self.confirm, done)
+        foot = row((self.columns, 100), None, self._undo, self.confirm, done)
         head = column(self._heading, self._effect, spacing=0)
         self.setLayout(column(head, framed(typical, "info"), (self._grid, 1), foot))
         for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -70,7 +70,7 @@ class StartPage(QWidget):
         self.setLayout(column(scrolled(framed(row(None, (content, 100), None)))))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._list_earlier_work()
+        self.list_earlier_work()
 
     def _sample(self, key: str) -> QPushButton:
         sample = SAMPLES[key]
@@ -81,7 +81,7 @@ class StartPage(QWidget):
         tile.setMinimumHeight(108)
         return tile
 
-    def _list_earlier_work(self) -> None:
+    def list_earlier_work(self) -> None:
         empty(self._drafts)
         empty(self._older_drafts)
         for place, draft in enumerate(drafts.drafts()):
@@ -119,4 +119,4 @@ class StartPage(QWidget):
                 drafts.discard(draft.path)
             except InputError as error:
                 self._problem.say("problem", str(error))
-            self._list_earlier_work()
+            self.list_earlier_work()

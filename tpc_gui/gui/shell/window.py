@@ -116,6 +116,7 @@ class Window(QMainWindow):
         if self.may_leave():
             self.notice.hide()
             self._drop_workspace()
+            self.start.list_earlier_work()  # It came into sight while this draft was still open.
             self._refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -80,6 +80,8 @@ class ColumnChoice(QWidget):
         self._shown = [*genes, *(each.name for each in columns)][:room]
         genes = genes[:room]
         columns = columns[: len(self._shown) - len(genes)]
+        profiles = self._controller.results.profiles() or {}
+        lineup = Lineup(columns, profiles, genes, dataset.expression)
         if dataset.genes:
             which = f" {len(genes)} of {wording.count(len(dataset.genes), 'gene')}"
             self._coverage.setText(f"{which}.{DOTS}" if width else which)
@@ -89,9 +91,9 @@ class ColumnChoice(QWidget):
             telling = automatic and any(each.name in self._weights for each in columns)
             order = ", the most telling first" if telling else ""
             total = wording.count(len(offered), "column")
-            self._coverage.setText(f" {len(columns):,} of {total}{order}")
-        profiles = self._controller.results.profiles() or {}
-        return Lineup(columns, profiles, genes, dataset.expression)
+            stems = f": {wording.listing(lineup.stems)}" if lineup.stems else ""
+            self._coverage.setText(f" {len(columns):,} of {total}{stems or order}")
+        return lineup
 
     def _choose(self) -> None:
         genes = self._controller.analysis.dataset.genes

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QListView
 
 from tpc_gui.analysis.presentation import cards
@@ -157,17 +157,13 @@ class Gallery(QListView):
         self._controller = controller
         self.selectionModel().selectionChanged.connect(self._choose)
         self.doubleClicked.connect(lambda index: self._enlarge(index.row()))
+        shortcut = QShortcut(KEY, self, lambda: self._enlarge(max(self.currentIndex().row(), 0)))
+        shortcut.setAutoRepeat(False)
 
     def show_selection(self, own: bool) -> None:
         """`own` is whether it was made among these rows."""
         self._model.picking = own
         self.viewport().update()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text().upper() != KEY:
-            super().keyPressEvent(event)
-        elif not event.isAutoRepeat():
-            self._enlarge(max(self.currentIndex().row(), 0))
 
     def _enlarge(self, at: int) -> None:
         def caption(row: int) -> str:

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.profiles import Profile, of_numbers
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.expression import Expression
@@ -15,7 +16,7 @@ from tpc_gui.gui.widgets.comparison import Line
 from tpc_gui.gui.widgets.strips import Strip, dots, strips
 
 NAMED_BARS = 5
-SHARED_WORDS = 3
+SHARED_WORDS, CODE_LENGTH = 3, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,12 @@ class Lineup:
     @property
     def headings(self) -> list[str]:
         return [*self.genes, *_captions(self.columns)]
+
+    @property
+    def stems(self) -> list[str]:
+        """The starts of questions that the headings leave out."""
+        stems = (" ".join(_stem(column, self.columns)) for column in self.columns)
+        return [f"{stem}…" for stem in dict.fromkeys(stems) if stem]
 
     def of_rows(self, judged: Sequence[int], examples: Sequence[int] = ()) -> list[Strip]:
         return self._dots(np.array(judged)) + strips(self.columns, self.profiles, examples, judged)
@@ -55,7 +62,7 @@ class Lineup:
             profile = self.profiles[column.name]
             marks = [profile.place(value) for value in column.values[rows]]
             names = _bar_names(column, profile)
-            lines.append(Line(caption, column.cells(rows), marks, profile.histogram, names))
+            lines.append(Line(caption, cards.cells(column, rows), marks, profile.histogram, names))
         return lines
 
     def _dots(self, rows: np.ndarray) -> list[Strip]:
@@ -68,12 +75,18 @@ def _captions(columns: list[Column]) -> list[str]:
     """A question says more than "Q1". A start that the questions share says nothing."""
     captions = []
     for column in columns:
-        words = column.wording.split()
-        others = (x.wording.split() for x in columns if x.wording != column.wording)
-        shared = max((_in_common(words[:-1], other) for other in others), default=0)
-        shared = shared if shared >= SHARED_WORDS else 0
-        captions.append("…" * (shared > 0) + " ".join(words[shared:]) or column.name)
+        shared = _stem(column, columns)
+        rest = "…" * bool(shared) + " ".join(column.wording.split()[len(shared) :])
+        coded = len(column.name) <= CODE_LENGTH  # Descriptions and names go by such a code.
+        captions.append(f"{column.name} {rest}".strip() if coded or not rest else rest)
     return captions
+
+
+def _stem(column: Column, columns: list[Column]) -> list[str]:
+    words = column.wording.split()
+    others = (x.wording.split() for x in columns if x.wording != column.wording)
+    shared = max((_in_common(words[:-1], other) for other in others), default=0)
+    return words[:shared] if shared >= SHARED_WORDS else []
 
 
 def _in_common(first: list[str], second: list[str]) -> int:

@@ -21,7 +21,7 @@ from tpc_gui.gui.widgets.basics import Elided, as_tip, button, column, framed, l
 from tpc_gui.gui.widgets.columns import ColumnChoice
 from tpc_gui.gui.widgets.group_list import swatch
 from tpc_gui.gui.widgets.lightbox import enlarge
-from tpc_gui.gui.widgets.strips import Headings, Strips
+from tpc_gui.gui.widgets.strips import STRIP, Headings, Strips
 from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Tile, previews
 
 PICTURE_SIZE = 600
@@ -49,6 +49,9 @@ class GroupTile(Tile):
         self._head.setMinimumHeight(self.name.sizeHint().height())
         for part in (self._head, self.examples, self.values):
             content.addWidget(part, int(part is not self._head))
+        self.usual = Elided("muted")
+        self.usual.setToolTip("The usual attributes of these examples")
+        content.addWidget(self.usual)
 
     def nextCheckState(self) -> None:
         """The mark is for the choice that was recorded, which no click changes."""
@@ -221,6 +224,12 @@ class PickView(QWidget):
         worded = bool(dataset.genes) or TEXT.is_in(dataset)  # Shown even if blank, to hold still.
         self._cells.setVisible((worded if self._in_line else bool(own)) and not choices.peers)
         self._headings.show_names(lineup.headings)
+        lines = 2 if any(each.steps for each in lineup.columns) else 1  # For "Strongly agree".
+        self.values.setMinimumHeight(lines * self.fontMetrics().height() + STRIP)
         self.values.show_strips(own)
         for tile, examples, group in zip(self.tiles, choices.groups, groups, strict=False):
-            tile.values.show_strips(lineup.of_group(examples, group, rows) if examples else [])
+            shown = lineup.of_group(examples, group, rows) if examples else []
+            tile.values.show_strips(shown)
+            # A node has little to show of itself, so its attributes need something to go by.
+            tile.usual.setText("  ·  ".join(strip.text for strip in shown))
+            tile.usual.setVisible(bool(shown) and dataset.similarity is not None)

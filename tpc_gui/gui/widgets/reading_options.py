@@ -1,5 +1,6 @@
 """The guesses made in reading a file, each of which the user can overrule."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -134,7 +135,7 @@ class ReadingOptions(QWidget):
 
     def applied_to(self, source: Source) -> Source:
         chosen = {field: choice.value for field, choice in self.choices.items()}
-        codes = tuple(filter(None, map(str.strip, self.missing.text().split(";"))))
+        codes = tuple(filter(None, map(str.strip, re.split(r";|,\s", self.missing.text()))))
         return replace(source, transpose=self.transpose.value, missing=codes, **chosen)
 
 

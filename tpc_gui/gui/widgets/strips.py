@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.data.dataset import Column
 from tpc_gui.data.kinds.markers import DotPlot
@@ -56,7 +57,7 @@ def strips(
         rows, places = (examples, dots) if of_examples else (judged, ticks)
         known = sum(not math.isnan(x) for x in places)
         middle = np.array(rows)[np.argsort(places)[[known // 2]]]
-        made.append(Strip(column.cells(middle)[0] or "missing", dots, ticks))
+        made.append(Strip(cards.cells(column, middle)[0] or "missing", dots, ticks))
     return made
 
 

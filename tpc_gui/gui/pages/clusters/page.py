@@ -144,6 +144,8 @@ class ClustersPage(Page):
             self.colour_by.show_value(gene)
             self.view_changed.emit()
 
+        if choice != CLUSTER:
+            self.controller.select(None)  # Or all other rows would stay grey, as if they had none.
         if choice == GENE:
             self.colour_by.show_value(CLUSTER)
             ask_for_gene(self, dataset.genes, colour_by)
