@@ -45,7 +45,7 @@ CONTROLS = (
 )
 KEYS = (
     "S D S D Space Return Escape Tab Up Down Left Right Home End Plus Minus Delete F2 0 1 3 9 "
-    "1 2 6 N X Slash G P"
+    "1 2 6 N X Slash G P E"
 )
 DEEP = ("Sweep…", "Split", "Open", "Promote", "Put under…")
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
