@@ -7,6 +7,7 @@ from dataclasses import asdict
 from tpc_gui.cli.console import progress_bar
 from tpc_gui.cli.reading import is_project, read
 from tpc_gui.data.dataset import Column
+from tpc_gui.data.kinds.number import NUMBER
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.models import model_notes
 from tpc_gui.data.source import Source
@@ -23,6 +24,7 @@ def main(options: Namespace) -> None:
             source = project.locate()
     with progress_bar() as progress:
         dataset = read(source, options, progress)
+        wild = NUMBER.wild_cells(dataset, progress)
     understood = asdict(dataset.understood)
     description = {
         "name": dataset.name,
@@ -33,7 +35,7 @@ def main(options: Namespace) -> None:
         "similarity": dataset.similarity is not None,
         "parts": dataset.parts,
         "read_as": {key: understood[key] for key in READING if understood[key] is not None},
-        "notes": [*dataset.notes, *model_notes(dataset)],
+        "notes": [*dataset.notes, *wild, *model_notes(dataset)],
     }
     if dataset.expression:
         description["genes"] = len(dataset.genes)

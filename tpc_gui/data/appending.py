@@ -17,7 +17,7 @@ from tpc_gui.data.dataset import Batch, Column, Dataset
 from tpc_gui.data.inference.numbers import MISSING_MARKS, is_mark
 from tpc_gui.data.inference.scales import common_steps
 from tpc_gui.data.kinds.number import NUMBER, known_range, screened
-from tpc_gui.data.kinds.scale import SCALE, on_steps
+from tpc_gui.data.kinds.scale import SCALE, notes_on_strays, on_steps
 from tpc_gui.data.limits import require_table
 from tpc_gui.data.subset import subset
 from tpc_gui.data.wording import count, listing
@@ -66,6 +66,9 @@ def appended(dataset: Dataset, batch: Dataset, progress: Progress) -> Dataset:
         if column.name not in known and column.missing < batch.n
     ]
     notes = [f"{batch.name}: {note}" for note in batch.notes]
+    for column in batch.columns:
+        if column.steps and column.name in known and (steps := known[column.name].steps):
+            notes += [f"{batch.name}: {note}" for note in notes_on_strays(column, steps)]
     if absent := [name for name in known if name not in {column.name for column in shared}]:
         notes.append(f"{batch.name} has no {listing(absent)}, so those cells are empty.")
     if extra:

@@ -148,10 +148,15 @@ def fit_measured(
     notes.append(how_shared if shared else how)
     if gappy := [column.name for column in used if column.missing]:
         notes.append(f"Missing cells in {listing(gappy)} count as the column's median.")
-    if isinstance(scaling, Fenced):
-        notes += filter(None, map(_note_on_wild_cells, used, scaling.floor, scaling.ceiling))
+    notes += notes_on_wild_cells(used, scaling)
     block = Numbers(tuple(column.name for column in used), scaling)
     return Fitted(block, block.reader(dataset, progress))
+
+
+def notes_on_wild_cells(columns: Sequence[Column], scaling: Scaling) -> list[str]:
+    if not isinstance(scaling, Fenced):
+        return []
+    return list(filter(None, map(_note_on_wild_cells, columns, scaling.floor, scaling.ceiling)))
 
 
 def _note_on_wild_cells(column: Column, floor: float, ceiling: float) -> str | None:

@@ -9,22 +9,37 @@ from tpc_gui.data.kinds.scale import SCALE
 from tpc_gui.data.kinds.tick import TICK
 
 REASON = "Left out for being the survey tool's own records"
-# Names without their spaces, case and punctuation. Hardly another table has one of the first sort.
-_TELLTALE = re.compile(
-    r"respon(se|dent)id|collectorid|durationinseconds|distributionchannel|recordeddate|"
-    r"completiontime|fertigstellungszeit|heuredefin|horadefinalización|"
-    r"submitdate|datesubmitted|startlanguage|networkid|submissiontime"
-)
-_RECORD = re.compile(
-    r"(start|end|stage|submit)(ed)?(date|time)?(utc)?|timestarted|startzeit|heurededébut|"
-    r"horadeinicio|lastmodifiedtime|datelastaction|datestamp|datestarted|lastpage|seed|token|"
-    r"status|response(type|set)|progress|finished|duration|timetaken|interviewtime|"
-    r"ip(addr|address)?|location(latitude|longitude|accuracy)|(user)?language|useragent|refurl|"
-    r"(recipient)?(e?mail(address)?|(first|last)?name)|external(data)?reference|customdata\d*|"
-    r"collector|submitted(at|by)|q(recaptchascore|relevantid\w*|totalduration)|"
-    r"\w+(firstclick|lastclick|pagesubmit|clickcount)"
-)
-_TIME_STAMP = re.compile(
+_TOOLS = {
+    "Qualtrics": (
+        r"responseid|durationinseconds|distributionchannel|recordeddate",
+        r"(start|end)date|status|response(type|set)|progress|finished|ipaddress|userlanguage|"
+        r"location(latitude|longitude|accuracy)|recipient(email|(first|last)name)|name|"
+        r"emailaddress|external(data)?reference|q(recaptchascore|relevantid\w*|totalduration)|"
+        r"\w+(firstclick|lastclick|pagesubmit|clickcount)",
+    ),
+    "SurveyMonkey": (
+        r"respondentid|collectorid",
+        r"(start|end)date|ipaddress|emailaddress|(first|last)name|customdata\d*|collector|timetaken",
+    ),
+    "Microsoft Forms": (
+        r"completiontime|fertigstellungszeit|heuredefin|horadefinalización",
+        r"starttime|startzeit|heurededébut|horadeinicio|lastmodifiedtime|e?mail|name|language|"
+        r"adressedemessagerie|nom|correoelectrónico|nombre",
+    ),
+    "LimeSurvey": (
+        r"responseid|submitdate|datesubmitted|startlanguage",
+        r"lastpage|seed|token|startdate|date(stamp|started|lastaction)|ipaddr(ess)?|refurl|"
+        r"interviewtime",
+    ),
+    "Alchemer": (r"responseid|datesubmitted", r"timestarted|status|language|useragent|ipaddress"),
+    "Typeform": (r"networkid", r"(start|stage|submit)date(utc)?|responsetype"),
+    "KoboToolbox": (r"submissiontime", r"start|end|status|submittedby"),
+}
+"""The names that betray each, and its others: without their spaces, case and punctuation."""
+_FEWEST_RECORDS = 4
+"""Three such names may meet by chance, so then the table must also have questions."""
+_QUESTION = re.compile(r"\?|^Q\d+[._ ]")
+_TIME_STAMP = (
     r"timestamp|zeitstempel|horodateur|marcatemporal|carimbodedatahora|tijdstempel|"
     r"informazionicronologiche|отметкавремени|タイムスタンプ|时间戳记"
 )
@@ -43,24 +58,26 @@ def without_bookkeeping(dataset: Dataset) -> Dataset:
 
 def bookkeeping(columns: Sequence[Column]) -> list[Column]:
     """There are none unless the table is evidently a survey tool's export."""
-    if not any(_is_called(column, _TELLTALE) for column in columns[:30]):
-        stamped = bool(columns) and _is_called(columns[0], _TIME_STAMP)
-        return [columns[0]] if stamped and sum(map(_is_question, columns)) >= 2 else []
-    found = [
-        column
-        for column in columns
-        if column.type != SCALE.name
-        and any(_is_called(column, names) for names in (_TELLTALE, _RECORD, _TIME_STAMP))
-    ]
-    return found if len(found) >= 3 else []
+    first = columns[:30]
+    tools = [x for x in _TOOLS.values() if any(_is_called(column, x[0]) for column in first)]
+    if not tools and not (first and _is_called(first[0], _TIME_STAMP)):
+        return []
+    asks = sum(map(_is_question, columns)) >= 2
+    found: set[Column] = set()
+    for names in map("|".join, tools):
+        own = [x for x in columns if x.type != SCALE.name and _is_called(x, names)]
+        found.update(own if len(own) + asks >= _FEWEST_RECORDS else ())
+    if (asks or found) and _is_called(first[0], _TIME_STAMP):
+        found.add(first[0])
+    return [column for column in columns if column in found]
 
 
-def _is_called(column: Column, names: re.Pattern[str]) -> bool:
+def _is_called(column: Column, names: str) -> bool:
     """Older exports of Qualtrics call their columns V1, V2… and say what they are below."""
     name = column.wording if re.fullmatch(r"V\d+", column.name) else column.name
-    return names.fullmatch(re.sub(r"[\W_]", "", name).lower()) is not None
+    return re.fullmatch(names, re.sub(r"[\W_]", "", name).lower()) is not None
 
 
 def _is_question(column: Column) -> bool:
     several_words = column.type in (SCALE.name, TICK.name) and len(column.name.split()) > 2
-    return several_words or "?" in column.name
+    return several_words or bool(_QUESTION.search(f"{column.name} {column.wording}"))

@@ -1,5 +1,6 @@
 """Tells a table of messages or pictures, with a few facts about each, from one of measurements."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,11 +14,17 @@ from tpc_gui.data.kinds.tick import TICK
 REASON = "Shown beside the content, but not compared"
 WORD_BYTES = 6
 PICTURE_WORDS = 12
-WORDS_A_COLUMN = 2
+WORDS_A_COLUMN, WORDS_A_MEASUREMENT = 2, 6
+"""What each other column says. Beside measurements, a text is more often a note or a name."""
 FEWEST_WORDS = 5
 """Fewer are a name or an address."""
 BATTERY = 3
 """So many scales or tick boxes make a questionnaire, whose comments are not its content."""
+_CONTENT = re.compile(
+    r"(?<![a-z])(text[eo]?|messages?|body|content|reviews?|tweets?|posts?|comment|feedback|abstract|"
+    r"sentence|utterance|transcript|complaint|query|prompt|nachricht|mensaje)(?![a-z])",
+    re.I,
+)
 
 
 def with_content_alone(dataset: Dataset) -> Dataset:
@@ -26,7 +33,7 @@ def with_content_alone(dataset: Dataset) -> Dataset:
     others = [x for x in dataset.features if not (kind_of(x).rich or x.name in dataset.drawn)]
     questions = sum(map(_is_question, others))
     words = sum(map(_words_a_row, content))
-    if questions >= BATTERY or words < max(FEWEST_WORDS, WORDS_A_COLUMN * len(others)):
+    if questions >= BATTERY or words < max(FEWEST_WORDS, _words_beside(content, others)):
         return dataset
     return dataset.with_columns(
         [
@@ -34,6 +41,15 @@ def with_content_alone(dataset: Dataset) -> Dataset:
             for x in dataset.columns
         ]
     )
+
+
+def _words_beside(content: list[Column], others: list[Column]) -> int:
+    """What the other columns say, which is little beside a text that is called the content."""
+    texts = [column for column in content if kind_of(column) is TEXT]
+    if any(_CONTENT.search(column.name) for column in texts):
+        return len(others)
+    a_number = WORDS_A_MEASUREMENT if len(texts) == len(content) else WORDS_A_COLUMN
+    return sum(a_number if kind_of(column).numeric else WORDS_A_COLUMN for column in others)
 
 
 def _is_question(column: Column) -> bool:

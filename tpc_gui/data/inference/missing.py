@@ -15,6 +15,11 @@ from tpc_gui.data.inference.phrases import is_no_answer
 
 _CODE = re.compile(r"-?(9+[789]|7{2,}|8{2,}|9{2,}\.99?)|-[789]|-999\.25")
 _NINES = re.compile(r"-?[9.]+|-999\.25")
+_MEANT_BELOW = {
+    re.compile(r"\b(prices?|costs?|fees?|fare|amount|preis|prix|precio|usd|eur|gbp)\b|[$€£]"): 1e4,
+    re.compile(r"\b(percent(age|ile)?|pct|prozent|year|yr|jahr)\b|%"): 100,
+}
+"""Under such a header, 99 is an ordinary value."""
 GAP = 2
 """A code lies this many times the range of the other values away from them."""
 _FEWEST_OTHERS = 8
@@ -22,18 +27,24 @@ _MOST_CODES = 10
 _MOST_PHRASES = 200
 
 
-def is_far_code(
-    values: np.ndarray, low: np.ndarray | float, high: np.ndarray | float
-) -> np.ndarray:
-    """Which values are codes, in a column whose other values run from `low` to `high`."""
+def is_far_code(values: np.ndarray, low: float, high: float, name: str) -> np.ndarray:
+    """Which values are codes, in the named column, whose other values run from `low` to `high`."""
     with np.errstate(over="ignore"):
         room = GAP * (high - low)
         far = (values > high + room) | (values < low - room) | ((values < 0) & (low >= 0))
+    if not far.any():
+        return far
+    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    meant = max((most for header, most in _MEANT_BELOW.items() if header.search(words)), default=0)
+    # Codes are chosen to be too high or negative: 88 among values of 95 to 99 is a low reading.
+    far &= (values < 0) | (values > max(high, meant))
     far[far] = _is_code(values[far])
     return far
 
 
-def evident_codes(values: np.ndarray, least: np.floating, most: np.floating) -> np.ndarray | None:
+def evident_codes(
+    values: np.ndarray, least: np.floating, most: np.floating, name: str
+) -> np.ndarray | None:
     """Which cells hold codes, if any do. `least` and `most` are the extremes of the values."""
     if not any(_CODE.fullmatch(_spelled(end)) for end in (least, most)):
         return None
@@ -43,16 +54,24 @@ def evident_codes(values: np.ndarray, least: np.floating, most: np.floating) -> 
     if len(others) < _FEWEST_OTHERS or others.min() == others.max():
         return None
     low, high = float(others.min()), float(others.max())
-    far = is_far_code(values, low, high)
+    far = is_far_code(values, low, high, name)
+    if _are_prices(others):
+        far &= (values < 0) | (values > 100 * high)
     # A real 97 may stand above the other values, and 999 must be far from that too.
     rest = values[np.isfinite(values) & ~far]
-    far &= is_far_code(values, low, float(rest.max()))
+    far &= is_far_code(values, low, float(rest.max()), name)
     found = values[far]
     if len(found) == 1:
         # One cell may be chance: any number can top a long tail, above all one of mostly zeros.
         sparse = 0 < found[0] < 1000 and 2 * np.count_nonzero(others) < len(others)
         return None if sparse or not _NINES.fullmatch(_spelled(found[0])) else far
     return far if len(found) else None
+
+
+def _are_prices(values: np.ndarray) -> bool:
+    """After 9, 19 and 29 comes 99, and after 9.99 and 19.99 comes 99.99."""
+    distinct = np.unique(values[:1000])
+    return 2 * sum(_spelled(x).endswith(("9", ".95")) for x in distinct) > len(distinct)
 
 
 def _spelled(value: np.floating) -> str:

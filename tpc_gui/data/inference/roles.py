@@ -25,7 +25,10 @@ _CLASS = re.compile(
     r"((true|gold|actual) )?(class|classes|label|labels|species|target|variety|cultivar|intent)"
     r"( (name|label|text|id))?|(ground )?truth|true (cluster|group)|classe|klasse|clase"
 )
-_ANNOTATION = re.compile(r".* labels?|(.* )?cell ?types?")
+_ANNOTATION = re.compile(
+    r"(?!(record|music|private|white|own|off|open|energy|eco|warning|shipping|size|price) label)"
+    r".* labels?|(.* )?cell ?types?"
+)
 _TRUTH = "Taken as the true class, and not used as a feature"
 _FEWEST_ROWS = 5
 """In fewer rows than this, cells differ or count upwards by chance."""

@@ -61,7 +61,9 @@ def _duration_parser(raw: RawColumn, notes: list[str]) -> Parser | None:
         first = sample[:_JUDGED]
         if 2 * pc.match_substring_regex(first, r"(?i)\d ?[:a-z]").true_count <= len(first):
             return None
-        if 2 * np.isfinite(durations.parse(first)).sum() <= len(first):
+        # A seat is "12D", and "3M" is millions or months.
+        codes = pc.match_substring_regex(first, r"^\s*[\d.,]+[A-Z]\s*$")
+        if 2 * np.isfinite(durations.parse(first.filter(pc.invert(codes)))).sum() <= len(first):
             return None
         # With one unit throughout they are numbers, and "5 m" may be metres.
         unit = numbers.shared_unit(sample)

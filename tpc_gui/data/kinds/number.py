@@ -12,7 +12,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.cells import Cells
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import Block, Fitted, Reader
-from tpc_gui.data.encoding.scaling import ROWS_NAMED, fit_measured
+from tpc_gui.data.encoding.scaling import ROWS_NAMED, fit_measured, fit_scaling, notes_on_wild_cells
 from tpc_gui.data.inference import missing, numbers
 from tpc_gui.data.inference.columns import Parser, RawColumn
 from tpc_gui.data.kinds.aspects import Amount
@@ -45,7 +45,7 @@ class Number(ColumnKind):
         least, most = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
         if least == most and _is_box(raw, column, most):
             return TICK.of(raw)
-        codes = missing.evident_codes(column.values, least, most)
+        codes = missing.evident_codes(column.values, least, most, raw.name)
         return column if codes is None else _without_codes(raw, column, codes)
 
     def encode(self, dataset: Dataset, notes: list[str], progress: Progress) -> list[Fitted | None]:
@@ -58,6 +58,13 @@ class Number(ColumnKind):
         if shared in notes:  # A pixel that was always dark may well be 99 in a new picture.
             ranges[:, 1] = ranges[:, 1].max()
         return [Fitted(Screened(fitted.block, ranges), fitted.read)]
+
+    def wild_cells(self, dataset: Dataset, progress: Progress) -> list[str]:
+        """The notes on them that encoding would give."""
+        if not (columns := [x for x in self.features(dataset) if x.name not in dataset.drawn]):
+            return []
+        kept, scaling, _ = fit_scaling([column.values for column in columns], True, progress)
+        return notes_on_wild_cells([columns[position] for position in kept], scaling)
 
     def aspect(
         self, dataset: Dataset, column: Column, sample: GroupSample, tick: Callable[[], None]
@@ -95,7 +102,9 @@ def known_range(column: Column) -> tuple[float, float]:
 
 def screened(column: Column, low: float, high: float) -> Column:
     """New rows' numbers, without the codes far outside this range."""
-    return _emptied(column, missing.is_far_code(column.values, low, high)) if low < high else column
+    if not low < high:
+        return column
+    return _emptied(column, missing.is_far_code(column.values, low, high, column.name))
 
 
 def _emptied(column: Column, cells: np.ndarray) -> Column:

@@ -126,6 +126,10 @@ class Steps:
         columns = tuple(map(on_steps, map(dataset.column, self.origins), self.steps))
         return self.measured.reader(replace(dataset, columns=columns), progress)
 
+    def notes(self, dataset: Dataset) -> list[str]:
+        each = map(notes_on_strays, map(dataset.column, self.origins), self.steps)
+        return [note for notes in each for note in notes]
+
 
 def on_steps(column: Column, steps: tuple[str, ...]) -> Column:
     """A scale's column, with the values that its answers have on other steps."""
@@ -135,6 +139,17 @@ def on_steps(column: Column, steps: tuple[str, ...]) -> Column:
     own = np.nan_to_num(column.values).round().astype(int)
     values = places[np.where(own < len(places), own, 0).clip(0)]
     return replace(column, values=values, steps=steps, missing=int(np.isnan(values).sum()))
+
+
+def notes_on_strays(column: Column, steps: tuple[str, ...]) -> list[str]:
+    """For the answers of new rows that fit nowhere on these steps."""
+    lost = np.isnan(on_steps(column, steps).values) & ~np.isnan(column.values)
+    strays = [column.steps[round(value) - 1] for value in np.unique(column.values[lost])]
+    if not strays:
+        return []
+    return [
+        f"{quote(column.name)} has {listing(strays)}, on no step of its scale: treated as missing."
+    ]
 
 
 def _is_answer(name: str) -> bool:

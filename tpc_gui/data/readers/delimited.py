@@ -17,15 +17,9 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data import limits
 from tpc_gui.data.readers.contents import Contents, gather, transposed
 from tpc_gui.data.readers.dialect import Dialect
-from tpc_gui.data.readers.layout import (
-    Row,
-    find_layout,
-    is_blank,
-    is_comment,
-    is_value,
-    usual_width,
-)
+from tpc_gui.data.readers.layout import find_layout
 from tpc_gui.data.readers.lists import with_lists
+from tpc_gui.data.readers.rows import Row, is_blank, is_comment, is_value, usual_width
 from tpc_gui.data.readers.text import BLOCK, Block, TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import pyarrow.compute as pc
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.readers.layout import Row, is_blank, is_comment, is_value, usual_width
+from tpc_gui.data.readers.rows import Row, is_blank, is_comment, is_value, usual_width
 from tpc_gui.data.wording import quote
 
 csv.field_size_limit(2**26)

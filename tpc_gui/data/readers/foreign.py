@@ -12,7 +12,7 @@ from pathlib import Path
 from tpc_gui.core.errors import InputError
 from tpc_gui.data.readers.dialect import Dialect
 from tpc_gui.data.readers.foreign_formats import AS_TABLE, BINARY, TEXT, Format
-from tpc_gui.data.readers.layout import Row, filled, is_blank, is_comment, is_value, usual_width
+from tpc_gui.data.readers.rows import Row, filled, is_blank, is_comment, is_value, usual_width
 from tpc_gui.data.readers.text import TextFile
 
 _TABLE_SUFFIXES = ("csv", "tsv", "tab")

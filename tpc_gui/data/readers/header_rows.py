@@ -3,12 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from tpc_gui.data.inference.dates import looks_like_date
-from tpc_gui.data.inference.numbers import looks_like_number
 from tpc_gui.data.inference.phrases import is_no_answer
 from tpc_gui.data.inference.scales import find_steps
+from tpc_gui.data.readers.rows import Row, is_value
 
-Row = list[str]
 _JUDGED = 60
 _PLACEHOLDER = re.compile(r"(open-ended\s)?response", re.I)
 """What SurveyMonkey writes under a question that has one answer."""
@@ -86,10 +84,6 @@ def _is_option(cell: str, body: Sequence[Row], j: int) -> bool:
 
 def _answers(body: Sequence[Row], j: int) -> list[str]:
     return [cell for row in body[:_JUDGED] if j < len(row) and (cell := row[j].strip())]
-
-
-def is_value(cell: str) -> bool:
-    return looks_like_number(cell) or looks_like_date(cell)
 
 
 def _are_values(cells: list[str]) -> bool:

@@ -1,32 +1,32 @@
 """Finds the table among the first rows of a text file or a sheet: titles, header, units, data."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tpc_gui.core.errors import InputError
-from tpc_gui.data.inference.numbers import NUMBER_MARKS, looks_like_number
+from tpc_gui.data.inference.numbers import looks_like_number
+from tpc_gui.data.readers import subheaders
 from tpc_gui.data.readers.header_rows import (
-    Row,
     heads_ticks,
     is_import_row,
-    is_value,
     questions_and_options,
     words_the_questions,
 )
+from tpc_gui.data.readers.rows import (
+    COLUMNS_JUDGED,
+    Row,
+    filled,
+    is_blank,
+    is_comment,
+    is_value,
+    is_word,
+    measured_columns,
+    usual_width,
+)
 from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
 from tpc_gui.data.wording import count, quote
-
-_COLUMNS_JUDGED = 60
-_UNIT = re.compile(r"[(\[].*[)\]]|[^\d]{1,8}[23]?|")
-_ORANGE_TYPES: dict[str, ColumnType] = {
-    **dict.fromkeys(("c", "continuous"), "number"),
-    **dict.fromkeys(("d", "discrete"), "category"),
-    **dict.fromkeys(("t", "time"), "date"),
-}
-_ORANGE_FLAG = re.compile(r"((class|c|meta|m|ignore|i|weight|w|\S+=(\\ |\S)*)( |$))*")
 
 
 @dataclass
@@ -76,7 +76,7 @@ def find_layout(name: str, rows: Sequence[Row], source: Source, noun: str = "lin
         first = first[:-1]
     if source.header or first is not rows[top] or _is_header(first, body):
         layout.start, layout.width, layout.headers = top + 1, len(first), first
-        _read_rows_under_header(layout, rows[top + 1 :], noun)
+        _read_rows_under_header(layout, rows[top + 1 :], noun, source.edition != FIRST_EDITION)
     else:
         layout.notes.append(f"The first {noun} is read as data, not as the names of the columns.")
     return layout
@@ -96,37 +96,6 @@ def _with_options(rows: Sequence[Row], top: int) -> Layout | None:
     names, wordings = found
     note = "The header has two rows: the questions, and under them their options."
     return Layout(top, top + 2, len(names), names, wordings=wordings, notes=[note])
-
-
-def filled(row: Row) -> int:
-    return sum(map(bool, map(str.strip, row)))
-
-
-def is_blank(row: Row) -> bool:
-    return not any(map(str.strip, row))
-
-
-def usual_width(rows: Sequence[Row]) -> int:
-    widths = Counter(len(row) for row in rows if not is_blank(row))
-    return max(widths, key=widths.__getitem__, default=0)
-
-
-def is_comment(row: Row) -> bool:
-    return bool(row) and row[0].lstrip().startswith(("#", "%", "//"))
-
-
-def _is_word(cell: str) -> bool:
-    return cell.strip() not in NUMBER_MARKS and not is_value(cell) and "inf" not in cell.lower()[:4]
-
-
-def _measured(body: Sequence[Row], width: int) -> list[int]:
-    """The columns that hold numbers or dates."""
-    found = []
-    for j in range(min(width, _COLUMNS_JUDGED)):
-        cells = [row[j] for row in body[:40] if j < len(row) and row[j].strip() not in NUMBER_MARKS]
-        if 2 * sum(map(is_value, cells)) > len(cells):
-            found.append(j)
-    return found
 
 
 def _title_rows(rows: Sequence[Row]) -> int:
@@ -155,8 +124,8 @@ def _heads_table(row: Row, below: Sequence[Row], above: Sequence[Row]) -> bool:
     widest = max(filled(other) if not is_comment(other) else 0 for other in above)
     apart = is_blank(above[-1])
     shifted = [""] * (usual_width(below) - len(row)) + row
-    if measured := _measured(below, len(shifted)):
-        words = sum(_is_word(shifted[j]) for j in measured)
+    if measured := measured_columns(below, len(shifted)):
+        words = sum(is_word(shifted[j]) for j in measured)
         named = 2 * words > len(measured) or _counts_along(shifted, below, measured)
         return named and (filled(row) > widest or (apart and filled(row) == widest))
     titled = widest == 1 and all(other[0].strip() for other in above if not is_blank(other))
@@ -166,8 +135,8 @@ def _heads_table(row: Row, below: Sequence[Row], above: Sequence[Row]) -> bool:
 def _is_header(first: Row, body: Sequence[Row]) -> bool:
     if not body:
         return not any(map(is_value, first))
-    measured = _measured(body, len(first))
-    if any(_is_word(first[j]) for j in measured) or _counts_along(first, body, measured):
+    measured = measured_columns(body, len(first))
+    if any(is_word(first[j]) for j in measured) or _counts_along(first, body, measured):
         return True
     labels = [row[0].strip() for row in body[: len(first) - 1]]
     if len(labels) > 2 and labels == [cell.strip() for cell in first[1 : len(labels) + 1]]:
@@ -176,7 +145,7 @@ def _is_header(first: Row, body: Sequence[Row]) -> bool:
         return False
     if len(first) == 1 and len(first[0].split()) > 3:
         return False
-    boxes = [heads_ticks(cell, body, j) for j, cell in enumerate(first[:_COLUMNS_JUDGED])]
+    boxes = [heads_ticks(cell, body, j) for j, cell in enumerate(first[:COLUMNS_JUDGED])]
     if 2 * sum(boxes) >= len(boxes) and filled(first) == len(first):
         return True
     # Among words, a header is the row whose cells do not come again.
@@ -204,45 +173,17 @@ def _counts_along(first: Row, body: Sequence[Row], measured: list[int]) -> bool:
     return fractions and len(names) >= 4
 
 
-def _read_rows_under_header(layout: Layout, below: Sequence[Row], noun: str) -> None:
+def _read_rows_under_header(layout: Layout, below: Sequence[Row], noun: str, rules: bool) -> None:
     if len(below) < 3:
         return
-    second, third = below[0], below[1]
-    if _are_orange_rows(second, third, layout.width):
+    if subheaders.are_orange_rows(below[0], below[1], layout.width):
         layout.start += 2
-        for j, kind in enumerate(cell.strip() for cell in second):
-            if kind in _ORANGE_TYPES or " " in kind:
-                layout.types[j] = _ORANGE_TYPES.get(kind, "category")
-        for j, flags in enumerate(set(cell.split()) for cell in third):
-            if flags & {"class", "c"}:
-                layout.roles[j] = "ignored" if "truth" in layout.roles.values() else "truth"
-            elif flags & {"ignore", "i", "weight", "w"} or (
-                flags & {"meta", "m"} and j in layout.types
-            ):
-                layout.roles[j] = "ignored"
-        return
-    measured = _measured(below[1:], len(second))
-    units = [second[j].strip() for j in measured if _is_word(second[j])]
-    beside = [cell.strip().lower() for j, cell in enumerate(second) if j not in measured]
-    unlabelled = all(cell in ("", "-", "unit", "units") or cell[0] in "([" for cell in beside)
-    if (
-        units
-        and (len(set(units)) > 1 or (unlabelled and len(measured) > 1) or units[0][0] in "([")
-        and all(_UNIT.fullmatch(cell.strip()) and not is_value(cell) for cell in second)
-    ):
+        layout.types, layout.roles = subheaders.orange_columns(below[0], below[1])
+    elif rules and subheaders.is_rule(below[0]):
+        layout.start += 1
+        layout.notes.append(f"Skipped the {noun} of dashes under the header.")
+    elif unit := subheaders.first_unit(below[0], below[1:]):
         layout.start += 1
         layout.notes.append(
-            f"Skipped the {noun} under the header, which gives units such as {quote(units[0])}."
+            f"Skipped the {noun} under the header, which gives units such as {quote(unit)}."
         )
-
-
-def _are_orange_rows(types: Row, flags: Row, width: int) -> bool:
-    known = {*_ORANGE_TYPES, "s", "string", "text"}
-    kinds = [cell.strip() for cell in types]
-    return (
-        len(types) == width >= len(flags)
-        and any(kind in known for kind in kinds)
-        and all(kind in known or " " in kind or not kind for kind in kinds)
-        and all(_ORANGE_FLAG.fullmatch(cell.strip()) for cell in flags)
-        and (filled(flags) < width or "class" in flags)
-    )

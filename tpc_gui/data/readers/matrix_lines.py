@@ -12,7 +12,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.readers.dialect import Dialect
-from tpc_gui.data.readers.layout import Row, is_comment
+from tpc_gui.data.readers.rows import Row, is_comment
 from tpc_gui.data.readers.text import TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import quote

@@ -4,10 +4,13 @@ That process imports this module, which therefore imports little.
 """
 
 import multiprocessing
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pyarrow as pa
@@ -40,7 +43,7 @@ def read_apart(
     context = multiprocessing.get_context("spawn")
     receiving, sending = context.Pipe(duplex=False)
     process = context.Process(target=_send, args=(sending, path, kind, encoding), daemon=True)
-    process.start()
+    _start_without_script(process)
     sending.close()
     try:
         while not receiving.poll(0.1):
@@ -55,6 +58,15 @@ def read_apart(
     if isinstance(result, Exception):
         raise result
     return result
+
+
+def _start_without_script(process: BaseProcess) -> None:
+    """A new process would first run the main script again, with all its effects."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        process.start()
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _send(connection: Connection, path: Path, kind: str, encoding: str | None) -> None:

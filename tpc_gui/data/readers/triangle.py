@@ -14,8 +14,8 @@ from tpc_gui.data.cells import Cells
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.dialect import Dialect
-from tpc_gui.data.readers.layout import Row, is_comment
 from tpc_gui.data.readers.matrix_lines import is_entry, matrix_lines, split
+from tpc_gui.data.readers.rows import Row, is_comment
 from tpc_gui.data.readers.text import HEAD_LINES, TextFile
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count

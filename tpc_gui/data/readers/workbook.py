@@ -19,8 +19,9 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
 from tpc_gui.data.cells import clock_text
 from tpc_gui.data.readers.contents import Contents, gather, transposed
-from tpc_gui.data.readers.layout import Row, filled, find_layout, is_blank
+from tpc_gui.data.readers.layout import find_layout
 from tpc_gui.data.readers.lists import with_lists
+from tpc_gui.data.readers.rows import Row, filled, is_blank
 from tpc_gui.data.readers.sheet_xml import Span, merged_in_ods, require_room, too_large
 from tpc_gui.data.readers.text import HEAD_LINES
 from tpc_gui.data.source import Source

@@ -10,6 +10,7 @@ from tpc_gui.analysis.subgroups.labeller import Submodel, subclusters
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.data.batches import batches
+from tpc_gui.data.kinds.scale import Steps
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count
 from tpc_gui.storage.exports import sheets
@@ -51,6 +52,7 @@ def apply_model(
     noted: dict[str, None] = {}
     encoders = [*(each.model.encoder for each in inner), model.encoder]
     types = {name: kind for encoder in encoders for name, kind in encoder.types.items()}
+    scales = [block for block in model.encoder.blocks if isinstance(block, Steps)]
 
     with written_whole(out_path) as temporary, temporary.open("wb") as file:
         for batch, share in batches(data_path, types, like):
@@ -66,7 +68,8 @@ def apply_model(
             rows, done = rows + batch.n, share
             flagged += 0 if flags is None else int(flags.sum())
             watch.see(batch)
-            noted |= dict.fromkeys(batch.notes)
+            strays = (note for block in scales for note in block.notes(batch))
+            noted |= dict.fromkeys((*batch.notes, *strays))
             progress(STEP, done)
     if notes is not None:
         notes += watch.notes(Path(data_path).name)

@@ -1,0 +1,58 @@
+"""Rows between a header and the data: units, a rule, or the types and roles of Orange's files."""
+
+import re
+from collections.abc import Sequence
+
+from tpc_gui.data.readers.rows import Row, filled, is_value, is_word, measured_columns
+from tpc_gui.data.source import ColumnType, Role
+
+_UNIT = re.compile(r"[(\[].*[)\]]|[^\d]{1,8}[23]?|")
+_ORANGE_TYPES: dict[str, ColumnType] = {
+    **dict.fromkeys(("c", "continuous"), "number"),
+    **dict.fromkeys(("d", "discrete"), "category"),
+    **dict.fromkeys(("t", "time"), "date"),
+}
+_ORANGE_FLAG = re.compile(r"((class|c|meta|m|ignore|i|weight|w|\S+=(\\ |\S)*)( |$))*")
+
+
+def is_rule(row: Row) -> bool:
+    return len(row) > 1 and all(re.fullmatch(r"\s*:?[-=–—]+:?\s*", cell) for cell in row)
+
+
+def first_unit(row: Row, below: Sequence[Row]) -> str | None:
+    """None unless it is a row of units."""
+    measured = measured_columns(below, len(row))
+    units = [row[j].strip() for j in measured if is_word(row[j])]
+    if not units or not all(_UNIT.fullmatch(x.strip()) and not is_value(x) for x in row):
+        return None
+    beside = [cell.strip().lower() for j, cell in enumerate(row) if j not in measured]
+    unlabelled = all(cell in ("", "-", "unit", "units") or cell[0] in "([" for cell in beside)
+    evident = len(set(units)) > 1 or (unlabelled and len(measured) > 1) or units[0][0] in "(["
+    return units[0] if evident else None
+
+
+def are_orange_rows(types: Row, flags: Row, width: int) -> bool:
+    known = {*_ORANGE_TYPES, "s", "string", "text"}
+    kinds = [cell.strip() for cell in types]
+    return (
+        len(types) == width >= len(flags)
+        and any(kind in known for kind in kinds)
+        and all(kind in known or " " in kind or not kind for kind in kinds)
+        and all(_ORANGE_FLAG.fullmatch(cell.strip()) for cell in flags)
+        and (filled(flags) < width or "class" in flags)
+    )
+
+
+def orange_columns(kinds: Row, flags: Row) -> tuple[dict[int, ColumnType], dict[int, Role]]:
+    types = {
+        j: _ORANGE_TYPES.get(kind, "category")
+        for j, kind in enumerate(map(str.strip, kinds))
+        if kind in _ORANGE_TYPES or " " in kind
+    }
+    roles: dict[int, Role] = {}
+    for j, own in enumerate(set(cell.split()) for cell in flags):
+        if own & {"class", "c"}:
+            roles[j] = "ignored" if "truth" in roles.values() else "truth"
+        elif own & {"ignore", "i", "weight", "w"} or (own & {"meta", "m"} and j in types):
+            roles[j] = "ignored"
+    return types, roles
