@@ -7,6 +7,7 @@ from pathlib import Path
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
+from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.load import find_column, load
 from tpc_gui.data.models import with_model
 from tpc_gui.data.source import Role, Source
@@ -34,8 +35,22 @@ def read(source: Source, options: Namespace, progress: Progress) -> Dataset:
     if getattr(options, "within", None) is not None:  # The groups above keep their columns.
         dataset = with_roles(dataset, Namespace(id=options.id, ignore=(), use=()))
     else:
-        dataset = with_roles(dataset, options)
+        dataset = with_roles(_without_unused_arrays(dataset, options, progress), options)
     return dataset if options.model is None else with_model(dataset, options.model, progress)
+
+
+def _without_unused_arrays(dataset: Dataset, options: Namespace, progress: Progress) -> Dataset:
+    """--use leaves out a column of vectors too. What is in no column, it cannot leave out."""
+    if not options.use or not dataset.has_arrays:
+        return dataset
+    used = {find_column(dataset, text).name for text in options.use}
+    if (name := dataset.vectors_column) in used:
+        return dataset
+    if name:
+        source = dataset.source
+        dataset = load(replace(source, types=source.types | {name: TEXT.name}), progress)
+    note = "--use chooses among the columns. The array, genes or links are compared as well."
+    return replace(dataset, notes=(*dataset.notes, note)) if dataset.has_arrays else dataset
 
 
 def with_roles(dataset: Dataset, options: Namespace) -> Dataset:

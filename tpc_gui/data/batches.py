@@ -8,11 +8,12 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.inference.table import as_new_rows
+from tpc_gui.data.readers import WORKBOOKS
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.folders import read_folder
 from tpc_gui.data.readers.formats import read_file, stream_file
 from tpc_gui.data.readers.h5ad import CellContents
-from tpc_gui.data.source import ColumnType, Role, Source
+from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
 from tpc_gui.data.transposing import turned
 
 
@@ -47,7 +48,7 @@ def batches(
         return
     source = replace(source, roles=roles or {})
     rows = 0
-    for contents, done in _parts(path, source, progress):
+    for contents, done in _parts(path, source, like, progress):
         if contents.n:
             batch = as_new_rows(contents, source, like, rows)
             if isinstance(contents, CellContents) and contents.expression:
@@ -60,7 +61,14 @@ def batches(
         raise InputError(f"{path.name} has no rows of data. Choose a file that has some.")
 
 
-def _parts(path: Path, source: Source, progress: Progress) -> Iterable[tuple[Contents, float]]:
-    if source.transpose:  # Then no row is complete before the end of the file.
-        return [(turned(read_file(path, source, progress), progress), 1.0)]
-    return stream_file(path, source)
+def _parts(
+    path: Path, source: Source, like: Source, progress: Progress
+) -> Iterable[tuple[Contents, float]]:
+    if not source.transpose and not (like.part and path.suffix.lower() in WORKBOOKS):
+        return stream_file(path, source)
+    contents = read_file(path, source, progress)
+    # The sheet of the same name, though an older project's batches keep the sheet that they had.
+    named = like.part in contents.parts and like.edition != FIRST_EDITION
+    if named and contents.understood.part != like.part:
+        contents = read_file(path, replace(source, part=like.part), progress)
+    return [(turned(contents, progress) if source.transpose else contents, 1.0)]

@@ -24,10 +24,10 @@ CHUNK_CELLS = 2**22
 def turned(contents: Contents, progress: Progress) -> Contents:
     notes = [*contents.notes, NOTE]
     bare = Contents(contents.name, contents.understood, parts=contents.parts, notes=notes)
-    if contents.matrix is None:
-        return _turned_table(contents, bare, progress)
     if contents.picture_shape or type(contents) is not Contents:
         raise InputError(f"{contents.name} already has a row for each item. Do not transpose it.")
+    if contents.matrix is None:
+        return _turned_table(contents, bare, progress)
     matrix = contents.matrix.T
     rows, columns = matrix.shape
     if sparse.issparse(matrix):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.inference.roles import with_annotation_as_truth
@@ -13,6 +14,8 @@ REASON = "Shown beside the genes, but not compared"
 
 
 def as_cells(contents: CellContents, source: Source, progress: Progress) -> Dataset:
+    if source.kind not in (None, "table"):
+        raise InputError(f"{contents.name} holds single cells. Do not read it as {source.kind}.")
     table = with_annotation_as_truth(as_table(contents, replace(source, kind="table"), progress))
     columns = [
         replace(column, role="describing", reason=REASON) if column.role == "feature" else column

@@ -30,15 +30,16 @@ def with_lists(contents: Contents, progress: Progress = silent) -> Contents:
         if not isinstance(column, Cells) or not len(column):
             continue
         lists: Cells | None = column
+        # The user, or the model that new rows are for, may want it as a column like any other.
+        typed = name in source.types and source.roles.get(name) in (None, "feature")
         if not pa.types.is_nested(column.type):
-            # The user, or the model that new rows are for, may want it as a column like any other.
-            typed = name in source.types and source.roles.get(name) in (None, "feature")
             if typed or source.edition == FIRST_EDITION or not _may_spell_lists(column):
                 continue
             if (lists := _spelled(contents, name, column, progress)) is None:
                 continue
         contents.roles[j] = "ignored"
-        if contents.matrix is None and lists and _take_as_matrix(contents, lists):
+        wanted = not typed or source.edition == FIRST_EDITION
+        if wanted and contents.matrix is None and lists and _take_as_matrix(contents, lists):
             contents.matrix_column = name
             contents.notes.append(f"The lists of numbers in {quote(name)} are used as vectors.")
         else:

@@ -24,7 +24,7 @@ from tpc_gui.data.readers.lists import with_lists
 from tpc_gui.data.readers.rows import Row, filled, is_blank
 from tpc_gui.data.readers.sheet_xml import Span, merged_in_ods, require_room, too_large
 from tpc_gui.data.readers.text import HEAD_LINES
-from tpc_gui.data.source import Source
+from tpc_gui.data.source import FIRST_EDITION, Source
 from tpc_gui.data.wording import count, listing, quote
 
 _BATCH_CELLS = 50_000
@@ -44,7 +44,8 @@ def read_workbook(path: Path, source: Source, progress: Progress) -> Contents:
         place = f"The sheet {quote(source.part)} of {path.name}" if source.part else path.name
         raise InputError(f"{place} is empty. Choose one that holds data.")
     limits.require_table(path.name, sheet.height, sheet.width)
-    merged = sheet.merged_cell_ranges
+    # An older project knows its rows by their cells as they were read then.
+    merged = [] if source.edition == FIRST_EDITION else sheet.merged_cell_ranges
     if merged is None:
         merged = merged_in_ods(path, sheet.name, tick) if zipped else []
     contents = _read_sheet(path.name, sheet, merged, replace(source, part=sheet.name), progress)
@@ -95,10 +96,11 @@ def _read_sheet(
     name: str, sheet: Any, merged: list[Span], source: Source, progress: Progress
 ) -> Contents:
     stored: set[int] = set()
+    spell = cell_text if source.edition == FIRST_EDITION else _text_or_clock
 
     def as_text(row: list[object]) -> Row:
         stored.update(j for j, cell in enumerate(row) if isinstance(cell, float) and cell % 1)
-        return [cell_text(cell) for cell in row]
+        return [spell(cell) for cell in row]
 
     rows = map(as_text, sheet.iter_rows())
     head = list(islice(rows, HEAD_LINES + max(0, source.skip_rows or 0)))
@@ -150,6 +152,10 @@ def cell_text(cell: object) -> str:
         return repr(cell).removesuffix(".0")
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def _text_or_clock(cell: object) -> str:
     if isinstance(cell, datetime.timedelta):
         return clock_text(cell.total_seconds())
-    return str(cell)
+    return cell_text(cell)
