@@ -64,3 +64,28 @@ def test_single_cells_are_read_in_no_other_way():
         turned(cells, silent)
     with pytest.raises(InputError, match="holds single cells"):
         as_cells(cells, Source(kind="curves"), silent)
+
+
+def test_an_older_project_keeps_its_whole_integers(tmp_path):
+    (path := tmp_path / "a.arff").write_text("@relation r\n@attribute a integer\n@data\n1.5\n2.5\n")
+    assert load(Source(str(path), edition=FIRST_EDITION)).column("a").values.tolist() == [1, 2]
+
+
+def test_a_separator_at_the_end_adds_no_transposed_item(read):
+    dataset = read("gene,a,b,c,\nx,1,2,3,\ny,4,6,5,\nz,0,2,7,\n", transpose=True)
+    assert (dataset.n, dataset.column("y").values.tolist()) == (3, [4, 6, 5])
+
+
+@pytest.mark.parametrize("gap", [1, 2])
+def test_an_empty_row_may_part_the_rows_of_a_header(read, gap):
+    lines = [
+        "Q1,Q2",
+        "How old?,How tall?",
+        '{"ImportId":"1"},{"ImportId":"2"}',
+        "1,2",
+        "3,4",
+        "5,7",
+    ]
+    lines.insert(gap, ",")
+    dataset = read("\n".join(lines))
+    assert (dataset.n, dataset.column("Q2").wording) == (3, "How tall?")

@@ -11,7 +11,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import in_turn
 from tpc_gui.core.progress import Progress
 from tpc_gui.data import limits
-from tpc_gui.data.cells import Cells, Store
+from tpc_gui.data.cells import Cells, Store, as_text, characters
 from tpc_gui.data.inference import numbers
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.wording import listing
@@ -47,18 +47,27 @@ def _turned_table(contents: Contents, bare: Contents, progress: Progress) -> Con
     limits.require_table(contents.name, width, n)
     labels = contents.cells(0).take(np.arange(n))
     first = int(width > 1 and _are_labels(labels))
+    headers = contents.headers or [""] * width
+    # A separator at the end of each line adds no item.
+    items = [j for j in range(first, width) if headers[j].strip() or _is_filled(contents.cells(j))]
+    if not items:
+        return bare
     if contents.headers is not None:
-        bare.columns.append(Cells(pa.array(contents.headers[first:], pa.string())))
+        bare.columns.append(Cells(pa.array([headers[j] for j in items], pa.string())))
     if first or contents.headers is not None:
         corner = [] if contents.headers is None else [""]
         bare.headers = corner + (labels.to_pylist() if first else [""] * n)
-    store, cells = Store(), [contents.cells(j) for j in range(first, width)]
+    store, cells = Store(), [contents.cells(j) for j in items]
     for part in in_turn(n, CHUNK_CELLS // width + 1, progress, STEP):
         rows = np.arange(*part.indices(n))
         block = pa.concat_arrays([column.take(rows) for column in cells])
         starts = len(rows) * np.arange(len(cells))
         bare.columns += [Cells(block.take(starts + at), store=store) for at in range(len(rows))]
     return replace(bare, spelled=set(range(len(bare.columns))) if contents.spelled else set())
+
+
+def _is_filled(cells: Cells) -> bool:
+    return any(len(characters(as_text(piece))) for piece in cells)
 
 
 def _are_labels(cells: pa.Array) -> bool:

@@ -51,19 +51,21 @@ def find_layout(name: str, rows: Sequence[Row], source: Source, noun: str = "lin
     if not 0 <= top < len(rows):
         raise InputError(f"{name} has nothing below {noun} {top:,}. Skip fewer {noun}s.")
     surveys = source.header is not False and source.edition != FIRST_EDITION
+    if surveys and source.skip_rows is None:
+        # Qualtrics' third row shows where its first is, even if empty rows part them.
+        present = [at for at, row in enumerate(rows[: top + 5]) if not is_blank(row)]
+        top = next(
+            (a for a, c in zip(present, present[2:], strict=False) if is_import_row(rows[c])), top
+        )
     # Questions above their options look like a title.
     tops = [top - 1, top] if top and source.skip_rows is None else [top]
     if surveys and (found := next(filter(None, (_with_options(rows, x) for x in tops)), None)):
         return _noting_titles(found, rows, noun)
     first, body = rows[top], [row for row in rows[top + 1 :] if not is_blank(row)]
     layout = _noting_titles(Layout(top, top, len(first), None), rows, noun)
-    if (
-        surveys
-        and body
-        and body[0] is rows[top + 1]
-        and words_the_questions(first, body[0], body[1:])
-    ):
-        layout.headers, layout.start = first, top + 2 + is_import_row(rows[top + 2])
+    if surveys and body and words_the_questions(first, body[0], body[1:]):
+        below = [at for at in range(top + 1, len(rows)) if not is_blank(rows[at])]
+        layout.headers, layout.start = first, below[is_import_row(body[1])] + 1
         layout.wordings = {j: cell.strip() for j, cell in enumerate(body[0]) if cell != first[j]}
         layout.notes.append(f"The {noun} under the header is read as the questions' wording.")
         return layout

@@ -18,7 +18,7 @@ from tpc_gui.data.cells import Cells
 from tpc_gui.data.readers.contents import WIDEST_AS_COLUMNS, Contents, gather
 from tpc_gui.data.readers.text import Block, TextFile
 from tpc_gui.data.readers.weka import StrictArff
-from tpc_gui.data.source import Source
+from tpc_gui.data.source import FIRST_EDITION, Source
 from tpc_gui.data.wording import quote
 
 _BLOCK = 2**18
@@ -38,7 +38,8 @@ def is_libsvm(head: list[str]) -> bool:
 def read_arff(file: TextFile, source: Source, progress: Progress) -> Contents:
     import arff
 
-    name, number, strict = file.path.name, 0, StrictArff(file.path.name)
+    name, number = file.path.name, 0
+    strict = StrictArff(name, whole=source.edition == FIRST_EDITION)
 
     def lines() -> Iterator[str]:
         nonlocal number

@@ -14,7 +14,9 @@ _TYPES = {"integer": "numeric", "real": "numeric", "date": "string"}
 
 
 class StrictArff:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, whole: bool = False) -> None:
+        """`whole` is for older projects, which know their rows by integers without fractions."""
+        self._types = _TYPES | ({"integer": "integer"} if whole else {})
         self.weighted = False
         self._name, self._width, self._in_data = name, 0, False
 
@@ -41,7 +43,7 @@ class StrictArff:
                 "each row. Flatten it with Weka's MultiInstanceToPropositional filter."
             )
         if kind != "{":
-            return f"@attribute {name} {_TYPES.get(kind.lower(), kind)}"
+            return f"@attribute {name} {self._types.get(kind.lower(), kind)}"
         if "}" not in rest:
             return line
         return f"@attribute {name} {{{','.join(rest[: rest.index('}')])}}}"
