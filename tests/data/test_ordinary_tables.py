@@ -117,3 +117,18 @@ def test_reading_spss_does_not_run_the_main_script_again(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", script)
     assert load(Source(str(tmp_path / "a.sav"))).n == N
     assert sys.modules["__main__"] is script
+
+
+@pytest.mark.parametrize("opening", ["Hello", "We also like the price"])
+def test_a_greeting_is_no_ticked_option(opening):
+    texts = [f"the parcel number {i} is late" for i in range(N // 2)]
+    cells = texts + [f"{opening}, {text}" for text in texts]
+    dataset = from_memory(frame(["x"]).assign(said=cells))
+    assert (dataset.column("said").type == "tick") == (opening != "Hello")
+
+
+def test_a_curve_is_content_and_may_have_one_unit(read):
+    walks = frame([f"t{i}" for i in range(30)]).cumsum(axis=1)
+    header, rows = walks.assign(site=["a", "b"] * 20).to_csv(index=False).split("\n", 1)
+    dataset = read("\n".join([header, "mV," * 30 + "name", rows]))
+    assert (dataset.n, features(dataset)) == (N, list(walks))

@@ -13,7 +13,9 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Matrix
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.cells import Cells
+from tpc_gui.data.curve_layout import CurveLayout
 from tpc_gui.data.dataset import Batch, Column, Dataset
+from tpc_gui.data.encoding.points import from_vectors
 from tpc_gui.data.inference.numbers import MISSING_MARKS, is_mark
 from tpc_gui.data.inference.scales import common_steps
 from tpc_gui.data.kinds.number import NUMBER, known_range, screened
@@ -30,6 +32,10 @@ def stacked(parts: Sequence[Dataset], progress: Progress) -> Dataset:
     first, n = parts[0], sum(part.n for part in parts)
     if len(parts) == 1:
         return first
+    if first.curves and not first.curves.columns:
+        longest = max((x.curves for x in parts if x.curves), key=lambda x: len(x.positions))
+        parts = [_as_long_as(longest, part) for part in parts]
+        first = parts[0]
     named = [{column.name: column for column in part.columns} for part in parts]
     names = list(dict.fromkeys(name for own in named for name in own))
     require_table(f"{first.name} with the added rows", n, len(names))
@@ -59,6 +65,8 @@ def stacked(parts: Sequence[Dataset], progress: Progress) -> Dataset:
 def appended(dataset: Dataset, batch: Dataset, progress: Progress) -> Dataset:
     """A column that only the batch has is kept for the exports, but not compared."""
     known = {column.name: column for column in dataset.columns}
+    if dataset.curves and not dataset.curves.columns:
+        batch = _as_long_as(dataset.curves, batch)
     shared = [_like(known[x.name], x) for x in batch.columns if x.name in known]
     extra = [
         replace(column, role="ignored", reason="")
@@ -101,6 +109,20 @@ def _naming(dataset: Dataset, batches: tuple[str, ...]) -> Dataset:
         source=replace(dataset.source, batches=batches),
         understood=replace(dataset.understood, batches=batches),
     )
+
+
+def _as_long_as(layout: CurveLayout, rows: Dataset) -> Dataset:
+    """An array of shorter curves is filled up with gaps, and one of longer curves is cut."""
+    channels, length = len(layout.channels), len(layout.positions)
+    if not rows.curves or len(rows.curves.channels) != channels:
+        return rows
+    if (own := len(rows.curves.positions)) == length:
+        return rows
+    curves = from_vectors(rows, slice(None), channels)[..., :length]
+    curves = np.pad(curves, ((0, 0), (0, 0), (0, max(length - own, 0))), constant_values=np.nan)
+    cut = [f"Points beyond the first {length:,} are not compared."] * (own > length)
+    vectors = curves.reshape(rows.n, -1)
+    return replace(rows, vectors=vectors, curves=layout, notes=(*rows.notes, *cut))
 
 
 def _like(known: Column, column: Column) -> Column:

@@ -53,7 +53,10 @@ def attach(main: Dataset, other: Dataset) -> Dataset:
         )
     if unused := other.n - len(np.unique(rows[rows >= 0])):
         notes.append(f"Not used, for matching nothing: {count(unused, 'row')} of {other.name}.")
-    main = _with_columns(main, [column for column in other.columns if column is not key], rows, key)
+    added, before = [column for column in other.columns if column is not key], main.columns
+    main = _with_columns(main, added, rows, key)
+    if other.curves and not main.curves and not other.drawn & {column.name for column in before}:
+        main = replace(main, curves=other.curves)
     if other.similarity is not None:
         main = replace(main, similarity=_take(_take(other.similarity, rows).T, rows))
     if other.vectors is not None:

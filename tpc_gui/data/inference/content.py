@@ -18,6 +18,8 @@ WORDS_A_COLUMN, WORDS_A_MEASUREMENT = 2, 6
 """What each other column says. Beside measurements, a text is more often a note or a name."""
 FEWEST_WORDS = 5
 """Fewer are a name or an address."""
+FEWEST_POINTS = 24
+"""A shorter curve, such as a year's months, is a few more measurements."""
 BATTERY = 3
 """So many scales or tick boxes make a questionnaire, whose comments are not its content."""
 _CONTENT = re.compile(
@@ -28,11 +30,13 @@ _CONTENT = re.compile(
 
 
 def with_content_alone(dataset: Dataset) -> Dataset:
-    """Where the texts or pictures say more than all other columns together, those only describe."""
+    """Where texts, pictures or curves say more than all other columns, those only describe."""
     content = [column for column in dataset.features if kind_of(column).rich]
     others = [x for x in dataset.features if not (kind_of(x).rich or x.name in dataset.drawn)]
     questions = sum(map(_is_question, others))
     words = sum(map(_words_a_row, content))
+    if dataset.curves and len(dataset.curves.positions) >= FEWEST_POINTS:
+        words += PICTURE_WORDS
     if questions >= BATTERY or words < max(FEWEST_WORDS, _words_beside(content, others)):
         return dataset
     return dataset.with_columns(
@@ -48,7 +52,7 @@ def _words_beside(content: list[Column], others: list[Column]) -> int:
     texts = [column for column in content if kind_of(column) is TEXT]
     if any(_CONTENT.search(column.name) for column in texts):
         return len(others)
-    a_number = WORDS_A_MEASUREMENT if len(texts) == len(content) else WORDS_A_COLUMN
+    a_number = WORDS_A_MEASUREMENT if texts and len(texts) == len(content) else WORDS_A_COLUMN
     return sum(a_number if kind_of(column).numeric else WORDS_A_COLUMN for column in others)
 
 

@@ -108,7 +108,7 @@ class Rating(Amount):
 
     def _terms(self, side: str, here: float, score: float) -> list[Term]:
         step, _ = self.figures(round(here), math.inf)
-        return [Term(": ".join(shortened(x, TERM_LENGTH) for x in (self.column, step)), score)]
+        return [Term(": ".join(shortened(x, TERM_LENGTH) for x in (step, self.column)), score)]
 
 
 @dataclass(frozen=True, eq=False)

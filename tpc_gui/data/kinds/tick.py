@@ -152,6 +152,10 @@ def _are_lists(cells: Sequence[str]) -> bool:
         return False
     mentions = Counter(item for items in lists for item in items)
     recurring = [times for times in mentions.values() if times > 1]
+    # Options that are sentences get ticked together. After "Hello," comes just one.
+    sentences = {item for item in mentions if len(item.split()) > 3}
+    if 2 * len(sentences) > len(mentions) and all(len(sentences & {*x}) < 2 for x in lists):
+        return False
     # In an address or a sentence, each part keeps to its own place.
     places = {(item, place) for items in lists for place, item in enumerate(items)}
     moving = sum(times > 1 for times in Counter(item for item, _ in places).values())

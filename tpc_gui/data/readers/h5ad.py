@@ -100,7 +100,7 @@ def _contents(name: str, cells: Any, source: Source) -> Contents:
     contents.expression = Expression(_gene_names(genes), levels, embedding)
     if key := _first(_MAPS, {key: x for key, x in arrays.items() if x.shape[1] > 1}):
         contents.own_map = arrays[key][:, :2].astype(np.float32)
-        contents.notes.append(f"The map is the file's own, {quote(key)}.")
+        contents.notes.append(f"All the cells together are mapped by the file's own {quote(key)}.")
     return contents
 
 

@@ -175,16 +175,17 @@ def _counts_along(first: Row, body: Sequence[Row], measured: list[int]) -> bool:
     return fractions and len(names) >= 4
 
 
-def _read_rows_under_header(layout: Layout, below: Sequence[Row], noun: str, rules: bool) -> None:
+def _read_rows_under_header(layout: Layout, below: Sequence[Row], noun: str, later: bool) -> None:
+    """`later` is whether to make the guesses that the first edition did not."""
     if len(below) < 3:
         return
     if subheaders.are_orange_rows(below[0], below[1], layout.width):
         layout.start += 2
         layout.types, layout.roles = subheaders.orange_columns(below[0], below[1])
-    elif rules and subheaders.is_rule(below[0]):
+    elif later and subheaders.is_rule(below[0]):
         layout.start += 1
         layout.notes.append(f"Skipped the {noun} of dashes under the header.")
-    elif unit := subheaders.first_unit(below[0], below[1:]):
+    elif unit := subheaders.first_unit(below[0], below[1:], later):
         layout.start += 1
         layout.notes.append(
             f"Skipped the {noun} under the header, which gives units such as {quote(unit)}."

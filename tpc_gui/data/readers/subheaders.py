@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tpc_gui.data.readers.rows import Row, filled, is_value, is_word, measured_columns
 from tpc_gui.data.source import ColumnType, Role
 
+_FEWEST_POINTS = 24
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\d]{1,8}[23]?|")
 _ORANGE_TYPES: dict[str, ColumnType] = {
     **dict.fromkeys(("c", "continuous"), "number"),
@@ -19,8 +20,8 @@ def is_rule(row: Row) -> bool:
     return len(row) > 1 and all(re.fullmatch(r"\s*:?[-=–—]+:?\s*", cell) for cell in row)
 
 
-def first_unit(row: Row, below: Sequence[Row]) -> str | None:
-    """None unless it is a row of units."""
+def first_unit(row: Row, below: Sequence[Row], curves: bool) -> str | None:
+    """None unless it is a row of units. With `curves`, one unit under many columns is enough."""
     measured = measured_columns(below, len(row))
     units = [row[j].strip() for j in measured if is_word(row[j])]
     if not units or not all(_UNIT.fullmatch(x.strip()) and not is_value(x) for x in row):
@@ -28,7 +29,7 @@ def first_unit(row: Row, below: Sequence[Row]) -> str | None:
     beside = [cell.strip().lower() for j, cell in enumerate(row) if j not in measured]
     unlabelled = all(cell in ("", "-", "unit", "units") or cell[0] in "([" for cell in beside)
     evident = len(set(units)) > 1 or (unlabelled and len(measured) > 1) or units[0][0] in "(["
-    return units[0] if evident else None
+    return units[0] if evident or (curves and len(units) >= _FEWEST_POINTS) else None
 
 
 def are_orange_rows(types: Row, flags: Row, width: int) -> bool:
