@@ -60,11 +60,11 @@ def new_points(dataset, encoder, path):
         (named("load 10:{:02}"), "10:01"),
     ],
 )
-def test_a_wide_table_is_curves_and_its_other_columns_keep_their_roles(saved, headers, first):
+def test_a_wide_table_is_curves_and_its_other_columns_describe_them(saved, headers, first):
     path = saved(WALKS, headers, id=named("s{}", length=N), age=NOISE[:, 0], label=CLASSES)
     dataset = load(Source(path))
     assert (dataset.understood.kind, dataset.curves.label(0)) == ("curves", first)
-    assert [column.role for column in dataset.columns[LENGTH:]] == ["id", "feature", "truth"]
+    assert [column.role for column in dataset.columns[LENGTH:]] == ["id", "describing", "truth"]
     assert np.array_equal(CURVES.values(dataset, ROWS)[:, 0], WALKS)
     assert any("--as table" in note for note in dataset.notes)
 

@@ -185,6 +185,6 @@ def test_descriptions_and_searches_speak_in_steps():
     sample = GroupSample(np.arange(40), np.repeat([0, 1], 20), np.ones(2))
     trait = next(kind.describe(dataset, sample, silent))
     assert trait.words() == "“q” averages Strongly agree against Disagree / Neutral"
-    assert trait.terms()[0].text == "q: Strongly agree"
+    assert trait.terms()[0].text == "Strongly agree: q"
     assert [kind.label(x) for x in (1, 3.9, 7)] == [AGREEMENT[0], "Agree", "above Strongly agree"]
     assert len(search(dataset, "q>=neutral").rows) == 30
