@@ -9,6 +9,7 @@ from tests.storage.helpers import KINDS, opened, trees, true_answers, write_csv
 from tpc_gui.analysis.acts import corrections
 from tpc_gui.analysis.colleagues.authors import switch
 from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.descriptions import describe_groups
 from tpc_gui.analysis.subgroups.acts import divide
 from tpc_gui.analysis.subgroups.tree import tree
 from tpc_gui.core.errors import InputError
@@ -177,3 +178,18 @@ def test_pictures_are_drawn_and_their_folders_kept_back(tmp_path):
 def test_any_name_gives_a_file_of_its_own(owner):
     files = file_names(owner.dataset, ["../A", "a?", "*"])
     assert files == ["trees-for-A.xlsx", "trees-for-a-2.xlsx", "trees-for.xlsx"]
+
+
+def test_an_unnamed_group_is_offered_with_its_suggestion_and_may_be_typed_by_number(tmp_path):
+    analysis = opened(write_csv(tmp_path / "trees.csv", trees()), true_answers())
+    pipeline = Pipeline()
+    groups = pipeline.groups(analysis)
+    described = describe_groups(pipeline.cache, analysis.dataset, groups)
+    (path,) = write_handouts(pipeline, analysis, ["A"], 3, tmp_path)
+    book = sheets(path)
+    titles = [f"Group {at} ({x.suggestion})" for at, x in enumerate(described, 1)]
+    assert [line[0] for line in book["Groups"][1:] if line[0]] == titles
+    assert "a guess by software" in book["Start here"][-1][0]
+    typed = iter([titles[0], "group 2", 3])
+    picks = read_answers(analysis, fill(path, lambda _: next(typed))).answers
+    assert [groups.clustering.labels[pick.firm()[0].b] for pick in picks] == [0, 1, 2]

@@ -5,6 +5,7 @@ Rows are described as a project describes them, so they are found again in the s
 
 import base64
 import json
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,8 @@ MARK = "tpc-gui batch 1"
 """The first cell of the key's sheet. The rest of that column is the key."""
 NUMBER, ANSWER, NAME = "No.", "Your answer", "Your name"
 NONE, UNSURE = "None of these", "Not sure"
+SUGGESTED = re.compile(r"(Group \d+) \(.+\)")
+"""The title of a group that has no name, with the one that is suggested for it."""
 CELL = 8_000
 
 

@@ -18,7 +18,16 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.picks import NONE_OF_THESE, Pick
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.wording import count, quote
-from tpc_gui.storage.exports.handouts.key import ANSWER, MARK, NAME, NONE, NUMBER, UNSURE, Key
+from tpc_gui.storage.exports.handouts.key import (
+    ANSWER,
+    MARK,
+    NAME,
+    NONE,
+    NUMBER,
+    SUGGESTED,
+    UNSURE,
+    Key,
+)
 from tpc_gui.storage.exports.lines import HEADER_LINES, Imported, Line, loosely, readings, word
 
 HEADER = (NUMBER.casefold(), ANSWER.casefold())
@@ -124,7 +133,8 @@ def _meanings(batch: Batch) -> dict[str, int | None]:
     exact |= {NONE: NONE_OF_THESE, UNSURE: None}
     loose: dict[str, set[int | None]] = {}
     for title, choice in exact.items():
-        for spelling in (word(title), loosely(title), word(title).removeprefix("group ")):
+        brief = word(suggested[1] if (suggested := SUGGESTED.fullmatch(title)) else title)
+        for spelling in (word(title), loosely(title), brief, brief.removeprefix("group ")):
             loose.setdefault(spelling, set()).add(choice)
     return OTHER_WORDS | {x: fits.pop() for x, fits in loose.items() if len(fits) == 1} | exact
 

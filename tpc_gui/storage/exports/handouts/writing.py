@@ -13,6 +13,7 @@ from tpc_gui.analysis.colleagues.authors import Names
 from tpc_gui.analysis.colleagues.dealing import Batch, deal
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.presentation import cards
+from tpc_gui.analysis.presentation.descriptions import describe_groups, suggestions_in
 from tpc_gui.analysis.presentation.telling import separations
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.errors import InputError
@@ -21,7 +22,16 @@ from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.wording import count
 from tpc_gui.storage.exports import workbooks
-from tpc_gui.storage.exports.handouts.key import ANSWER, MARK, NAME, NONE, NUMBER, UNSURE, Key
+from tpc_gui.storage.exports.handouts.key import (
+    ANSWER,
+    MARK,
+    NAME,
+    NONE,
+    NUMBER,
+    SUGGESTED,
+    UNSURE,
+    Key,
+)
 from tpc_gui.storage.exports.questions import PICTURE_PIXELS, picture
 from tpc_gui.storage.exports.workbooks import Sheet
 from tpc_gui.storage.files import written_whole
@@ -35,6 +45,9 @@ INSTRUCTIONS = (
     f"3. Choose “{NONE}” if it belongs in no group of the list, and “{UNSURE}” if you cannot tell.",
     "4. Save this workbook and send it back. Rows that you leave blank are passed over.",
     "Please answer on your own: some rows go to several people, to see how well they agree.",
+)
+ON_SUGGESTIONS = (
+    "Words in brackets after a group's number are a guess by software. Go by the examples."
 )
 PLAIN = {"valign": "top", "align": "left", "text_wrap": True}
 TO_FILL = PLAIN | {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9", "num_format": "@"}
@@ -66,10 +79,13 @@ def write_handouts(
         raise InputError("Give the name of at least one colleague.")
     paths = [folder / name for name in file_names(analysis.dataset, names)]
     batches = deal(pipeline, analysis, list(map(Names(analysis.log), names)), size, progress)
-    weights = separations(analysis.dataset, pipeline.clustering(analysis, progress), progress)
+    dataset, groups = analysis.dataset, pipeline.groups(analysis, progress)
+    weights = separations(dataset, groups.clustering, progress)
+    suggested = suggestions_in(groups, describe_groups(pipeline.cache, dataset, groups, progress))
+    titles = {x.id: suggested.mention(x) for x in groups.clusters if suggested.of(x)}
     for path, batch in zip(paths, batches, strict=True):
         with written_whole(path, analysis) as temporary:
-            _write(temporary, analysis.dataset, _unmistakable(batch), weights, progress)
+            _write(temporary, dataset, _titled(batch, titles), weights, progress)
     return dict(zip(paths, batches, strict=True))
 
 
@@ -77,11 +93,11 @@ def _plain(text: str) -> str:
     return "-".join("".join(x if x.isalnum() else " " for x in text[:40]).split())
 
 
-def _unmistakable(batch: Batch) -> Batch:
-    """A group may bear the name of one of the other two choices."""
+def _titled(batch: Batch, titles: dict[int, str]) -> Batch:
+    """With these `titles` by id. A group may bear the name of one of the other two choices."""
     taken, options = {name_key(NONE), name_key(UNSURE)}, []
     for option in batch.options:
-        title = option.title
+        title = titles.get(option.id, option.title)
         while name_key(title) in taken:
             title += " (group)"
         taken.add(name_key(title))
@@ -117,7 +133,8 @@ def _instruct(sheet: Sheet, dataset: Dataset, batch: Batch) -> None:
     sheet.text(1, 0, f"{rows} of {dataset.name}, and {groups} to choose from.")
     sheet.text(3, 0, NAME, style({"bold": True}))
     sheet.text(3, 1, batch.author, style(TO_FILL))
-    for line, words in enumerate(INSTRUCTIONS, 5):
+    suggests = any(SUGGESTED.fullmatch(option.title) for option in batch.options)
+    for line, words in enumerate((*INSTRUCTIONS, *[ON_SUGGESTIONS] * suggests), 5):
         sheet.text(line, 0, words)
 
 
