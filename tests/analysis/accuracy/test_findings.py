@@ -1,6 +1,7 @@
 """Each finding, and that its one click deals with it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.analysis.accuracy.people import answered, checked, gaussians, true_share
@@ -107,3 +108,22 @@ def test_a_person_who_starts_to_lump_two_groups_is_heard(form):
         analysis = corrections.merge(analysis, outcome.groups, remedy.merge)
     assert true_share(lumped, pipeline.clustering(analysis).labels) > 0.99
     assert follow(None, pipeline, analysis).conflict is None
+
+
+@pytest.mark.parametrize(
+    ("known", "wrong", "words"),
+    [
+        (4, 0, "too little evidence"),
+        (20, 3, "need more work: 85% of the 20 rows with a true class"),
+        (20, 0, "look sound: 100% of the 20 rows with a true class"),
+        (100, 15, "look sound: 85% of the rows with a true class"),
+    ],
+)
+def test_true_classes_for_only_some_rows_count_as_a_sample(known, wrong, words):
+    rows = np.arange(100)
+    kinds = np.where(rows < known, np.array(["a", "b"])[(rows + (rows < wrong)) % 2], None)
+    table = pd.DataFrame({"x": 50 * (rows % 2) + np.sin(rows), "y": np.cos(rows), "kind": kinds})
+    analysis = Analysis(from_memory(table).with_role("kind", "truth")).with_settings(clusters=2)
+    analysis = analysis.answered(*(Answer(row, 0, row % 2 == 0) for row in range(1, 3)))
+    analysis = analysis.answered(*(Answer(row, row % 2, True) for row in range(3, 12)))
+    assert words in diagnose(Pipeline(), analysis).findings[0].headline

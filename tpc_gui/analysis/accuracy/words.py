@@ -19,7 +19,7 @@ def percent(share: float) -> str:
 
 
 def span(low: float, high: float) -> str:
-    return f"{100 * low:.0f}–{high:.0%}"
+    return f"{percent(low).removesuffix('%')}–{high:.0%}"
 
 
 def ranged(figure: Range) -> str:

@@ -6,7 +6,7 @@ from tpc_gui.analysis.document.statements import Retract
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.presentation.curve import Curve, Mark
 from tpc_gui.analysis.state import Analysis
-from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.clustering import ASIDE, Clustering
 from tpc_gui.core.paper import extension, theory
 from tpc_gui.core.paper.completion import indicator
 from tpc_gui.core.progress import Progress, silent, steady
@@ -51,13 +51,13 @@ def _against_s(
     gram, targets = vectors.T @ vectors, indicator(groups).toarray()
     is_paper = analysis.method.uniform
     values = np.union1d(_spread(1, most, VALUES_OF_S), [min(clustering.s, most)])
-    scored = []
+    scored, known = [], np.where(clustering.labels[rows] == ASIDE, -1, classes[rows])
     for done, s in enumerate(values):
         progress(STEP, 0.3 * done / len(values))
         fit = extension.fit(vectors[:m, :s], gram[:s, :s], targets)
         labels = (vectors[:, :s] @ fit.coefficients).argmax(axis=1)
         labels[:m] = groups
-        scored.append(score_labels(classes[rows], labels))
+        scored.append(score_labels(known, labels))
 
     title = "Error against s" if is_paper else "Error of the paper's extension against s"
     if len(rows) < features.n:

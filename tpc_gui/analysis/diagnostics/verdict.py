@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tpc_gui.analysis.accuracy.check import MEASURED_ROWS, Count
 from tpc_gui.analysis.accuracy.words import checked, estimated, percent
 from tpc_gui.analysis.diagnostics.faults import (
     counted_answers,
@@ -14,6 +15,8 @@ from tpc_gui.analysis.diagnostics.measures import Measures
 from tpc_gui.analysis.diagnostics.paper_faults import on_extension
 from tpc_gui.analysis.document.log import Log
 from tpc_gui.core.accuracy.belief import Accuracy
+from tpc_gui.core.clustering import Clustering
+from tpc_gui.core.scores import Scores
 from tpc_gui.data.wording import count
 
 CHECK = "Use “Check the result” for a measured figure"
@@ -81,9 +84,9 @@ def _unanswered(log: Log) -> str:
 
 def _share_right(measures: Measures) -> tuple[Accuracy, str, bool] | None:
     """The best figure at hand, a clause that says where it is from, and whether it is measured."""
-    if measures.scores and measures.scores.confusion.sum() > 1:
-        accuracy = true_accuracy(measures.scores.confusion)
-        return accuracy, f"{percent(accuracy.share)} of the rows with a true class match it", True
+    if (scores := measures.scores) and (truth := true_accuracy(scores, measures.clustering)):
+        rows = count(int(scores.confusion.sum()), "row") if truth.low < truth.high else "rows"
+        return truth, f"{percent(truth.share)} of the {rows} with a true class match it", True
     if (estimate := measures.clustering.accuracy) is None:
         return None
     if (check := measures.check) and check.measures:
@@ -92,13 +95,21 @@ def _share_right(measures: Measures) -> tuple[Accuracy, str, bool] | None:
     return estimate, estimated(estimate) + basis, False
 
 
-def true_accuracy(confusion: np.ndarray) -> Accuracy:
-    """Each class has one cluster to itself at most, so neither splitting nor lumping pays."""
-    shares = confusion / confusion.sum()
+def true_accuracy(scores: Scores, clustering: Clustering) -> Accuracy | None:
+    """Each class has one cluster to itself at most, so neither splitting nor lumping pays.
+
+    If only some rows have a class, they count as a check does. None if they are too few for one.
+    """
+    known, grouped = int(scores.confusion.sum()), int(clustering.sizes.sum())
+    if known < max(min(MEASURED_ROWS, grouped), 2):
+        return None
+    shares = scores.confusion / known
     matched = np.zeros(shares.shape[1])
     np.maximum.at(matched, shares.argmax(axis=1), shares.max(axis=1))
     classes, clusters = (
         np.sort(shares.sum(axis=axis))[::-1][: min(shares.shape)] for axis in (1, 0)
     )
     share = float(matched.sum())
-    return Accuracy(share, share, share, float(classes @ clusters))
+    right = round(share * known)
+    low, high = Count(right, known - right).interval if known < grouped else (share, share)
+    return Accuracy(share, low, high, float(classes @ clusters))

@@ -36,7 +36,8 @@ def trust(
 ) -> Trust:
     """`parent` is the group that these are the subgroups of."""
     (verdict, *faults), scores, check = diagnostics.findings, diagnostics.scores, diagnostics.check
-    truth = true_accuracy(scores.confusion) if scores and scores.confusion.sum() > 1 else None
+    truth = true_accuracy(scores, clustering) if scores else None
+    known = int(scores.confusion.sum()) if scores else 0
     estimate, noun = clustering.accuracy, "subgroup" if parent else "group"
     subject, best = f"subgroups of {parent}" if parent else "groups", truth or estimate
     if analysis.log.silent:
@@ -52,7 +53,7 @@ def trust(
     return Trust(
         verdict.level,
         words,
-        tuple(_evidence(analysis, noun, check, truth, estimate)),
+        tuple(_evidence(analysis, noun, check, truth, known, estimate)),
         tuple(fault.for_readers or fault.headline for fault in faults),
         tuple(_figures(check, truth, estimate)),
     )
@@ -63,6 +64,7 @@ def _evidence(
     noun: str,
     check: Check | None,
     truth: Accuracy | None,
+    known: int,
     estimate: Accuracy | None,
 ) -> Iterator[str]:
     measured = bool(check and check.measures)
@@ -70,7 +72,7 @@ def _evidence(
         yield f"In a check, {_found(check, noun)}."
     if truth and (column := analysis.dataset.holder("truth")):
         yield (
-            f"Of the rows whose class is known from {quote(column.name)}, "
+            f"Of the {known:,} rows whose class is known from {quote(column.name)}, "
             f"{percent(truth.share)} are in the {noun} that matches it."
         )
     if estimate:
