@@ -14,7 +14,7 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.guided.method import GuidedMethod
-from tpc_gui.core.picks import Choices, Pick, stated
+from tpc_gui.core.picks import Choices, Foretold, Pick, stated
 from tpc_gui.core.progress import silent
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.core.scores import score_labels
@@ -161,3 +161,9 @@ def test_an_answer_that_a_correction_went_against_is_not_held_out():
     answers = [Answer(1, 0, True), Answer(2, 0, True)]
     log = Log.of([*answers, Place(Seen(1), RowSet.of([2]), supersedes=(1,))])
     assert HeldOut(log, np.arange(3)).replies == answers[:1]
+
+
+def test_the_picks_of_a_last_check_teach_the_method_like_any_others():
+    picks = [Pick(row, ((0,), (1,)), row % 2, foretold=Foretold(0, 1)) for row in range(2, 22)]
+    for fold in HeldOut(Log.of(picks), np.arange(22)).folds(0):
+        assert len(Log.of(fold.told).standing.evidence.replies) == 16

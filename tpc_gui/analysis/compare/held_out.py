@@ -81,6 +81,7 @@ def _without(replies: list[Reply], hidden: np.ndarray) -> Iterator[Reply]:
             if len(pair := shown((reply.a, reply.b))) == 2:
                 yield reply._replace(a=pair[0], b=pair[1])
         else:
-            pick = replace(reply, groups=tuple(shown(rows, reply.row) for rows in reply.groups))
-            if stated(pick):
+            groups = tuple(shown(rows, reply.row) for rows in reply.groups)
+            # As part of a check, it would be kept from the method until another answer came.
+            if stated(pick := replace(reply, groups=groups, foretold=None)):
                 yield pick
