@@ -13,8 +13,9 @@ from python_calamine import CalamineWorkbook
 
 from tests.analysis.accuracy.people import checked
 from tests.analysis.subgroups.nested import FAMILY, KIND, N, divided, families, id_of
+from tests.storage import colleague
 from tests.storage.helpers import opened, read_csv, reopened, write_csv
-from tpc_gui.analysis.acts import corrections, pins
+from tpc_gui.analysis.acts import corrections, picking, pins
 from tpc_gui.analysis.acts.narration import narrated
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
@@ -26,6 +27,7 @@ from tpc_gui.analysis.subgroups.tree import tree
 from tpc_gui.cli import main
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.picks import Choices
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.data.load import from_memory
 from tpc_gui.storage.exports import bundle, render_report
@@ -283,3 +285,28 @@ def test_the_counts_never_replace_an_input(flag, text, tmp_path, capsys):
     assert main([*command, "--by", "site"]) == 2
     assert "never written over" in capsys.readouterr().err
     assert main(command) == 0 and given.read_text() == text
+
+
+def test_examples_keep_ignored_columns_back(job):
+    shown = report(job.pipeline, job.analysis).examples.columns
+    assert shown == list(job.analysis.dataset.features)
+
+
+def test_the_summary_names_the_columns_only_if_nothing_else_was_compared(tmp_path):
+    np.save(tmp_path / "own.npy", np.random.default_rng(0).normal(size=(12, 400)))
+    path = write_csv(tmp_path / "t.csv", [["mass"], *([row**0.5] for row in range(12))])
+    plain, attached = (opened(path, attachments=x) for x in ((), (str(tmp_path / "own.npy"),)))
+    assert "going by “mass”" in report(Pipeline(), plain).summary[0]
+    assert "going by" not in report(Pipeline(), attached).summary[0]
+
+
+def test_the_appendix_counts_a_typed_name_as_a_choice_and_gives_yes_or_no_in_words(tmp_path):
+    rows = np.arange(20)
+    table = pd.DataFrame({"x": 50 * (rows % 2) + np.sin(rows), "kind": rows % 2})
+    pipeline, analysis = Pipeline(), Analysis(from_memory(table).with_role("kind", "truth"))
+    analysis = analysis.with_settings(method="paper")
+    analysis = picking.named(analysis, pipeline.groups(analysis), Choices(0, ((1,),)), "Even")
+    bundle.write_report(pipeline, analysis, tmp_path / "r.xlsx")
+    lines = {line[1]: line[2:] for line in colleague.sheets(tmp_path / "r.xlsx")["Appendix"]}
+    assert lines["Picks of a group"][1] == "1 chosen, 0 none of these, 0 not sure"
+    assert lines["Exact recovery by Theorem 2"][0] in ("yes", "no")

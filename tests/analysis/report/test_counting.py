@@ -152,3 +152,10 @@ def test_marks_need_a_real_difference_and_seldom_come_by_chance():
         assert mark == int(binom.sf(own - 1, 40, 0.3) < bar) - int(binom.cdf(own, 40, 0.3) < bar)
     slight = np.array([[510_000, 490_000], [490_000, 510_000]])
     assert not marked(slight, slight.sum(axis=0)).any()
+
+
+def test_durations_are_binned_in_a_unit_that_the_labels_name():
+    minutes = np.repeat(np.arange(100), 2)
+    of_rows, labels = levels_of([f"{x // 60}:{x % 60:02}:30" for x in minutes])
+    assert labels[:2] == ["under 20 min", "20 to under 40 min"] and labels[-1] == "80 min or more"
+    assert (of_rows == np.array(labels)[minutes // 20]).all()

@@ -8,6 +8,7 @@ import numpy as np
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.kinds.category import CATEGORY
 from tpc_gui.data.kinds.date import DATE
+from tpc_gui.data.kinds.duration import DURATION
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.wording import quote
@@ -18,6 +19,7 @@ MOST_EVIDENT = 6
 STOCK_PHRASES = 50
 """A text column that repeats no more than these was chosen from a list."""
 BLANK = "(blank)"
+TIME_UNITS = {" days": 86_400, " h": 3_600, " min": 60}
 
 
 class Levels(NamedTuple):
@@ -80,16 +82,23 @@ def _of_numbers(column: Column, rows: np.ndarray) -> Levels:
     if len(distinct) <= MOST_LEVELS or column.steps:
         typed = [cell.strip() for cell in column.cells(rows[first])]
         return Levels(np.searchsorted(distinct, values), typed)
-    edges, whole = _edges(distinct, counts), not (distinct % 1).any()
+    unit, size = _time_unit(values) if kind_of(column) is DURATION else ("", 1)
+    edges, whole = _edges(distinct / size, counts), not (distinct / size % 1).any()
 
     def between(low: float, high: float) -> str:
         if not whole:
             return f"{_plain(low)} to under {_plain(high)}"
         return _plain(low) if high == low + 1 else f"{_plain(low)} to {_plain(high - 1)}"
 
-    inner = [between(low, high) for low, high in pairwise(edges)]
-    labels = [f"under {_plain(edges[0])}", *inner, f"{_plain(edges[-1])} or more"]
-    return Levels(np.searchsorted(edges, values, side="right"), labels)
+    inner = [between(low, high) + unit for low, high in pairwise(edges)]
+    labels = [f"under {_plain(edges[0])}{unit}", *inner, f"{_plain(edges[-1])}{unit} or more"]
+    return Levels(np.searchsorted(edges, values / size, side="right"), labels)
+
+
+def _time_unit(seconds: np.ndarray) -> tuple[str, int]:
+    """The largest of which a usual duration has a few."""
+    usual = np.median(np.abs(seconds))
+    return next((unit for unit in TIME_UNITS.items() if usual >= 3 * unit[1]), (" s", 1))
 
 
 def _edges(distinct: np.ndarray, counts: np.ndarray) -> list[float]:

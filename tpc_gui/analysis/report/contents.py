@@ -179,7 +179,7 @@ def _subject(dataset: Dataset) -> str:
 
 def _basis(dataset: Dataset) -> str:
     names = [column.name for column in dataset.features]
-    if not names or dataset.picture_shape or dataset.curves or _is_folder(dataset):
+    if not names or dataset.has_arrays or dataset.drawn or _is_folder(dataset):
         return ""
     return f", going by {listing(names) if len(names) <= LARGEST else count(len(names), 'column')}"
 

@@ -46,17 +46,19 @@ def examples(
     progress: Progress,
 ) -> Examples:
     """A pinned row of a divided group goes with its subgroup. `weights` rank the columns."""
-    ranked = sorted(cards.comparable(dataset, weights), key=lambda x: x.role != "feature")
+    # The report is handed on, and a column may be ignored because it holds names or addresses.
+    shown = (column for column in cards.comparable(dataset, weights) if column.role != "ignored")
+    ranked = sorted(shown, key=lambda column: column.role != "feature")
     columns = sorted(ranked[:COLUMNS], key=dataset.columns.index)
     chosen, unshown, codes = {}, {}, outline.codes[pinned.array]
     for done, line in enumerate(lines):
         progress(STEP, done / len(lines))
-        own = pinned.array[codes == line.code].tolist()
-        chosen[line] = _chosen(dataset, line, own[:MOST_PINNED], pinned)
-        unshown[line] = len(own[MOST_PINNED:])
+        pins = pinned.array[codes == line.code].tolist()
+        chosen[line] = _chosen(dataset, line, pins[:MOST_PINNED], pinned)
+        unshown[line] = len(pins[MOST_PINNED:])
 
     # All at once, since each reading of a long column may go to the disk.
-    rows = np.array(sorted({row for shown in chosen.values() for row in shown}), np.int64)
+    rows = np.array(sorted({row for own in chosen.values() for row in own}), np.int64)
     table = [[shortened(cell, CELL_LENGTH) for cell in column.cells(rows)] for column in columns]
 
     def example(row: int, text: str) -> Example:
@@ -66,7 +68,7 @@ def examples(
             row, shortened(title, CELL_LENGTH), row in pinned, shortened(text, TEXT_LENGTH), cells
         )
 
-    found = {line: [example(*entry) for entry in shown.items()] for line, shown in chosen.items()}
+    found = {line: [example(*entry) for entry in own.items()] for line, own in chosen.items()}
     return Examples(columns, found, unshown)
 
 

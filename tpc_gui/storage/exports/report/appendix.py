@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tpc_gui.analysis.acts.tally import verdict
 from tpc_gui.analysis.diagnostics.pattern_view import PatternView
 from tpc_gui.analysis.diagnostics.patterns import Patterns
 from tpc_gui.analysis.pipeline import Pipeline
@@ -15,7 +16,7 @@ from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.analysis.report.contents import Report
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
-from tpc_gui.core.picks import NONE_OF_THESE, Pick
+from tpc_gui.core.picks import Pick
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.wording import count, first_few
 
@@ -108,12 +109,11 @@ def settings_in_words(report: Report) -> dict[str, str]:
 def _answers(analysis: Analysis) -> dict[str, str]:
     """What a person did, and not the pairs that it comes to."""
     pairs = Counter(x.same for x in analysis.replies if isinstance(x, Answer))
-    picks = Counter(x.choice for x in analysis.replies if isinstance(x, Pick))
+    picks = Counter(verdict(x) for x in analysis.replies if isinstance(x, Pick))
     on_pairs = f"{pairs[True]:,} same, {pairs[False]:,} different, {pairs[None]:,} not sure"
     if not picks:
         return {"Answers": on_pairs}
-    none, unsure = picks[NONE_OF_THESE], picks[None]
-    chosen = picks.total() - none - unsure
+    chosen, none, unsure = picks["picked"], picks["none of these"], picks["not sure"]
     return {
         "Answers on pairs": on_pairs if pairs else "",
         "Picks of a group": f"{chosen:,} chosen, {none:,} none of these, {unsure:,} not sure",

@@ -214,7 +214,8 @@ def _appendix(found: Report, notes: Sequence[str]) -> Table:
     rows: list[list[Cell]] = []
     for each in found.diagnostics.quantities:
         style = "share" if each.text.endswith("%") else "number"
-        value = each.text if each.value is None else Styled(each.value, style)
+        worded = each.value is None or each.text.isalpha()  # Such as "yes", or "inf".
+        value = each.text if worded else Styled(each.value or 0, style)
         label = ", ".join(filter(None, (each.label, each.symbol)))
         rows.append([each.section, label, value, each.meaning])
     rows += (["Settings", label, None, text] for label, text in settings_in_words(found).items())
