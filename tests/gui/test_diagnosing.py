@@ -70,7 +70,7 @@ def test_a_change_of_mind_is_put_to_the_person_and_one_click_merges(clustered):
 def test_a_group_that_looks_like_two_leads_to_questions_that_split_it(asking):
     say(asking, (0, 1, False), (1, 2, True), *((row, row + 3, True) for row in range(15)))
     asking.click("Diagnostics")
-    assert "looks like two groups" in asking.text()
+    assert re.search(r"Group \d \(.*length.*\) looks like two groups", asking.text())
     asking.click("Compare its parts")
     while asking.analysis.planned:
         assert {row % 3 for row in asking.question()} == {1, 2}

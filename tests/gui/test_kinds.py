@@ -75,6 +75,9 @@ def test_cells_are_asked_about_by_marker_genes_on_their_own_map(user, tmp_path, 
 
     user.click("Clusters")
     assert user.page.map.points is dataset.own_map
+    user.choose_groups("Group 1")
+    names = [line.name for line in user.page.panel.details.portrait.genes if line.isVisible()]
+    assert names and all(x.width() > x.fontMetrics().horizontalAdvance("HLA-DRB1") for x in names)
     user.choose("Colour by", "a gene")
     user.type("Gene", "b3")
     user.accept()

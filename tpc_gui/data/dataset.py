@@ -74,6 +74,12 @@ class Column:
         complete = pc.index(keys, "").as_py() < 0
         return keys if complete and pc.count_distinct(keys).as_py() == len(keys) else None
 
+    @cached_property
+    def repeats_file_names(self) -> bool:
+        """Whether two of its paths differ only in their folders."""
+        names = pc.replace_substring_regex(self.typed(0, len(self.values)), r".*[/\\]", "")
+        return bool(pc.count_distinct(names).as_py() < len(names))
+
 
 def id_column(ids: pa.Array) -> Column:
     coded = ids.dictionary_encode()

@@ -20,10 +20,11 @@ from tpc_gui.gui.operations.delivering import Delivering
 from tpc_gui.gui.operations.dividing import Dividing
 from tpc_gui.gui.operations.files import Files
 from tpc_gui.gui.operations.given import Given
-from tpc_gui.gui.widgets.basics import button, card, column, framed, label, row
-from tpc_gui.gui.widgets.notice import Notice
+from tpc_gui.gui.widgets.basics import Elided, button, card, column, framed, label, row
+from tpc_gui.gui.widgets.notice import Overlay
 
 USUAL_WIDTH, NARROW, MOST_GROWTH = 1134, 950, 1.4
+LEAD_HEIGHT = 26
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Context:
 
 
 class Page(QWidget):
-    """A heading, the highlighted button that leads on, a place for problems, and a body."""
+    """A heading, the highlighted button that leads on, a line that notices cover, and a body."""
 
     view_changed = Signal()
     """The user looks at the document in another way, so the page needs a refresh."""
@@ -56,21 +57,26 @@ class Page(QWidget):
         self.controller = context.controller
         self.results = context.controller.results
         self.title = label(title, "title")
-        self.lead = label(lead, "muted", wrap=True)
+        self.lead = Elided("muted")
+        self.lead.setText(lead)
+        self.lead_line = row((self.lead, 1))
+        line = framed(self.lead_line)
+        line.setFixedHeight(LEAD_HEIGHT)
         self.onward = button(
             onward, "", partial(context.go_to, to) if isinstance(to, str) else to, "primary"
         )
-        self.notice = Notice()
+        self.notice = Overlay(self, line)
+        self.alert = Overlay(self, line)
+        """About the document as a whole, whichever the page."""
         self._waiting = label(look="muted", wrap=True)
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._body = QStackedWidget()
         self._body.addWidget(card(self._waiting))
         self._drawn: dict[str, tuple[object, ...]] = {}
         self._flanks: list[tuple[QWidget, int, int]] = []
-        self.heading = column(self.title, self.lead, spacing=0)
-        self.header = row((self.heading, 1), self.onward)
-        layout = column(self.header, self.notice, (self._body, 1), spacing=10)
-        layout.setContentsMargins(16, 12, 16, 12)
+        self.header = row((self.title, 1), self.onward)
+        layout = column(column(self.header, line, spacing=2), (self._body, 1), spacing=5)
+        layout.setContentsMargins(16, 8, 16, 10)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 

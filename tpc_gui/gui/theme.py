@@ -70,8 +70,12 @@ QComboBox, QAbstractSpinBox, QLineEdit { background: $card; border: 1px solid $l
     border-radius: 6px; padding: 2px 6px; min-height: 22px; }
 QComboBox:focus, QAbstractSpinBox:focus, QLineEdit:focus { border-color: $accent; }
 QAbstractSpinBox QLineEdit, QAbstractItemView QLineEdit { border: none; padding: 0; min-height: 0; }
-QCheckBox::indicator:unchecked, QListView::indicator:unchecked
-    { background: $card; border: 1px solid $faint; border-radius: 2px; width: 12px; height: 12px; }
+QCheckBox::indicator, QListView::indicator
+    { background: $card; border: 1px solid $faint; border-radius: 3px; width: 13px; height: 13px; }
+QCheckBox::indicator:checked, QListView::indicator:checked
+    { background: $accent; border-color: $accent; image: url("$resources/tick.png"); }
+QCheckBox::indicator:checked:disabled, QListView::indicator:checked:disabled
+    { background: $faint; border-color: $faint; }
 QComboBox { combobox-popup: 0; }
 QComboBox QAbstractItemView { border: 1px solid $line; }
 QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button

@@ -45,6 +45,12 @@ def test_a_files_folder_is_hidden_since_it_may_be_the_class(table, tmp_path):
     assert titles(path, roles={"photo": "id"}) == names
 
 
+def test_files_of_one_name_are_told_apart_by_their_rows(table, tmp_path):
+    pets = tmp_path / "pets"
+    (pets / "dogs" / "b.png").rename(pets / "dogs" / "a.png")
+    assert titles(str(pets)) == ["a.png (row 1)", "a.png (row 2)"]
+
+
 def test_another_id_chosen_for_a_folder_is_shown_as_typed(table, tmp_path):
     folder = str(tmp_path / "pets")
     path = table("id,case\na.png,2020/000\nb.png,2021/000\n")

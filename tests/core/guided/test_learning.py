@@ -36,7 +36,7 @@ def test_a_given_kernel_and_s_are_respected(lab):
     few, result = outcome(lab, lab.start(points, kernel="gaussian", s=2), classes, 45)
     many, _ = outcome(lab, lab.start(points, kernel="gaussian", s=15), classes, 45)
     assert many > few + 0.15
-    assert (result.s, result.kernel) == (2, "the Gaussian kernel alone, with s = 2")
+    assert (result.s, result.kernel) == (2, "the Gaussian kernel alone")
 
 
 def test_links_and_columns_together_beat_either(lab):

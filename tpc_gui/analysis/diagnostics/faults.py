@@ -61,6 +61,7 @@ def change_of_mind(conflict: Conflict, groups: Groups) -> Finding:
             "If you now see two groups there, take back the earlier answers.",
             REVIEW,
             for_readers=f"The answers disagree on whether {first.title} is one group or two.",
+            about=(first,),
         )
     first, second = sorted((first, second), key=lambda group: -group.size)
     return Finding(
@@ -69,11 +70,12 @@ def change_of_mind(conflict: Conflict, groups: Groups) -> Finding:
         "If you now see one group there, merge them. If not, review those answers.",
         Remedy("Merge them", merge=(first.id, second.id)),
         for_readers=f"The answers disagree on whether {first.title} and {second.title} differ.",
+        about=(first, second),
     )
 
 
 def on_groups(measures: Measures) -> Iterator[Finding]:
-    clustering, names = measures.clustering, measures.groups.names
+    clustering, names, groups = measures.clustering, measures.groups.names, measures.groups.clusters
     if clustering.provisional:
         yield Finding(
             "warning",
@@ -92,6 +94,7 @@ def on_groups(measures: Measures) -> Iterator[Finding]:
             "Only the data keeps them apart, so two of them may be the same.",
             Remedy("Compare the clusters", lambda now: plans.compare_open(now, clustering)),
             for_readers=f"Nobody has confirmed that these really differ: {listed}.",
+            about=tuple(groups[cluster] for pair in pairs[:NAMED] for cluster in pair),
         )
     yield from _confused(measures)
     if halves := measures.halves:
@@ -102,6 +105,7 @@ def on_groups(measures: Measures) -> Iterator[Finding]:
             "hardly tie the two parts together.",
             Remedy("Compare its parts", lambda now: plans.compare_parts(now, *halves.parts)),
             for_readers=f"{names[halves.cluster]} may really be two groups.",
+            about=(groups[halves.cluster],),
         )
     sampled = np.bincount(clustering.labels[clustering.sample], minlength=clustering.count)
     thin = np.flatnonzero(sampled == 1)
@@ -114,6 +118,7 @@ def on_groups(measures: Measures) -> Iterator[Finding]:
             "That is either a rare group or a wrong answer.",
             Remedy("Ask more", lambda now: plans.ask_more(now, clustering, largest, twins)),
             for_readers=f"Only one answered row stands behind {listed}, so that may be a mistake.",
+            about=tuple(groups[cluster] for cluster in thin[:NAMED]),
         )
     if measures.scores and measures.m:
         dataset = measures.analysis.dataset
@@ -154,6 +159,7 @@ def _confused(measures: Measures) -> Iterator[Finding]:
                 Remedy("Ask about their border", ask),
                 for_readers=f"{names[a]} and {names[b]} are hard to tell apart. "
                 + words.format(between[a, b]),
+                about=(measures.groups.clusters[a], measures.groups.clusters[b]),
             )
             return
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from tpc_gui.analysis.document.groups import Group
 from tpc_gui.analysis.state import Analysis
 
 Level = Literal["good", "warning", "problem"]
@@ -29,3 +30,5 @@ class Finding:
     remedy: Remedy | None = None
     for_readers: str = ""
     """For the report, where the headline would not do for somebody who never saw the window."""
+    about: tuple[Group, ...] = ()
+    """The groups that the headline may name."""

@@ -1,5 +1,7 @@
 """A verdict in words, then the figures behind it and the quantities of the paper's theorems."""
 
+import html
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -233,6 +235,11 @@ def _recovery(measures: Measures) -> Iterator[_Entry]:
     yield _Entry("z_norm", "Size of Z", "‖Z‖_F", z_norm, meaning, NEEDS_TRUTH)
     meaning = "Z′ equals Z when ε is 0, Ẑ is exact and Û_s has full rank."
     yield _Entry("theorem_2", "Exact recovery by Theorem 2", "", exact, meaning, absent, "yes/no")
+
+
+def as_html(text: str) -> str:
+    """With the subscripts of the paper's symbols lowered."""
+    return re.sub(r"(?:\b([UÛμZ])|(‖))_([sF*])(?!\w)", r"\1\2<sub>\3</sub>", html.escape(text))
 
 
 def _shown(value: float, form: str = "") -> str:

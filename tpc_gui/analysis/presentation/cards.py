@@ -33,7 +33,10 @@ def title(dataset: Dataset, row: int) -> str:
     if ids is None or ids.keys is None:
         return f"Row {row + 1:,}"
     (name,) = dataset.ids([row])
-    return PurePath(name).name if ids.names_files else name  # A file's folder may be its class.
+    if not ids.names_files:
+        return name
+    # A file's folder may be its class, so it is the row that tells namesakes apart.
+    return PurePath(name).name + f" (row {row + 1:,})" * ids.repeats_file_names
 
 
 def previews(dataset: Dataset, row: int, size: int) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Names for the groups that have none yet, made of what sets each apart."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -40,6 +41,11 @@ class Suggestions:
     def mention(self, group: Group) -> str:
         """For a sentence: "Group 7 (atm, cash)"."""
         return f"{group.title} ({self.of(group)})" if self.of(group) else group.title
+
+    def within(self, sentence: str, groups: Iterable[Group]) -> str:
+        """With a `mention` in place of each of these groups' titles."""
+        mentions = {group.title: self.mention(group) for group in groups}
+        return re.sub(r"Group \d+", lambda title: mentions.get(title[0], title[0]), sentence)
 
     def captions(self, groups: Groups) -> list[str]:
         """For each cluster. No two are alike."""

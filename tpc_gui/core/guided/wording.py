@@ -33,7 +33,7 @@ def describe_kernel(state: State, weights: dict[str, float]) -> str:
         "gaussian": "the Gaussian kernel",
     }.get(name, f"the {name} kernel")
     if not space.uses_points:
-        return f"{spectrum} alone, with s = {space.s}"
+        return f"{spectrum} alone"
     strong = [column for column, weight in weights.items() if weight >= NOTABLE_SHARE]
     if not strong:
         telling_columns = "the most telling features"
@@ -47,7 +47,7 @@ def describe_kernel(state: State, weights: dict[str, float]) -> str:
         "overall likeness": sum(shares.get(view, 0) for view in ("plain", "shared", "whitened")),
     }
     ranked = sorted(phrases, key=lambda phrase: -round(phrases[phrase], 2))
-    return " and by ".join(p for p in ranked[:2] if phrases[p] >= NOTABLE_SHARE)
+    return ", together with ".join(p for p in ranked[:2] if phrases[p] >= NOTABLE_SHARE)
 
 
 def describe_completion(state: State, overruled: int) -> str:

@@ -160,11 +160,11 @@ class Controller(QObject):
 
     def reread(self, source: Source) -> None:
         """Read the data in another way, keeping the answers whose rows are still there."""
-        project = self.project
+        project, task = self.project, Rereading(source)
         self._save()
 
         def done(restored: Restored) -> None:
-            self.edit("reading options", lambda _: restored.analysis)
+            self.edit(task.change_from(self.analysis.dataset.source), lambda _: restored.analysis)
             if restored.notes:
                 self.told.emit("warning", " ".join(restored.notes))
 
@@ -175,7 +175,8 @@ class Controller(QObject):
         def work(progress: Progress) -> Restored:
             return project.restore(Pipeline(), progress, source)
 
-        self.start(Job(Rereading(source), work, done, failed, self.changed.emit))
+        self.start(Job(task, work, done, failed, self.changed.emit))
+        self.changed.emit()
 
     def run(self, task: Task[T], work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Start a job that the user asked for."""

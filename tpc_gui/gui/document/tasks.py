@@ -36,10 +36,24 @@ class Editing(Task[T]):
         self.title = title
 
 
+CHANGES = {
+    "types": "change of type",
+    "attachments": "change of attached files",
+    "text_model": "choice of model",
+    "picture_model": "choice of model",
+    "noise": "change of noise",
+}
+
+
 class Rereading(Editing[Restored]):
     def __init__(self, source: Source) -> None:
         super().__init__("Reading the data")
         self.source = source
+
+    def change_from(self, before: Source) -> str:
+        """What Undo calls it."""
+        changed = (x for x in CHANGES if getattr(before, x) != getattr(self.source, x))
+        return CHANGES.get(next(changed, ""), "reading options")
 
 
 class FeatureNotes(Derived[tuple[str, ...]]):

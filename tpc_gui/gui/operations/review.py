@@ -101,7 +101,7 @@ class ReviewList(QWidget):
         self._undo = button("Undo", "Undo the last change", controller.undo, "link")
         self._count = label(look="muted")
         tools = row(self.flip, self.remove, self._undo, None, self._count)
-        listing = column(self.showing, self.chain, (card(self.table, margin=4), 1), tools)
+        listing = column(self.showing, (card(self.table, margin=4), 1), self.chain, tools)
         self.setLayout(row((listing, 6), (self._detail, 5), spacing=12))
         QShortcut(QKeySequence.StandardKey.Delete, self, self._remove)
         QShortcut(QKeySequence.StandardKey.Undo, self, controller.undo)

@@ -11,6 +11,14 @@ from tpc_gui.gui.jobs import Job, Jobs
 from tpc_gui.gui.widgets.basics import button, explained, label, row
 
 UNNOTICED_SECONDS = 0.3
+PACE_SECONDS = 5
+"""How long a step is watched before its pace is trusted."""
+
+
+def time_left(seconds: float, gained: float, share: float) -> str:
+    """For a long step, which has `gained` so much of its `share` in those seconds."""
+    left = seconds * (1 - share) / gained if gained > 0 and seconds >= PACE_SECONDS else 0
+    return f" about {round(left / 60)} min left" if left >= 45 else ""
 
 
 class Activity(QWidget):
@@ -18,6 +26,9 @@ class Activity(QWidget):
         super().__init__()
         self._jobs = jobs
         self._stop_background = stop_background
+        self._watched: tuple[float, str] | None = None
+        self._since = 0.0, 0.0
+        """When that job's step was first seen, and its share then."""
         self._text = label(look="muted")
         self._bar = explained(QProgressBar(textVisible=False, maximum=100), "Progress", "")
         self._bar.setFixedWidth(140)
@@ -54,6 +65,10 @@ class Activity(QWidget):
             self._clock.stop()
             self.hide()
             return
-        self.setVisible(job.task.requested or time.monotonic() - job.started > UNNOTICED_SECONDS)
-        self._text.setText(f"{job.step or job.task.title}…")
+        now, step = time.monotonic(), (job.started, job.step)
+        if step != self._watched:
+            self._watched, self._since = step, (now, job.share)
+        left = time_left(now - self._since[0], job.share - self._since[1], job.share)
+        self.setVisible(job.task.requested or now - job.started > UNNOTICED_SECONDS)
+        self._text.setText(f"{job.step or job.task.title}…{left}")
         self._bar.setValue(round(100 * job.share))

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -67,7 +68,9 @@ class StartPage(QWidget):
             )
         )
         content.setMaximumWidth(940)
-        self.setLayout(column(scrolled(framed(row(None, (content, 100), None)))))
+        area = scrolled(framed(row(None, (content, 100), None)))
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It follows the focus of its buttons.
+        self.setLayout(column(area))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.list_earlier_work()

@@ -78,7 +78,6 @@ class Workspace(QWidget):
         self.colleagues: Colleagues = Colleagues(self, self.controller, notice)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
-        self._standing = Notice()
         self._steps = {
             name: button(name, "", partial(self.go_to, name), "step") for name in PAGE_TYPES
         }
@@ -93,7 +92,7 @@ class Workspace(QWidget):
         places = (*map(self._steps.get, STEPS), tools, *map(self._steps.get, TOOLS))
         side = framed(column(*places, None, save, export, spacing=4, margin=6), "side")
         side.setFixedWidth(146)
-        pages = column(self._standing, (self._stack, 1), spacing=0)
+        pages = column((self._stack, 1), spacing=0)
         if above:
             names, rows = controller.whole.results.suggestions, controller.analysis.dataset.n
             pages.insertWidget(0, breadcrumb(above[1], names, rows, self.dividing.left.emit))
@@ -174,7 +173,7 @@ class Workspace(QWidget):
         for place, name in enumerate(STEPS, 1):
             self._steps[name].setText(f"{place}   {name}{'  ✓' if finished.get(name) else ''}")
         if controller.unsaved:
-            self._standing.say("problem", controller.unsaved, ("Save as…", self.files.save_as))
+            self.page.alert.say("problem", controller.unsaved, ("Save as…", self.files.save_as))
         else:
             stopped = "You stopped a calculation." if controller.results.stopped else None
-            self._standing.say("warning", stopped, ("Resume", controller.results.resume))
+            self.page.alert.say("warning", stopped, ("Resume", controller.results.resume))

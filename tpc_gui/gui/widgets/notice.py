@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -26,7 +26,7 @@ class Notice(QFrame):
         self._actions: list[Action] = []
         self._buttons = [button("", "", partial(self._act, at), "link") for at in range(2)]
         layout = row((self.message, 1), *self._buttons)
-        layout.setContentsMargins(12, 6, 8, 6)
+        layout.setContentsMargins(10, 1, 4, 1)
         if closable:
             layout.addWidget(button("Dismiss", "Hide this message", self.hide, "link"))
         self.setLayout(layout)
@@ -61,29 +61,48 @@ class Notice(QFrame):
         self._actions[at][1]()
 
 
-class Toast(Notice):
-    """It floats over the status bar, so nothing moves when it comes or goes."""
+class Overlay(Notice):
+    """It floats over another widget, so nothing moves when it comes or goes."""
 
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(closable=True)
-        self.setParent(window)
-        window.installEventFilter(self)
+    def __init__(self, parent: QWidget, covered: QWidget, closable: bool = False) -> None:
+        super().__init__(closable)
+        self.setParent(parent)
+        self._covered = covered
+        covered.installEventFilter(self)
 
     def say(self, level: str, text: str | None, *actions: Action | None) -> None:
         super().say(level, text, *actions)
-        self._place()
+        if text:
+            self._place()
+            self.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             self._place()
         return False
+
+    def _place(self) -> None:
+        if not self.isHidden():
+            self.setGeometry(self._area())
+
+    def _area(self) -> QRect:
+        """A long text hangs below the widget that it covers."""
+        area = self._covered.geometry()
+        area.setHeight(max(area.height(), self.heightForWidth(area.width())))
+        return area
+
+
+class Toast(Overlay):
+    """Over the status bar."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, window, closable=True)
+        self.message.setContentsMargins(0, 5, 0, 5)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self._fade.stop()  # Or a click meant for it could land on what it had covered.
 
-    def _place(self) -> None:
-        window = self.window()
-        width = window.width() - PROGRESS_ROOM
+    def _area(self) -> QRect:
+        width = self._covered.width() - PROGRESS_ROOM
         height = self.heightForWidth(width)
-        self.setGeometry(0, window.height() - height, width, height)
-        self.raise_()
+        return QRect(0, self._covered.height() - height, width, height)

@@ -9,8 +9,6 @@ from tpc_gui.core.rowset import RowSet
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.widgets.basics import as_tip, button, label, row, set_look
 
-HEIGHT = 28
-
 
 class EffectLine(QWidget):
     def __init__(self, idle: str, show: Callable[[RowSet], None], controller: Controller) -> None:
@@ -29,7 +27,6 @@ class EffectLine(QWidget):
         self._redo = button("Redo", "Make that change again", controller.redo, "link")
         links = self._moved, self._followed, self._undo, self._redo
         self.setLayout(row(self.message, *links, None, spacing=4))
-        self.setFixedHeight(HEIGHT)
         self.show_effect(None, False)
 
     def show_effect(self, effect: Effect | None, working: bool) -> None:

@@ -4,7 +4,8 @@ import html
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QCheckBox, QMenu, QSplitter
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from tpc_gui.analysis.presentation.colouring import RAMP, Colouring, by_column, by_number
 from tpc_gui.analysis.presentation.outcome import Outcome
@@ -17,6 +18,7 @@ from tpc_gui.gui.operations.pinning import PinTools
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.clusters.effect_line import EffectLine
 from tpc_gui.gui.pages.clusters.gene_dialog import ask_for_gene
+from tpc_gui.gui.pages.clusters.halves import Halves
 from tpc_gui.gui.pages.clusters.panel import ClusterPanel
 from tpc_gui.gui.pages.clusters.row_browser import DIFFERENCES, RowBrowser
 from tpc_gui.gui.widgets.basics import Choice, button, card, column, explained, framed, label, row
@@ -37,7 +39,7 @@ class ClustersPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "Your clusters", LEAD, "Next: Matrix Z", "Matrix Z")
         controller = self.controller
-        self.panel = ClusterPanel(context, lambda: self.rows.tabs.setCurrentIndex(DIFFERENCES))
+        self.panel = ClusterPanel(context, lambda: self.rows.turn_to(DIFFERENCES))
         self.flank(self.panel, 290, 280)
         self.map = ClusterMap(controller)
         tip = "What the colours of the map stand for."
@@ -67,7 +69,7 @@ class ClustersPage(Page):
 
         self.effect = EffectLine(LEAD, self._show, controller)
         self.lead.hide()
-        self.heading.addWidget(self.effect)
+        self.lead_line.addWidget(self.effect, 1)
         correcting = context.correcting
         self.selected = RowsHandle()
         self.selected.setMinimumWidth(60)  # A large count must not widen the window.
@@ -82,8 +84,9 @@ class ClustersPage(Page):
             )
         ]
         self.pins = PinTools(controller, context.delivering)
-        tools = row(self.selected, self.pins, *self._tools, spacing=0)
-        self.rows = RowBrowser(controller, tools)
+        self.rows = RowBrowser(controller)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.rows.find_rows)
+        tools = row((self.rows.remark, 1), self.selected, self.pins, *self._tools, spacing=0)
         self.rows.view_changed.connect(self.view_changed)
         self._menu = QMenu(self)
         for tool in self._tools:
@@ -91,11 +94,10 @@ class ClustersPage(Page):
         self.pins.extend(self._menu)
         self.rows.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.rows.table.customContextMenuRequested.connect(self._offer_tools)
-        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
-        split.addWidget(card(row((self.map, 1), key), margin=8))
-        split.addWidget(card(self.rows, margin=8))
-        split.setSizes([1000, 1000])
-        self.set_body(row(self.panel, (split, 1), spacing=10))
+        halves = Halves(card(row((self.map, 1), key), margin=8), card(self.rows, margin=8))
+        self.rows.wanted.connect(halves.reveal_rows)
+        self.header.insertWidget(1, halves.switch)
+        self.set_body(row(self.panel, (column((halves, 1), tools, spacing=4), 1), spacing=10))
 
     def refresh(self) -> None:
         outcome, selection = self.results.outcome(), self.controller.selection

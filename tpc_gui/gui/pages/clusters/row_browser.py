@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.outcome import Outcome
@@ -32,8 +31,10 @@ class RowOrder(Derived[np.ndarray]):
 
 class RowBrowser(QWidget):
     view_changed = Signal()
+    wanted = Signal()
+    """Something elsewhere has asked to see the rows."""
 
-    def __init__(self, controller: Controller, tools: QBoxLayout) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
         self.table = RowTable("Rows with their clusters")
@@ -45,11 +46,10 @@ class RowBrowser(QWidget):
         header.sortIndicatorChanged.connect(self.view_changed)
         self.search = SearchBar(controller, lambda: self._choose(self.table.rows.order))
         self.search.view_changed.connect(self.view_changed)
-        QShortcut(QKeySequence.StandardKey.Find, self, self._find)
         self.differences = DifferenceView(controller)
         self.differences.view_changed.connect(self.view_changed)
         self.differences.table.searched.connect(self.look_for)
-        self._remark = Elided("muted")
+        self.remark = Elided("muted")
         self.tabs = tab_bar("View of the rows", ("Rows", "Pictures", "Differences"))
         self.tabs.setUsesScrollButtons(False)
         self._views = QStackedWidget()
@@ -61,7 +61,7 @@ class RowBrowser(QWidget):
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._views.addWidget(self.differences)
         self._views.addWidget(self._nothing)
-        self.tabs.currentChanged.connect(self._turn_to)
+        self.tabs.currentChanged.connect(self._show_tab)
         self.table.refused.connect(partial(controller.told.emit, "warning"))
         self._raised: np.ndarray | None = None
         self._own: np.ndarray | None = None
@@ -72,20 +72,28 @@ class RowBrowser(QWidget):
             column(
                 row(self.tabs, (self.search, 1), (self.differences.bar, 1)),
                 (self._views, 1),
-                row((self._remark, 1), tools, spacing=4),
                 spacing=4,
             )
         )
-        self._turn_to(TABLE)
+        self._show_tab(TABLE)
+
+    def turn_to(self, tab: int) -> None:
+        self.tabs.setCurrentIndex(tab)
+        self.wanted.emit()
+
+    def find_rows(self) -> None:
+        self.turn_to(self._rows_tab)
+        self.search.field.setFocus()
+        self.search.field.selectAll()
 
     def look_for(self, query: str) -> None:
         self.search.look_for(query)
-        self.tabs.setCurrentIndex(self._rows_tab)
+        self.turn_to(self._rows_tab)
 
     def look_like_selection(self) -> None:
         if (selection := self._controller.selection) is not None:
             self.search.look_like(np.flatnonzero(selection))
-            self.tabs.setCurrentIndex(self._rows_tab)
+            self.turn_to(self._rows_tab)
             self._controller.select(None)  # Or the rows found would be greyed.
 
     def refresh(self, outcome: Outcome) -> None:
@@ -121,8 +129,8 @@ class RowBrowser(QWidget):
         nothing = tab != DIFFERENCES and found is not None and not len(found.rows)
         self._nothing.setText(self.search.problem or NOTHING)
         self._views.setCurrentIndex(self._views.indexOf(self._nothing) if nothing else tab)
-        self._remark.setText(self.differences.remark if tab == DIFFERENCES else remark)
-        self._remark.setToolTip(as_tip(self._remark.text()))
+        self.remark.setText(self.differences.remark if tab == DIFFERENCES else remark)
+        self.remark.setToolTip(as_tip(self.remark.text()))
 
     def _show(self, outcome: Outcome, order: np.ndarray | None) -> None:
         results, dataset = self._controller.results, outcome.analysis.dataset
@@ -138,17 +146,12 @@ class RowBrowser(QWidget):
             self.table.show_selection(self._controller.selection)
             self.gallery.show_selection(own=self._own is not None)
 
-    def _turn_to(self, tab: int) -> None:
+    def _show_tab(self, tab: int) -> None:
         self._rows_tab = self._rows_tab if tab == DIFFERENCES else tab
         self._views.setCurrentIndex(tab)
         self.search.setVisible(tab != DIFFERENCES)
         self.differences.bar.setVisible(tab == DIFFERENCES)
         self.view_changed.emit()
-
-    def _find(self) -> None:
-        self.tabs.setCurrentIndex(self._rows_tab)
-        self.search.field.setFocus()
-        self.search.field.selectAll()
 
     def _choose(self, rows: np.ndarray) -> None:
         self._controller.select(rows, self.table.rows.dataset)

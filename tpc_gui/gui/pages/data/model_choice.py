@@ -13,7 +13,7 @@ from tpc_gui.data.encoding.pretrained import ENGLISH, MULTILINGUAL, OFFERS, PICT
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import Editing
 from tpc_gui.gui.widgets import dialogs
-from tpc_gui.gui.widgets.basics import Choice, button, column, form, label, row
+from tpc_gui.gui.widgets.basics import Choice, button, column, form, framed, label, row
 
 FOLDER = ""
 OPTIONS = {
@@ -36,11 +36,12 @@ class ModelChoice(QWidget):
         self._choice = Choice(f"Compare {sort} by", TIP, OPTIONS[sort], self._choose)
         fields = form(self._choice)
         self.caption = fields.labelForField(self._choice)
-        self._hint = label(look="muted", wrap=True)
+        self._hint = label(wrap=True)
         self._hint.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._use = button("Use the model", TIP, self._take_advice, "link")
+        self._use = button("Use the model", TIP, self._take_advice)
+        self._offer = framed(row((self._hint, 1), self._use, margin=8), "info")
         # The panel grows upwards, so a hint that comes or goes above the choice does not move it.
-        self.setLayout(column(row((self._hint, 1), self._use), fields, spacing=6))
+        self.setLayout(column(self._offer, fields, spacing=6))
 
     def show_dataset(self, dataset: Dataset) -> None:
         model = models.chosen_model(dataset.source, self._sort)
@@ -63,7 +64,7 @@ class ModelChoice(QWidget):
         self._advice, ready = advice, pretrained.installed()
         if advice:
             self._hint.setText(advice.reason if ready else f"{advice.reason} {models.NO_EXTRA}")
-        self._hint.setVisible(bool(advice))
+        self._offer.setVisible(bool(advice))
         self._use.setVisible(bool(advice) and ready)
 
     def _take_advice(self) -> None:

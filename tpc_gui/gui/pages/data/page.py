@@ -9,7 +9,7 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.data import wording
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import ColumnType, Role
-from tpc_gui.gui.document.tasks import Editing, FeatureNotes
+from tpc_gui.gui.document.tasks import Editing, FeatureNotes, Rereading
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.data.batch_list import BatchList
 from tpc_gui.gui.pages.data.column_table import ColumnTable
@@ -28,6 +28,7 @@ from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RowTable
 
 ADD = "Add new rows with the same columns. The earlier rows keep their groups."
+REREADING = "Reading the data again. Your change will show here when that is done."
 ATTACH = " To compare the items by more than this, attach a table that describes them."
 
 
@@ -86,7 +87,10 @@ class DataPage(Page):
             self.source.show_dataset(dataset)
         notes = (*dataset.notes, *(self.results.feature_notes() or ()))
         show_points(self.notes, notes or ["Nothing needed doing."])
-        self.notice.say("problem", self.results.problem(FeatureNotes))
+        if self.controller.jobs.of(Rereading):
+            self.notice.say("info", REREADING)
+        else:
+            self.notice.say("problem", self.results.problem(FeatureNotes))
 
     def _set_role(self, names: list[str], role: Role) -> None:
         def change(analysis: Analysis) -> Analysis:

@@ -1,6 +1,5 @@
 """A verdict in plain words, then the figures behind it."""
 
-import html
 from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
@@ -12,7 +11,7 @@ from tpc_gui.analysis.accuracy.check import Check
 from tpc_gui.analysis.accuracy.shares import Shares
 from tpc_gui.analysis.accuracy.words import check_in_words
 from tpc_gui.analysis.diagnostics.finding import Finding
-from tpc_gui.analysis.diagnostics.quantities import Diagnostics, Quantity
+from tpc_gui.analysis.diagnostics.quantities import Diagnostics, Quantity, as_html
 from tpc_gui.analysis.presentation.curve import Curve
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.suggestions import Suggestions
@@ -100,7 +99,8 @@ class DiagnosticsPage(Page):
         ]
 
     def _finding(self, finding: Finding, look: str) -> QWidget:
-        lines = label(finding.headline, look, wrap=True), label(finding.advice, wrap=True)
+        headline = self.results.suggestions.within(finding.headline, finding.about)
+        lines = label(headline, look, wrap=True), label(finding.advice, wrap=True)
         layout = row((column(*lines, spacing=2), 1), spacing=16, margin=12)
         if remedy := finding.remedy:
             layout.addWidget(button(remedy.title, finding.headline, partial(self.apply, remedy)))
@@ -158,7 +158,7 @@ def _section(title: str, quantities: Iterable[Quantity]) -> QWidget:
         name = ", ".join(filter(None, (quantity.label, quantity.symbol)))
         cells = ((name, ""), (quantity.text, "heading"), (quantity.meaning, "muted"))
         for place, (text, look) in enumerate(cells):
-            cell = label(html.escape(text).replace("‖_F", "‖<sub>F</sub>"), look, wrap=True)
+            cell = label(as_html(text), look, wrap=True)
             cell.setTextFormat(Qt.TextFormat.RichText)
             cell.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.addWidget(cell, line, place)

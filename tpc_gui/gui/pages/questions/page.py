@@ -205,7 +205,7 @@ class QuestionsPage(Page):
                 f" about {clustering.error_rate:.0%} seem wrong."
             )
         self.learned.setText(learned)
-        self.progress.show_outcome(outcome)
+        self.progress.show_outcome(outcome, self.results.suggestions)
 
     def _show_notice(self, outcome: Outcome | None) -> None:
         analysis, stop = self.controller.analysis, self.controller.drop_plan

@@ -11,6 +11,7 @@ from tpc_gui.analysis.diagnostics.faults import change_of_mind
 from tpc_gui.analysis.diagnostics.finding import REVIEW, Remedy
 from tpc_gui.analysis.presentation.curve import BAND_OPACITY, Curve
 from tpc_gui.analysis.presentation.outcome import Outcome
+from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.data.wording import count
 from tpc_gui.gui.theme import ACCENT
 from tpc_gui.gui.widgets.basics import button, column, label, row, set_look
@@ -35,7 +36,7 @@ class ProgressCard(QFrame):
         parts = self.estimate, self.advice, row(self.remedy, None), self.chart
         self.setLayout(column(*parts, spacing=4, margin=10))
 
-    def show_outcome(self, outcome: Outcome) -> None:
+    def show_outcome(self, outcome: Outcome, names: Suggestions) -> None:
         accuracy = outcome.clustering.accuracy
         if accuracy:
             likely = span(accuracy.low, accuracy.high)
@@ -48,7 +49,7 @@ class ProgressCard(QFrame):
         if outcome.conflict:
             finding = change_of_mind(outcome.conflict, outcome.groups)
             self._remedy = finding.remedy or REVIEW
-            self.advice.setText(finding.headline)
+            self.advice.setText(names.within(finding.headline, finding.about))
             self.remedy.setText(self._remedy.title)
             self.remedy.setAccessibleName(self._remedy.title)
         self.advice.setVisible(bool(self.advice.text()))

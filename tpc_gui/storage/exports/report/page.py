@@ -14,6 +14,7 @@ from tpc_gui import __version__
 from tpc_gui.analysis.accuracy import words
 from tpc_gui.analysis.diagnostics.pattern_words import on_use
 from tpc_gui.analysis.diagnostics.patterns import patterns
+from tpc_gui.analysis.diagnostics.quantities import as_html
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.report import words as reading
@@ -65,6 +66,7 @@ def render_report(
         "percent": reading.percent,
         "counted": count,
         "shortened": shortened,
+        "as_html": as_html,
     }
     environment.tests["numeric"] = lambda column: kind_of(column).numeric
     environment.globals |= {"words": words, "reading": reading, "axis": _axis, "bars": _bars}
