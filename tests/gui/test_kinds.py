@@ -87,6 +87,11 @@ def test_cells_are_asked_about_by_marker_genes_on_their_own_map(user, tmp_path, 
     obs = anndata.read_h5ad(tmp_path / "grouped.h5ad").obs
     assert len(obs.groupby(["cluster", "cell_type"], observed=True)) == 3
 
+    user.click("Compare")
+    assert user.page.form.kernels.isVisible()
+    user.click("Spectrum")
+    assert user.page.settings.kernel.findText("Gaussian") > 0
+
 
 def test_a_wide_table_is_asked_about_by_its_telling_columns_despite_a_remark(user, tmp_path):
     random, kinds = np.random.default_rng(0), np.arange(90) % 3

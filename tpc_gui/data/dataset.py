@@ -165,6 +165,11 @@ class Dataset:
         """Whether the rows are compared by anything but their columns."""
         return any(x is not None for x in (self.vectors, self.similarity, self.expression))
 
+    @property
+    def has_points(self) -> bool:
+        """Whether the rows are compared by anything but a similarity, and so have kernels."""
+        return bool(self.features or self.expression) or self.vectors is not None
+
     @cached_property
     def drawn(self) -> frozenset[str]:
         """The columns that are pixels or points, and so mean little one by one."""

@@ -110,8 +110,7 @@ class GridForm(QWidget):
         """Offer only what means something for this data."""
         dataset = analysis.dataset
         self.judge.offer(HELD_OUT if dataset.classes is None else SIMULATED | HELD_OUT)
-        measured = bool(dataset.features) or dataset.vectors is not None
-        self.kernels.setVisible(measured)  # A similarity alone is its own kernel.
+        self.kernels.setVisible(dataset.has_points)  # A similarity alone is its own kernel.
         self.kernels.boxes["precomputed"].setVisible(dataset.similarity is not None)
         for field in (self.budgets, self.wrong):
             self._fields.setRowVisible(field, self.simulating)

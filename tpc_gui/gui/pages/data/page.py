@@ -81,7 +81,7 @@ class DataPage(Page):
             self._glimpse.setVisible(bool(about))
             if about:
                 name = wording.quote(cards.title(dataset, 0))
-                bare = not (dataset.features or dataset.expression) and dataset.vectors is None
+                bare = not dataset.has_points
                 self._glimpse.setText(f"Take {name}. {about}.{ATTACH if bare else ''}")
         if not self.controller.jobs.of(Editing):
             self.source.show_dataset(dataset)

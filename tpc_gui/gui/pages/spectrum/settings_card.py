@@ -57,7 +57,7 @@ class SettingsCard(QWidget):
         own: dict[str, str] = (
             {} if dataset.similarity is None else {"precomputed": "your own similarity"}
         )
-        measured = KERNELS if dataset.features or dataset.vectors is not None else {}
+        measured = KERNELS if dataset.has_points else {}
         self.kernel.offer({None: "automatic", **own, **measured})
         self.kernel.show_value(settings.kernel)
         name = settings.kernel or next(iter(own), "graph")
