@@ -90,7 +90,7 @@ def as_new_rows(contents: Contents, source: Source, like: Source, above: int = 0
     layout = None
     if like.kind != "curves":
         contents = _narrow_as_columns(contents)
-    elif unique_names([""])[0] in like.types and not contents.picture_shape:
+    elif like.types.keys() & unique_names(["", ""]) and not contents.picture_shape:
         contents = _matrix_as_columns(contents)  # As the fitted array was, however wide this is.
     else:
         contents, layout = curves.in_array(contents, asked=True)

@@ -1,6 +1,7 @@
 """Clusters for new rows, a batch at a time, so that the file may be larger than memory."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tpc_gui.analysis.batches.familiar import Familiar
@@ -10,6 +11,7 @@ from tpc_gui.analysis.subgroups.labeller import Submodel, subclusters
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent, steady
 from tpc_gui.data.batches import batches
+from tpc_gui.data.encoding.curves import Outlines
 from tpc_gui.data.kinds.scale import Steps
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count
@@ -52,6 +54,8 @@ def apply_model(
     noted: dict[str, None] = {}
     encoders = [*(each.model.encoder for each in inner), model.encoder]
     types = {name: kind for encoder in encoders for name, kind in encoder.types.items()}
+    if like and any(isinstance(x, Outlines) for encoder in encoders for x in encoder.blocks):
+        like = replace(like, kind="curves", types=like.types | types)  # A project saves no guess.
     scales = [block for block in model.encoder.blocks if isinstance(block, Steps)]
 
     with written_whole(out_path) as temporary, temporary.open("wb") as file:
