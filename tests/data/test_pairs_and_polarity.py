@@ -63,7 +63,8 @@ def test_identities_in_a_triangle_with_gaps(read):
     dataset = read("\n".join(["24", *rows]).replace("nan", "NA"))
     assert dataset.understood.kind == "similarity" and dataset.ids(slice(None)) == NAMES
     apart = ~np.eye(24, dtype=bool)
-    np.testing.assert_allclose(dataset.similarity[apart], np.nan_to_num(identity)[apart])
+    filled = np.nan_to_num(identity, nan=np.nanmin(identity))
+    np.testing.assert_allclose(dataset.similarity[apart], filled[apart])
 
 
 def test_an_earlier_project_keeps_its_reading_and_is_offered_the_other(read):
@@ -112,6 +113,17 @@ def test_a_list_of_pairs_is_its_matrix(read, header, line, half, kind):
     expected = read(square(matrix), kind=kind).similarity
     difference = sparse.csr_array(found - expected).toarray()
     assert abs(difference[~np.eye(24, dtype=bool)]).max() < 1e-9
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_identities_below_a_threshold_count_as_the_least_that_is_given(read, listed):
+    identities = (100 - D).round(3)
+    least = np.sort(identities, axis=None)[150]
+    pairs = np.argwhere(identities >= least)
+    content = "".join(f"{NAMES[i]},{NAMES[j]},{identities[i, j]}\n" for i, j in pairs)
+    whole = square(np.where(identities >= least, identities, np.nan))
+    found = read(content if listed else whole, kind="similarity").similarity
+    np.testing.assert_allclose(found, identities.clip(min=least))
 
 
 def test_a_few_pairs_are_links(read):

@@ -14,6 +14,11 @@ def quote(text: str, longest: int = 40) -> str:
     return f"“{shortened(text, longest)}”"
 
 
+def read_as(*kinds: str) -> str:
+    """Where to choose another reading. The window and the command show the same notes."""
+    return f"(“Read as” in the window, or --as {' or '.join(kinds)})"
+
+
 def shortened(text: str, longest: int) -> str:
     """On one line, and without the control codes that would upset a terminal or an SVG file."""
     text = " ".join(_CONTROL.sub(" ", text).split())

@@ -169,3 +169,10 @@ def test_any_rows_can_be_taken_from_a_column_in_pieces():
     runs = [np.arange(*sorted(rng.integers(-1, 31, 2))) for _ in range(50)]
     for rows in [*runs, *map(rng.permutation, runs), np.array([9, 9, 11])]:
         assert column.take(rows).to_pylist() == cells[rows].tolist()
+
+
+@pytest.mark.parametrize("word", ["Malmö café", "£5", "Größe", "Conceição", "naïve – “so”"])
+def test_a_few_late_accents_are_western(read, monkeypatch, word):
+    monkeypatch.setattr(text, "_HEAD_BYTES", 500)
+    content = "x,y\n" + "1,1.5\n2,2.5\n" * 50 + f"{word},3.5\n"
+    assert read(content.encode("cp1252")).column("x").cells(slice(-1, None)) == [word]

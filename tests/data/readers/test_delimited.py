@@ -50,6 +50,11 @@ FORMS = {
     "comments": "# made by a script\n# twice\n" + lines(),
     "told separator": "sep=;\n" + lines(";"),
     "units": lines(rows=[HEADER, ["", "m", "kg", ""], *ROWS]),
+    "spelled-out units": lines(rows=[HEADER, ["text", "metres", "10^3 g", "n/a"], *ROWS]),
+    "units apart": lines(rows=[HEADER, [], ["-", "m", "kg", "-"], ["--"] * 4, *ROWS]),
+    "dashes": lines(rows=[HEADER, ["", "-", "-", ""], *ROWS]),
+    "markdown": lines("|", [["", *row, ""] for row in [HEADER, [":--"] * 4, *ROWS]]),
+    "one rule": lines("|", [HEADER, ["---+---+---+---"], *ROWS]),
     "empty rows": lines(rows=[HEADER, ROWS[0], [], ["", "", "", ""], [" "], *ROWS[1:], []]),
     "empty columns": lines(rows=[["", *row, ""] for row in [HEADER, *ROWS]]),
     "separator after each row": lines(rows=[HEADER, *([*row, ""] for row in ROWS)]),
@@ -75,6 +80,15 @@ def test_every_form_gives_the_same_table(read, form):
 @pytest.mark.parametrize("form", ["title", "units", "empty rows", "empty columns", "totals"])
 def test_whatever_is_left_out_is_mentioned(read, form):
     assert any("Skipped" in note or "left out" in note for note in read(FORMS[form]).notes)
+
+
+@pytest.mark.parametrize("first", ["<5,<0.1", "about 5,about 7", "NA,NA"])
+def test_odd_measurements_in_the_first_row_are_no_units(read, first):
+    assert read(f"a,b\n{first}\n" + "".join(f"{x}.5,{x % 4}\n" for x in range(9))).n == 10
+
+
+def test_dashes_that_are_answers_are_no_rule(read):
+    assert read("gram,motile,spores\n-,-,-\n+,-,+\n-,+,-\n+,+,-\n").n == 4
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -105,6 +105,9 @@ SPELLINGS = {
     "scalars": lambda vector: str(list(vector)),
     "postgres": lambda vector: "{" + ",".join(map(str, vector)) + "}",
     "quoted": lambda vector: json.dumps(list(map(str, vector))),
+    "commas alone": lambda vector: ",".join(map(str, vector)),
+    "spaces alone": lambda vector: " ".join(map(str, vector)),
+    "semicolons alone": lambda vector: ";".join(map(str, vector)),
     "nested": lambda vector: str([vector.tolist()]),
 }
 
@@ -155,7 +158,9 @@ def test_lists_that_were_shortened_are_left_out_with_the_cause(read):
     assert any("shortened" in note for note in dataset.notes)
 
 
-@pytest.mark.parametrize("cell", ["(0.5, 1.5]", "[3, 17]", "[a, b, c]", "[1] see (2)"])
+@pytest.mark.parametrize(
+    "cell", ["(0.5, 1.5]", "[3, 17]", "[a, b, c]", "[1] see (2)", "1.5 2.5 3.5"]
+)
 def test_other_brackets_are_left_alone(read, cell):
     assert read(spelled([cell, "x"] + [cell] * 4)).vectors is None
 

@@ -15,7 +15,7 @@ from tpc_gui.data.kinds.number import NUMBER
 from tpc_gui.data.kinds.tick import TICK
 from tpc_gui.data.limits import require_memory
 from tpc_gui.data.readers.contents import Contents
-from tpc_gui.data.wording import count, listing, quote
+from tpc_gui.data.wording import count, listing, quote, read_as
 
 FEWEST_POINTS = 3
 FEWEST_NAMED, FEWEST_UNNAMED = 8, 24
@@ -125,7 +125,8 @@ def note(layout: CurveLayout, asked: bool) -> str:
     text += f" in each of {channels:,} channels" if channels > 1 else ""
     if layout.columns:
         text += f", from {quote(layout.columns[0])} to {quote(layout.columns[-1])}"
-    return f"{text}." if asked else f"{text}. If that is wrong, read it as a table (--as table)."
+    doubt = f" If that is wrong, read it as a table {read_as('table')}."
+    return f"{text}.{'' if asked else doubt}"
 
 
 def none_found(name: str) -> InputError:

@@ -27,7 +27,7 @@ _CLASS = re.compile(
 )
 _ANNOTATION = re.compile(
     r"(?!(record|music|private|white|own|off|open|energy|eco|warning|shipping|size|price) label)"
-    r".* labels?|(.* )?cell ?types?"
+    r".* labels?|(.* )?cell ?types?( (l|level ?)?\d)?"
 )
 _TRUTH = "Taken as the true class, and not used as a feature"
 _FEWEST_ROWS = 5

@@ -22,7 +22,7 @@ from tpc_gui.data.readers.lists import with_lists
 from tpc_gui.data.readers.rows import Row, is_blank, is_comment, is_value, usual_width
 from tpc_gui.data.readers.text import BLOCK, Block, TextFile
 from tpc_gui.data.source import Source
-from tpc_gui.data.wording import count, quote
+from tpc_gui.data.wording import count, quote, read_as
 
 _ROWS_PER_TICK = 500
 
@@ -181,7 +181,7 @@ class Delimited:
         advice = "and put quotes round any cell that holds the separator"
         # A name and a class may stand beside the numbers of a curve.
         if self.layout.headers is None and sum(map(is_value, row)) >= max(2, len(row) - 2):
-            advice = "or, if each row is a curve, read the file as curves (--as curves)"
+            advice = f"or, if each row is a curve, read the file as curves {read_as('curves')}"
         return InputError(
             f"{self._name}, line {number:,}: {count(len(row), 'cell')} where the table has "
             f"{count(self.layout.width, 'column')} ({quote(line)}). Give every row the same "

@@ -56,8 +56,11 @@ class Dialect:
         return [row for row, _ in self.records(lines)]
 
 
-def find_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
-    """The dialect that gives the most even rows. One column has a separator that never occurs."""
+def find_dialect(lines: Sequence[str], separator: str | None, later: bool = True) -> Dialect:
+    """The dialect that gives the most even rows. One column has a separator that never occurs.
+
+    `later` is whether to make the guesses that the first edition did not.
+    """
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise InputError(f"The separator must be one character, not {quote(repr(separator))}.")
     if separator is None and (told := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', lines[0])):
@@ -71,9 +74,19 @@ def find_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
         candidates.append(Dialect(" ", wide_gaps=True))
     scores = [_score(dialect, lines) for dialect in candidates]
     if separator or max(scores) > 0:
-        return candidates[scores.index(max(scores))]
+        best = candidates[scores.index(max(scores))]
+        # Lists of numbers in the cells may divide as well, but then the header would not.
+        headless = later and len(best.rows(lines[:1])[0]) == 1
+        return next((x for x in candidates if headless and _fits_header(x, lines)), best)
     free = (mark for mark in ",;\t|" if all(len(row) <= 1 for row in Dialect(mark).rows(lines)))
     return _refined(Dialect(next(free, "\x1f")), lines)
+
+
+def _fits_header(dialect: Dialect, lines: Sequence[str]) -> bool:
+    header, *rows = dialect.rows(lines)
+    named = len(header) > 1 and not any(is_value(x) or x.startswith(" ") for x in header)
+    even = len(rows) > 2 and all(len(row) == len(header) for row in rows)
+    return dialect.separator != " " and named and even
 
 
 def _refined(dialect: Dialect, lines: Sequence[str]) -> Dialect:

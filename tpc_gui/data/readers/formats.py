@@ -96,7 +96,8 @@ def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Del
         foreign.refuse_by_suffix(path)
         raise
     # Whoever says how the lines divide knows what they hold, and so does a saved project.
-    wary = not (source.separator or source.skip_rows or source.edition == FIRST_EDITION)
+    later = source.edition != FIRST_EDITION
+    wary = later and not (source.separator or source.skip_rows)
     if is_json(file.head):
         foreign.refuse_text(file)
         return read_json(file, source, progress)
@@ -106,7 +107,7 @@ def _open_text(path: Path, source: Source, progress: Progress) -> Contents | Del
         return learning.read_libsvm(file, source, progress)
     if related := read_related(file, source, progress):
         return related
-    dialect = find_dialect(file.lines_from(source.skip_rows or 0), source.separator)
+    dialect = find_dialect(file.lines_from(source.skip_rows or 0), source.separator, later)
     if wary:
         foreign.refuse_text(file)
         foreign.require_table_or_lines(file, dialect)

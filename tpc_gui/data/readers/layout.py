@@ -28,6 +28,9 @@ from tpc_gui.data.readers.rows import (
 from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
 from tpc_gui.data.wording import count, quote
 
+_MOST_SUBHEADERS = 3
+"""Units, a rule and an empty row, in any order."""
+
 
 @dataclass
 class Layout:
@@ -182,11 +185,17 @@ def _read_rows_under_header(layout: Layout, below: Sequence[Row], noun: str, lat
     if subheaders.are_orange_rows(below[0], below[1], layout.width):
         layout.start += 2
         layout.types, layout.roles = subheaders.orange_columns(below[0], below[1])
-    elif later and subheaders.is_rule(below[0]):
-        layout.start += 1
-        layout.notes.append(f"Skipped the {noun} of dashes under the header.")
-    elif unit := subheaders.first_unit(below[0], below[1:], later):
-        layout.start += 1
-        layout.notes.append(
-            f"Skipped the {noun} under the header, which gives units such as {quote(unit)}."
-        )
+        return
+    start, unit = layout.start, None
+    for at, row in enumerate(below[: min(_MOST_SUBHEADERS if later else 1, len(below) - 2)]):
+        if is_blank(row):
+            continue
+        if later and subheaders.is_rule(row, below[at + 1 :]):
+            layout.notes.append(f"Skipped the {noun} of dashes under the header.")
+        elif not unit and (unit := subheaders.first_unit(row, below[at + 1 :], later)):
+            layout.notes.append(
+                f"Skipped the {noun} under the header, which gives units such as {quote(unit)}."
+            )
+        else:
+            return
+        layout.start = start + at + 1

@@ -1,5 +1,7 @@
 """Columns whose cells are lists of numbers: the user's own vectors, or curves."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,7 +17,11 @@ from tpc_gui.data.wording import count, quote
 
 _ENTRY = r"([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|nan|NaN|null|None|\.\.\.)"
 _WRAPPER = r"^\s*(array|tensor)\(|,?\s*dtype=[\w.]+\)\s*$|np\.(float|int)\d+|['\"]"
-_LIST = rf"^\s*[\[({{][\s\[(]*{_ENTRY}([\s,()]+{_ENTRY})*[\s,)]*[\])}}]+\s*$"
+_LIST = rf"^\s*[\[({{][\s\[(]*{_ENTRY}([\s,;()]+{_ENTRY})*[\s,)]*[\])}}]+\s*$"
+_FRACTION = r"[-+]?\d+\.\d+([eE][-+]?\d+)?"
+_BARE_LIST = rf"^\s*({_FRACTION}([\s,;]+{_ENTRY}){{7,}})\s*$"
+"""Without brackets, only a long one is plainly no amount, date or pair of coordinates."""
+_BARE_START = re.compile(rf"{_FRACTION}([\s,;]+{_FRACTION}){{2}}".encode())
 _NO_LIST = (*numbers.NUMBER_MARKS, "[]")
 _FEWEST_FRACTIONS = 3
 """Two may be an interval."""
@@ -52,7 +58,7 @@ def _may_spell_lists(cells: Cells) -> bool:
     if cells.type not in (pa.string(), pa.large_string()):
         return False
     start = characters(as_text(next(iter(cells))[:100]))[:2000].to_pybytes()
-    return any(bracket in start for bracket in b"[({")
+    return any(bracket in start for bracket in b"[({") or bool(_BARE_START.search(start))
 
 
 def _spelled(contents: Contents, name: str, cells: Cells, progress: Progress) -> Cells | None:
@@ -61,6 +67,7 @@ def _spelled(contents: Contents, name: str, cells: Cells, progress: Progress) ->
     for text in map(as_text, cells):
         progress(f"Reading {contents.name}", len(lists) / len(cells))
         bare = pc.replace_substring_regex(text, _WRAPPER, "")
+        bare = pc.replace_substring_regex(bare, _BARE_LIST, r"[\1]")
         fits = pc.match_substring_regex(bare, _LIST)
         unread = ~fits.to_numpy(zero_copy_only=False) & ~numbers.is_mark(text, _NO_LIST)
         odd += (len(lists) + np.flatnonzero(unread)).tolist()
@@ -93,7 +100,7 @@ def _spelled(contents: Contents, name: str, cells: Cells, progress: Progress) ->
 
 
 def _parsed(text: pa.Array) -> pa.Array:
-    for mark in "[](){},":
+    for mark in "[](){},;":
         text = pc.replace_substring(text, mark, " ")
     for word in ("null", "None"):
         text = pc.replace_substring(text, word, "nan")

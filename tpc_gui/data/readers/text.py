@@ -25,6 +25,10 @@ _SEARCHED_BYTES = 2**30
 _LONGEST_LINE = 2**26
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1e]")
+_NOT_WESTERN = re.compile(
+    rb"[\x81\x8d\x8f\x90\x9d]|(?!\xe7[\xe3\xf5]|[\xf6\xfc]\xdf)[\x80-\xff]{2}"
+)
+"""In Windows-1252, accents stand alone but for çã, çõ, öß and üß, and five bytes are unused."""
 _LIST_GOES_ON = re.compile(r"[-+\d.eE,\s]+")
 _LIST_OPENS = re.compile(rf'"(array\()?\[{_LIST_GOES_ON.pattern}\Z')
 _SAVE_AS_TEXT = "Choose its encoding if it is text, or save the data as UTF-8 CSV, XLSX or Parquet."
@@ -51,7 +55,7 @@ class TextFile:
 
     @classmethod
     def open(cls, path: Path, encoding: str | None, progress: Progress = silent) -> "TextFile":
-        encoding = encoding or encoding_of(_telling_bytes(path, progress))
+        encoding = encoding or _file_encoding(path, progress)
         head: list[str] = []
         with _reading(path, encoding) as (stream, _):
             room = BLOCK
@@ -151,12 +155,12 @@ def _line(path: Path, stream: IO[str]) -> str:
     return line.removeprefix("\ufeff")
 
 
-def _telling_bytes(path: Path, progress: Progress) -> bytes:
-    """The start of the file or, if that is plain ASCII, the first lines that are not."""
+def _file_encoding(path: Path, progress: Progress) -> str:
+    """By the start of the file or, if that is plain ASCII, by the first lines that are not."""
     with unpacked(path) as (stream, _):
         start = stream.read(_HEAD_BYTES)
         if not start.isascii() or b"\0" in start or b"\x1b" in start:
-            return start + stream.readline(_HEAD_BYTES)
+            return encoding_of(start + stream.readline(_HEAD_BYTES))
         lines = list[bytes]()
         while len(lines) < HEAD_LINES and stream.tell() < _SEARCHED_BYTES:
             progress(f"Reading {path.name}", 0)
@@ -164,7 +168,11 @@ def _telling_bytes(path: Path, progress: Progress) -> bytes:
                 break
             if not data.isascii():
                 lines += [line for line in data.splitlines(True) if not line.isascii()]
-    return b"".join(lines[:HEAD_LINES]) or start
+    late = b"".join(lines[:HEAD_LINES])
+    # To chardet, so few letters would pass for any script.
+    if late and not _NOT_WESTERN.search(late):
+        return "windows-1252"
+    return encoding_of(late or start)
 
 
 def encoding_of(data: bytes) -> str:

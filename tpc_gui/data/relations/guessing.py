@@ -6,6 +6,7 @@ from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.networks.graph import Network
 from tpc_gui.data.relations import edges, matrices, networks, pairs
 from tpc_gui.data.source import Source
+from tpc_gui.data.wording import read_as
 
 
 def as_relation(contents: Contents, source: Source, progress: Progress) -> Dataset | None:
@@ -25,11 +26,13 @@ def as_relation(contents: Contents, source: Source, progress: Progress) -> Datas
         return dataset
     bare = contents.headers is None and contents.matrix is None and len(contents.columns) in (2, 3)
     if kind is None and bare and edges.could_be_edges(contents):
-        contents.notes.append("If each row is a link between two items, read it as edges.")
+        contents.notes.append(
+            f"If each row is a link between two items, read it as edges {read_as('edges')}."
+        )
     if kind is None and pairs.pair_ends(contents):
         contents.notes.append(
             "If each row says how far apart or how alike two items are, read it as a distance or "
-            "a similarity."
+            f"a similarity {read_as('distance', 'similarity')}."
         )
     if kind is None and matrices.nearly_a_matrix(contents):
         contents.notes.append(

@@ -16,11 +16,13 @@ from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.relations import polarity, square
 from tpc_gui.data.source import FIRST_EDITION, Source, Structure
-from tpc_gui.data.wording import count, quote
+from tpc_gui.data.wording import count, quote, read_as
 
 _OTHER_READING = {
-    "distance": "If larger numbers mean more alike, read it as a similarity instead.",
-    "similarity": "If larger numbers mean farther apart, read it as a distance instead.",
+    "distance": "If larger numbers mean more alike, read it as a similarity instead "
+    f"{read_as('similarity')}.",
+    "similarity": "If larger numbers mean farther apart, read it as a distance instead "
+    f"{read_as('distance')}.",
 }
 
 

@@ -69,7 +69,7 @@ def as_pairs(
         f"{quote(column.name)}.",
     )
     known = ~np.isnan(values)
-    matrix = _matrix(name, len(ids), a[known], b[known], values[known], notes)
+    matrix = _matrix(name, len(ids), a[known], b[known], values[known], kind == "similarity", notes)
     similarity, mending = square.as_similarity(name, matrix, kind, progress)
     return Dataset(
         name,
@@ -84,9 +84,18 @@ def as_pairs(
 
 
 def _matrix(
-    name: str, n: int, a: np.ndarray, b: np.ndarray, values: np.ndarray, notes: list[str]
+    name: str,
+    n: int,
+    a: np.ndarray,
+    b: np.ndarray,
+    values: np.ndarray,
+    alike: bool,
+    notes: list[str],
 ) -> Matrix:
-    """Dense, with NaN for the gaps, if nearly all pairs are listed: it is then a whole matrix."""
+    """Dense, with NaN for the gaps, if nearly all pairs are listed: it is then a whole matrix.
+
+    `alike` is whether the values are similarities.
+    """
     places, pair = np.unique(a.astype(np.int64) * n + b, return_inverse=True)
     if repeats := len(values) - len(places):
         notes.append(f"{count(repeats, 'repeated pair')}: the mean is used.")
@@ -94,7 +103,10 @@ def _matrix(
     a, b = np.divmod(places, n)
     apart = a != b
     listed = len(np.unique((np.minimum(a, b) * n + np.maximum(a, b))[apart]))
-    if listed < 0.9 * n * (n - 1) / 2:
+    share = listed / max(n * (n - 1) / 2, 1)
+    if share < 0.9 and not (
+        alike and listed and square.are_cut_off(values.min(), values.max(), share)
+    ):
         return sparse.csr_array((values[apart], (a[apart], b[apart])), shape=(n, n))
     limits.require_dense_square(name, n)
     matrix = np.full((n, n), np.nan)

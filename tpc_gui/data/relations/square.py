@@ -85,6 +85,11 @@ def as_similarity(
     return matrix, notes
 
 
+def are_cut_off(low: float, high: float, share_given: float) -> bool:
+    """As identities of 78 to 100% are. Gaps read as zeros would drown their differences."""
+    return high / 2 < low < high and share_given > 0.5
+
+
 def _bands(n: int, progress: Progress) -> Iterator[slice]:
     return in_turn(n, _BAND_CELLS // n, progress, "Checking the matrix")
 
@@ -118,12 +123,14 @@ def _mended(
         unknown = ~np.isfinite(own)
         gaps.add(unknown & (columns > rows), band.start)
         uneven.add(~unknown & ~np.isclose(own, mirror) & (columns > rows), band.start)
-        alike, unlike = (0, high) if kind == "distance" else (high, min(low, 0))
-        mended[band] = np.where(
-            unknown, np.where(columns == rows, alike, unlike), own / 2 + mirror / 2
-        )
+        alike = 0 if kind == "distance" else high
+        mended[band] = np.where(unknown & (columns == rows), alike, own / 2 + mirror / 2)
     if gaps.count:
-        notes.append(f"No value is given for {gaps}: such items count as wholly unlike.")
+        unlike, words = high if kind == "distance" else min(low, 0), "wholly unlike"
+        if kind == "similarity" and are_cut_off(low, high, 1 - 2 * gaps.count / (n * n - n)):
+            unlike, words = low, f"the least alike of the others do, at {low:g}"
+        np.nan_to_num(mended, copy=False, nan=unlike, posinf=unlike, neginf=unlike)
+        notes.append(f"No value is given for {gaps}: such items count as {words}.")
     if uneven.count:
         notes.append(f"The two directions differ for {uneven}: their mean is used.")
     return mended

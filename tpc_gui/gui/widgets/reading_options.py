@@ -18,8 +18,8 @@ OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
         "What the rows and columns of the file stand for.",
         {
             "table": "a table",
-            "similarity": "a similarity matrix",
-            "distance": "a distance matrix",
+            "similarity": "a network or similarities",
+            "distance": "distances",
             "edges": "a list of links",
             "curves": "curves",
         },
