@@ -12,7 +12,7 @@ from tpc_gui.core.authors.ballots import OWNER
 from tpc_gui.data.wording import count, listing
 from tpc_gui.gui.operations.group_dialogs import hold
 from tpc_gui.gui.widgets import dialogs
-from tpc_gui.gui.widgets.basics import card, explained, form, label, number, row, text_box
+from tpc_gui.gui.widgets.basics import card, explained, form, label, number, row
 
 USUAL_ROWS = 50
 OWN = "They are my own"
@@ -82,13 +82,6 @@ def ask_name(
     dialog.open()
     name.selectAll()
     name.setFocus()
-
-
-def show_lines(parent: QWidget, title: str, heading: str, lines: Sequence[str]) -> None:
-    listed = card(text_box("Lines that need a look", "\n".join(lines)), margin=4)
-    dialog = dialogs.panel(parent, title, label(heading, wrap=True), listed)
-    dialog.resize(680, 380)
-    dialog.open()
 
 
 def _problem(names: list[str]) -> str | None:

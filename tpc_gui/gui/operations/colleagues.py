@@ -149,6 +149,6 @@ class Colleagues:
 
     def _report(self, title: str, outcome: str, heading: str, lines: Sequence[str]) -> None:
         if lines:
-            colleague_dialogs.show_lines(self._parent, title, f"{outcome} {heading}", lines)
+            dialogs.show_lines(self._parent, title, f"{outcome} {heading}", lines)
         else:
             self._controller.told.emit("good", outcome)

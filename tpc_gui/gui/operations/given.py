@@ -77,7 +77,8 @@ class Given:
             if text:
                 controller.told.emit("warning" if tagged.errors else "good", text)
             if text and tagged.errors:
-                given_dialogs.show_lines(self._parent, text, tagged.errors)
+                heading = f"{text} These lines were not taken:"
+                dialogs.show_lines(self._parent, "Import tags", heading, tagged.errors)
 
         controller.run(Taking("Importing tags"), lambda _: read_tags(dataset, path), done)
 

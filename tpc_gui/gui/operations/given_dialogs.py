@@ -1,6 +1,6 @@
 """Asking for the column that holds tags, and for the names of groups."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -12,7 +12,7 @@ from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.data.wording import count, listing
 from tpc_gui.gui.operations.group_dialogs import hold
 from tpc_gui.gui.widgets import dialogs
-from tpc_gui.gui.widgets.basics import Choice, button, card, explained, form, label, row, text_box
+from tpc_gui.gui.widgets.basics import Choice, button, card, explained, form, label, row
 from tpc_gui.storage.exports.tag_files import read_names
 
 GLIMPSED_ROWS = 2_000
@@ -76,14 +76,6 @@ def ask_names(parent: QWidget, dataset: Dataset, done: Callable[[list[str]], Non
     update()
     dialog.open()
     field.setFocus()
-
-
-def show_lines(parent: QWidget, outcome: str, lines: Sequence[str]) -> None:
-    heading = label(f"{outcome} These lines were not taken:", wrap=True)
-    listed = card(text_box("Lines that need a look", "\n".join(lines)), margin=4)
-    dialog = dialogs.panel(parent, "Import tags", heading, listed)
-    dialog.resize(680, 380)
-    dialog.open()
 
 
 def _likelihood(column: Column) -> tuple[bool, bool, int]:

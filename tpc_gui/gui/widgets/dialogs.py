@@ -1,13 +1,13 @@
 """File choosers that remember their folder, and plain-text questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from tpc_gui.gui.widgets.basics import Item, column
+from tpc_gui.gui.widgets.basics import Item, card, column, label, text_box
 
 Standard = QDialogButtonBox.StandardButton
 
@@ -73,6 +73,13 @@ def bare_panel(parent: QWidget, title: str, *items: Item) -> QDialog:
     dialog.setLayout(column(*items, spacing=12, margin=16))
     dialog.setMinimumWidth(440)
     return dialog
+
+
+def show_lines(parent: QWidget, title: str, heading: str, lines: Sequence[str]) -> None:
+    listed = card(text_box("Lines that need a look", "\n".join(lines)), margin=4)
+    dialog = panel(parent, title, label(heading, wrap=True), listed)
+    dialog.resize(680, 380)
+    dialog.open()
 
 
 def _folder() -> str:
