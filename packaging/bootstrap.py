@@ -10,6 +10,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 PACKAGING = Path(__file__).resolve().parent
@@ -53,6 +54,11 @@ def provide_system_libraries() -> None:
 
 def set_up(folder: Path, requirements: str) -> Path:
     """Bring the environment in `folder` up to date with a file of pins, and return its Python."""
+    if sysconfig.get_platform() == "win-arm64":
+        sys.exit(
+            "Apache Arrow has no build for this Python. Install the x64 one from python.org, "
+            "which Windows on ARM also runs, and start this script with that."
+        )
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     pins, stamp = PACKAGING / requirements, folder / f"{requirements}.installed"
     # An environment holds its own path, so one of ours that was moved has to be made again.

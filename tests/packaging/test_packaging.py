@@ -62,6 +62,13 @@ def test_set_up_repeats_only_what_is_out_of_date(bootstrap, monkeypatch, tmp_pat
     assert set_up("moved") == ["venv", "pip"]
 
 
+def test_arm_windows_is_sent_to_the_python_that_has_wheels(bootstrap, monkeypatch, tmp_path):
+    monkeypatch.setattr(bootstrap.sysconfig, "get_platform", lambda: "win-arm64")
+    with pytest.raises(SystemExit, match="x64"):
+        bootstrap.set_up(tmp_path / "env", "requirements.txt")
+    assert not list(tmp_path.iterdir())
+
+
 @linux
 def test_root_gets_the_libraries_and_others_get_the_command(bootstrap, monkeypatch):
     ran = []

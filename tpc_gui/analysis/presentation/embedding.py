@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tpc_gui.analysis.presentation.tsne import tsne
 from tpc_gui.core.features import Features
 from tpc_gui.core.parallel import in_turn, slices
 from tpc_gui.core.progress import Progress, silent, steady
@@ -49,7 +50,7 @@ def fine_map(
     landmarks = points[rows]
     # Rows that coincide, as a component's do in the spectrum, would all pick the same neighbours.
     landmarks += random.normal(0, 1e-3 * landmarks.std() + 1e-9, landmarks.shape)
-    layout = _tsne(landmarks, random, seed, progress)
+    layout = _tsne(landmarks, random, progress)
     flat = np.empty((features.n, 2), np.float32)
     if len(rows) < len(distinct):
         flat = _place(points, landmarks, layout, random, progress)
@@ -89,32 +90,12 @@ def _principal_axes(points: np.ndarray, count: int) -> np.ndarray:
     return (axes * signs).astype(np.float32)
 
 
-def _tsne(
-    points: np.ndarray, random: np.random.Generator, seed: int, progress: Progress
-) -> np.ndarray:
-    # Unlike scikit-learn's t-SNE, this one calls back between iterations, so it can be cancelled.
-    from openTSNE import TSNEEmbedding
-    from openTSNE.affinity import PerplexityBasedNN
-    from openTSNE.nearest_neighbors import PrecomputedNeighbors
-
+def _tsne(points: np.ndarray, random: np.random.Generator, progress: Progress) -> np.ndarray:
     count, searching = min(3 * PERPLEXITY, len(points) // 4) + 1, steady(progress, 0.0, STEP)
     found, squares = build_index(points, count, random, searching).nearest(points, count, searching)
-    neighbours, distances = found[:, 1:], np.sqrt(squares[:, 1:], dtype=float)  # Less each itself.
-    index = PrecomputedNeighbors(neighbours, distances / (distances.mean() or 1))
-    affinities = PerplexityBasedNN(perplexity=max(1.0, neighbours.shape[1] / 3), knn_index=index)
-    start = (points @ _principal_axes(points, 2)).astype(float)
-    start *= 1e-4 / start[:, 0].std()
-    layout = TSNEEmbedding(start, affinities, random_state=seed, negative_gradient_method="bh")
-    for exaggeration, steps, done, share in ((12, 100, 0.05, 0.2), (1, 250, 0.25, 0.6)):
-        layout.optimize(
-            steps,
-            exaggeration=exaggeration,
-            theta=0.8,
-            inplace=True,
-            callbacks=lambda step, *_, a=done, b=share / steps: progress(STEP, a + b * step),
-            callbacks_every_iters=5,
-        )
-    return np.array(layout, np.float32)
+    start = points @ _principal_axes(points, 2)
+    # Each point is its own nearest.
+    return tsne(found[:, 1:], squares[:, 1:], start, lambda done: progress(STEP, 0.85 * done))
 
 
 def _place(

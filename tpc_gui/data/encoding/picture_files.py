@@ -125,7 +125,10 @@ def _opened(path: str, read: Callable[[Image.Image], T]) -> T | None:
 
 @cache
 def _teach_heif() -> None:
-    from pi_heif import register_heif_opener
+    try:
+        from pi_heif import register_heif_opener
+    except ModuleNotFoundError:  # Newer Pythons have only its larger twin.
+        from pillow_heif import register_heif_opener
 
     register_heif_opener()
 
