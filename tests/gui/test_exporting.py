@@ -57,6 +57,22 @@ def test_it_outlives_its_document(clustered, export, tmp_path, leave):
     assert clustered.message.startswith("Wrote clusters.csv")
 
 
+def test_accents_lead_to_the_workbook(clustered, chooser, tmp_path, monkeypatch):
+    monkeypatch.setattr(bundle.exports, "render_report", lambda *_: "")
+    chooser += [tmp_path / "plain", tmp_path / "accented", tmp_path / "out.xlsx"]
+    clustered.menu("Export Everything")
+    assert clustered.message.startswith("Wrote") and "Excel" not in clustered.message
+    clustered.choose_groups("Group 1")
+    clustered.click("Rename")
+    clustered.find("Name").setText("Cônes")  # Qt's test keyboard has only ASCII.
+    clustered.accept()
+    clustered.menu("Export Everything")
+    assert "For Excel, choose the workbook in File > Export Clusters" in clustered.message
+    assert (tmp_path / "accented/clusters.csv").read_bytes().startswith(b"id,")
+    clustered.menu("Export Clusters")
+    assert "Cônes" in set(pd.read_excel(tmp_path / "out.xlsx", engine="calamine").cluster)
+
+
 def test_quitting_waits_for_it(clustered, export):
     clustered.menu("Quit")
     assert "Writing out" in clustered.text()

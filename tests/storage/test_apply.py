@@ -52,6 +52,21 @@ def test_each_batch_is_written_before_the_next_is_read(model, new_rows, tmp_path
     assert shares == sorted(shares) and shares[-1] == 1
 
 
+def test_a_workbook_takes_the_batches_in_turn_and_keeps_accents(
+    model, new_rows, tmp_path, monkeypatch
+):
+    [(batch, _)], names = apply.batches(new_rows, model.encoder.types), ("Frêne", "樺", "=Cedar")
+    monkeypatch.setattr(apply, "batches", lambda *_: [(batch, 0.5), (batch, 1)])
+    assert apply_model(model, names, new_rows, tmp_path / "out.xlsx") == 60
+    table = pd.read_excel(tmp_path / "out.xlsx", engine="calamine")
+    assert list(table.cluster) == [*names] * 20
+    assert list(table.height) == list(pd.read_csv(new_rows).height) * 2
+    monkeypatch.setattr(apply.workbooks, "MAX_SHEET_ROWS", 59)
+    with pytest.raises(InputError, match="Export as CSV"):
+        apply_model(model, names, new_rows, tmp_path / "long.xlsx")
+    assert not (tmp_path / "long.xlsx").exists()
+
+
 def test_a_model_of_a_similarity_is_refused(new_rows, tmp_path):
     model = Pipeline().model(Analysis(from_memory(np.eye(6) + 1, precomputed=True)))
     with pytest.raises(InputError, match="similarity or a network"):

@@ -9,7 +9,7 @@ from tpc_gui.cli.console import first_lines, progress_bar, tell
 from tpc_gui.core.parallel import one_blas_thread
 from tpc_gui.data.wording import count
 from tpc_gui.storage.exports.apply import apply_model
-from tpc_gui.storage.files import refuse_inputs
+from tpc_gui.storage.files import refuse_inputs, require_suffix
 from tpc_gui.storage.project.saved import SavedProject
 
 MOST_NOTES = 20
@@ -18,6 +18,7 @@ MOST_NOTES = 20
 @one_blas_thread
 def main(options: Namespace) -> None:
     refuse_inputs(options.out, options.project, options.data)
+    require_suffix(options.out, ".csv")
     notes: list[str] = []
     on_new_rows: list[str] = []
     with progress_bar() as progress:

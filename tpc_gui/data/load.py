@@ -32,7 +32,7 @@ from tpc_gui.data.readers.h5ad import CellContents
 from tpc_gui.data.relations.guessing import as_relation
 from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
 from tpc_gui.data.transposing import turned
-from tpc_gui.data.wording import listing, quote
+from tpc_gui.data.wording import legible, listing, quote
 
 
 def load(source: Source, progress: Progress = silent) -> Dataset:
@@ -155,7 +155,7 @@ def _require_pairs(name: str, n: int) -> None:
 def _named_with_folder(batch: Dataset) -> Dataset:
     """Each folder may well have its own 001.jpg. Its subfolders are no new true classes."""
     files, *others = batch.columns
-    named = pc.binary_join_element_wise(batch.name, files.levels, "/")
+    named = pc.binary_join_element_wise(legible(batch.name), files.levels, "/")
     notes = tuple(note for note in batch.notes if note != SUBFOLDERS)
     return replace(batch, columns=(replace(files, levels=named), *others), notes=notes)
 

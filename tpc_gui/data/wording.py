@@ -25,6 +25,11 @@ def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[:longest] + "…"
 
 
+def legible(text: str) -> str:
+    """With "?" for each byte of a file's name that is not UTF-8, which nothing can store."""
+    return text.encode(errors="replace").decode()
+
+
 def listing(names: Sequence[str], most: int = 4, total: int | None = None) -> str:
     """`total` is how many there are, if `names` holds only the first."""
     total = total or len(names)

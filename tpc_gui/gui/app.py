@@ -6,13 +6,14 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tpc_gui import __version__
 from tpc_gui.bundled import RESOURCES
 from tpc_gui.gui.shell.system import display_problem
+from tpc_gui.signals import stopping_signals
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -36,8 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     app = QApplication(sys.argv[:1])
     prepare(app)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Safe: every answer is already on disk.
     window = Window()
+    _end_on_signals(window.jobs.shut_down)
     report_faults(window)
     window.show()
     window.opener.begin(path)
@@ -73,6 +74,22 @@ def prepare(app: "QApplication") -> None:
     collector = QTimer(app, interval=500)
     collector.timeout.connect(_collect)
     collector.start()
+
+
+def _end_on_signals(stop_jobs: Callable[[], None]) -> None:
+    """Every answer is on disk already, but an export has its unfinished files to clear away."""
+    from PySide6.QtCore import QTimer
+
+    def end(number: int) -> None:
+        stop_jobs()
+        signal.raise_signal(number)
+
+    def heard(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second one waits for nothing.
+        QTimer.singleShot(0, lambda: end(number))  # Not here, which may be the middle of a save.
+
+    for number in stopping_signals():
+        signal.signal(number, heard)
 
 
 def _collect() -> None:

@@ -12,10 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from PIL import Image, ImageOps
 
+from tpc_gui.core.errors import InputError
 from tpc_gui.core.parallel import run_all, slices
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.inference.words import spread, tidy
 from tpc_gui.data.limits import MAX_IMAGE_PIXELS
+from tpc_gui.data.wording import legible
 
 T = TypeVar("T")
 Scale = tuple[float, float] | None
@@ -84,6 +86,15 @@ def version(path: str) -> str:
     except (OSError, ValueError):
         return path
     return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def require_legible(folder: Path) -> None:
+    """The paths of pictures are kept as text."""
+    if _NOT_TEXT.search(str(folder)):
+        raise InputError(
+            f"Pictures cannot be read from {legible(str(folder))}, as that path is not valid text. "
+            "Rename the folder that has a “?” here."
+        )
 
 
 def as_on_disk(paths: pa.Array, tick: Callable[[], None]) -> pa.Array:

@@ -27,6 +27,7 @@ from tpc_gui.data.encoding.picture_files import (
     any_of,
     as_on_disk,
     common_scale,
+    require_legible,
     thumbnail,
     version,
 )
@@ -89,6 +90,7 @@ def name_pictures(levels: pa.Array, suffixes: Sequence[str] = SUFFIXES) -> bool:
 
 
 def _absolute(paths: pa.Array, folder: Path) -> pa.Array:
+    require_legible(folder.absolute())
     paths = pc.replace_substring(paths, "\\", "/")
     joined = pc.binary_join_element_wise(folder.absolute().as_posix(), paths, "/")
     return pc.if_else(pc.match_substring_regex(paths, "^(/|[A-Za-z]:/)"), paths, joined)

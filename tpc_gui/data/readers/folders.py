@@ -11,11 +11,11 @@ import pyarrow as pa
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Column, Dataset
-from tpc_gui.data.encoding.picture_files import HEIF_SUFFIXES, SUFFIXES
+from tpc_gui.data.encoding.picture_files import HEIF_SUFFIXES, SUFFIXES, require_legible
 from tpc_gui.data.limits import require_memory, size
 from tpc_gui.data.readers.text import encoding_of, is_binary
 from tpc_gui.data.source import FIRST_EDITION, ColumnType, Role, Source
-from tpc_gui.data.wording import count, listing
+from tpc_gui.data.wording import count, legible, listing
 
 TEXT_SUFFIXES = frozenset({".md", ".rst", ".text", ".txt"})
 MAX_FILES = 1_000_000
@@ -46,6 +46,7 @@ def read_folder(source: Source, progress: Progress = silent) -> Dataset:
         notes.append(f"Left out {count(len(others), 'other file')}: {listing(others)}.")
     columns = [replace(_column("file", "text", "id", chosen), names_files=True)]
     if chosen is pictures:
+        require_legible(folder)
         paths = [str(folder / file) for file in chosen]
         columns.append(replace(_column("image", "image", "feature", paths), names_files=True))
     else:
@@ -92,16 +93,12 @@ def _walk(folder: Path, notes: list[str], progress: Progress) -> list[str]:
                 f"{names[0]} could not be opened: {closed[0].strerror}. Check its permissions."
             )
         notes.append(f"Left out folders that could not be opened: {listing(names)}.")
-    if garbled := {file for file in files if _printable(file) != file}:
-        names = sorted(map(_printable, garbled))
+    if garbled := {file for file in files if legible(file) != file}:
+        names = sorted(map(legible, garbled))
         notes.append(
             f"Left out files whose names are not valid text; rename them: {listing(names)}."
         )
     return sorted(set(files) - garbled)
-
-
-def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()
 
 
 def _read_texts(

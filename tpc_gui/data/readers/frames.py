@@ -1,6 +1,8 @@
 """Tables whose columns already have types: Parquet and Arrow (Feather) files, and DataFrames."""
 
+import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -90,11 +92,13 @@ def read_arrow(path: Path, source: Source, progress: Progress) -> Contents:
     return _from_schema(path.name, source, reader.schema, columns)
 
 
-def _open(path: Path) -> Any:
+@contextmanager
+def _open(path: Path) -> Iterator[Any]:
     from pyarrow import parquet
 
-    # Without these settings a whole row group, which may be the whole file, is read at once.
-    return parquet.ParquetFile(path, buffer_size=2**16, pre_buffer=False)
+    with pa.OSFile(os.fsencode(path)) as file:  # As bytes, since a name need not be UTF-8.
+        # Without these settings a whole row group, which may be the whole file, is read at once.
+        yield parquet.ParquetFile(file, buffer_size=2**16, pre_buffer=False)
 
 
 def _batches(file: Any) -> Iterator[pa.RecordBatch]:

@@ -17,9 +17,14 @@ from tpc_gui.gui.operations.exporter import SHEETS, Exporter
 from tpc_gui.gui.operations.report_dialog import ask_choices
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.notice import Notice
-from tpc_gui.storage.exports import bundle
+from tpc_gui.storage.exports import bundle, sheets
 from tpc_gui.storage.exports.folders.copying import GROUPS_FOLDER, copy_files
 from tpc_gui.storage.exports.folders.originals import require_files
+
+FOR_EXCEL = (
+    "Excel would garble some letters of clusters.csv. For Excel, choose the workbook in "
+    "File > Export Clusters."
+)
 
 
 class Delivering:
@@ -29,11 +34,15 @@ class Delivering:
 
     def export_all(self) -> None:
         analysis, points = self._whole.analysis, self._whole.results.last_map
+        notes: list[str] = []
 
         def write(pipeline: Pipeline, folder: Path, progress: Progress) -> list[Path]:
-            return bundle.export_all(pipeline, analysis, folder, progress, points=points)
+            paths = bundle.export_all(pipeline, analysis, folder, progress, points=points)
+            if not sheets.is_ascii(paths[0]):
+                notes.append(FOR_EXCEL)
+            return paths
 
-        self._exporter.to_folder(bundle.result_files(analysis.dataset), write)
+        self._exporter.to_folder(bundle.result_files(analysis.dataset), write, notes)
 
     def export_clusters(self, selected: bool = False) -> None:
         analysis, what = self._whole.analysis, "selection" if selected else "clusters"

@@ -46,12 +46,14 @@ class Exporter:
         question = f"{folder} already holds {', '.join(there)}."
         return None if there and not dialogs.confirm(self._parent, question, "Replace") else folder
 
-    def to_folder(self, names: Sequence[str], write: Write[list[Path]]) -> None:
+    def to_folder(
+        self, names: Sequence[str], write: Write[list[Path]], notes: Sequence[str] = ()
+    ) -> None:
         if (folder := self.folder("Export to a folder", names)) is None:
             return
 
         def done(paths: list[Path]) -> None:
-            self.tell(f"Wrote {', '.join(path.name for path in paths)} to {folder}.", folder)
+            self.tell(f"Wrote {', '.join(path.name for path in paths)} to {folder}.", folder, notes)
 
         self.start(folder, write, done)
 

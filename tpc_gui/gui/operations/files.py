@@ -115,7 +115,7 @@ class Files:
 
         title, stem = "Save the new rows with their clusters", f"{data.stem}-clusters"
         self._whole_exporter.to_file(
-            dialogs.choose_target(self._parent, title, stem, {".csv": "CSV"}), write, notes
+            dialogs.choose_target(self._parent, title, stem, SHEETS), write, notes
         )
 
     def plot_button(self, shown: QWidget, snapshot: Callable[[], Plot | None]) -> QPushButton:

@@ -1,6 +1,7 @@
 """Clusters for new rows, a batch at a time, so that the file may be larger than memory."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,11 +16,14 @@ from tpc_gui.data.encoding.curves import Outlines
 from tpc_gui.data.kinds.scale import Steps
 from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count
-from tpc_gui.storage.exports import sheets
-from tpc_gui.storage.exports.assignments import Assignments
+from tpc_gui.storage.exports import sheets, workbooks
+from tpc_gui.storage.exports.assignments import SHEET, Assignments
 from tpc_gui.storage.files import refuse_data, refuse_inputs, require_suffix, written_whole
 
 STEP = "Assigning rows"
+
+Append = Callable[[Assignments, int, Progress], None]
+"""Writes a batch below so many earlier rows."""
 
 
 def apply_model(
@@ -34,14 +38,14 @@ def apply_model(
     known: Familiar | None = None,
     flagging: bool = False,
 ) -> int:
-    """Write the rows as they are in clusters.csv, and return how many there were.
+    """Write the rows as they are in clusters.csv, or as a workbook, and return their number.
 
     `like` is how the fitted data was understood. It settles what the new file leaves open.
     What was guessed or skipped in reading the new file is added to `notes`, after any column
     that is far outside the ranges `known`. With `flagging`, each row says if it is unfamiliar.
     """
     out_path = Path(out_path)
-    require_suffix(out_path, ".csv")
+    writer = _WRITERS[require_suffix(out_path, *_WRITERS)]
     refuse_inputs(out_path, data_path, *(like.paths if like else ()))
     if model.encoder.items:
         raise InputError(
@@ -58,17 +62,16 @@ def apply_model(
         like = replace(like, kind="curves", types=like.types | types)  # A project saves no guess.
     scales = [block for block in model.encoder.blocks if isinstance(block, Steps)]
 
-    with written_whole(out_path) as temporary, temporary.open("wb") as file:
+    with written_whole(out_path) as temporary, writer(temporary, out_path, progress) as append:
         for batch, share in batches(data_path, types, like):
             report = steady(progress, done, STEP)
             labels, confidence = model.predictor.predict(model.encoder.transform(batch, report))
             finer = subclusters(inner, batch, labels, report)
             flags = known.flags(batch, report) if known and flagging else None
             assignments = Assignments(batch, labels, confidence, names, finer, flags)
-            if not file.tell():
+            if not rows:
                 refuse_data(out_path, batch)
-                sheets.write_csv_header(file, assignments.headers)
-            assignments.append_csv(file, report)
+            append(assignments, rows, report)
             rows, done = rows + batch.n, share
             flagged += 0 if flags is None else int(flags.sum())
             watch.see(batch)
@@ -80,3 +83,31 @@ def apply_model(
         notes += [f"Unfamiliar: {flagged:,} of {count(rows, 'row')}."] * flagging
         notes += noted
     return rows
+
+
+@contextmanager
+def _csv(temporary: Path, path: Path, progress: Progress) -> Iterator[Append]:
+    def append(batch: Assignments, above: int, report: Progress) -> None:
+        if not file.tell():
+            sheets.write_csv_header(file, batch.headers)
+        batch.append_csv(file, report)
+
+    with temporary.open("wb") as file:
+        yield append
+
+
+@contextmanager
+def _workbook(temporary: Path, path: Path, progress: Progress) -> Iterator[Append]:
+    sheet = None
+
+    def append(batch: Assignments, above: int, report: Progress) -> None:
+        nonlocal sheet
+        workbooks.require_sheet(path, above + batch.dataset.n, len(batch.headers))
+        sheet = sheet or workbooks.Sheet(book, SHEET, batch.headers)
+        batch.append_xlsx(sheet, above, report)
+
+    with workbooks.workbook(temporary, progress) as book:
+        yield append
+
+
+_WRITERS = {".csv": _csv, ".xlsx": _workbook}

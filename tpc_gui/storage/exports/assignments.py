@@ -20,6 +20,7 @@ from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.storage.exports import sheets, workbooks
 
 STEP = "Writing the clusters"
+SHEET = "Clusters"
 CHUNK_ROWS = 2**16
 CHUNK_CELLS = 2**21
 SHEET_CHUNK_CELLS = 2**17
@@ -72,25 +73,28 @@ class Assignments:
             sheets.write_csv_rows(file, columns)
 
     def write_xlsx(self, path: Path, progress: Progress) -> None:
+        with workbooks.worksheet(path, SHEET, self.headers, progress) as sheet:
+            self.append_xlsx(sheet, 0, progress)
+
+    def append_xlsx(self, sheet: workbooks.Sheet, rows_above: int, progress: Progress) -> None:
         columns = self.dataset.columns
-        with workbooks.worksheet(path, "Clusters", self.headers, progress) as sheet:
-            for rows in self._chunks(SHEET_CHUNK_CELLS):
-                cells = [column.cells(rows) for column in columns]
-                numbers = [c.values[rows].tolist() if _is_number(c) else None for c in columns]
-                outcomes = zip(self.labels[rows], self._rounded(rows), strict=True)
-                for offset, (label, confidence) in enumerate(outcomes):
-                    row = rows.start + offset + 1
-                    progress(STEP, row / self.dataset.n)
-                    for at, (texts, values) in enumerate(zip(cells, numbers, strict=True)):
-                        if values is None:
-                            sheet.text(row, at, texts[offset])
-                        else:
-                            sheet.number(row, at, texts[offset], values[offset])
-                    if label != ASIDE:
-                        _write_name(sheet, row, len(columns), self.names[label])
-                        sheet.cells.write_number(row, len(columns) + 1, confidence)
-                    if (inner := self.subclusters) and (own := inner.labels[row - 1]) != ASIDE:
-                        _write_name(sheet, row, len(columns) + 2, inner.names[own])
+        for rows in self._chunks(SHEET_CHUNK_CELLS):
+            cells = [column.cells(rows) for column in columns]
+            numbers = [c.values[rows].tolist() if _is_number(c) else None for c in columns]
+            outcomes = zip(self.labels[rows], self._rounded(rows), strict=True)
+            for offset, (label, confidence) in enumerate(outcomes):
+                progress(STEP, (rows.start + offset + 1) / self.dataset.n)
+                row = rows_above + rows.start + offset + 1
+                for at, (texts, values) in enumerate(zip(cells, numbers, strict=True)):
+                    if values is None:
+                        sheet.text(row, at, texts[offset])
+                    else:
+                        sheet.number(row, at, texts[offset], values[offset])
+                if label != ASIDE:
+                    _write_name(sheet, row, len(columns), self.names[label])
+                    sheet.cells.write_number(row, len(columns) + 1, confidence)
+                if (inner := self.subclusters) and (own := inner.labels[rows][offset]) != ASIDE:
+                    _write_name(sheet, row, len(columns) + 2, inner.names[own])
 
     def _chunks(self, cells: int) -> list[slice]:
         return slices(self.dataset.n, min(CHUNK_ROWS, cells // (len(self.dataset.columns) + 2)))

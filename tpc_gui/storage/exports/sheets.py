@@ -1,6 +1,8 @@
 """Writing CSV that a spreadsheet can open without running a cell as a formula."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -55,6 +57,12 @@ def write_csv_matrix(file: BinaryIO, labels: pa.Array, numbers: np.ndarray) -> N
 def write_csv_header(file: BinaryIO, headers: Iterable[str]) -> None:
     cells = _quoted(defused(pa.array(headers, pa.string())))
     file.write((",".join(cells.to_pylist()) + "\n").encode())
+
+
+def is_ascii(path: Path) -> bool:
+    """Excel reads any other CSV file wrongly, unless it starts with a byte-order mark."""
+    with path.open("rb") as file:
+        return all(block.isascii() for block in iter(partial(file.read, 2**20), b""))
 
 
 def _quoted(cells: pa.Array) -> pa.Array:

@@ -10,6 +10,7 @@ from typing import Any
 
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
+from tpc_gui.data.wording import legible
 
 PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,](\d+))?(?:[eE][+-]?\d+)?")
 
@@ -39,6 +40,7 @@ class Sheet:
                 f"Row {row}, column {column + 1} has {len(text):,} characters, and a workbook's "
                 f"cell holds {MAX_CELL_CHARACTERS:,}. Export as CSV."
             )
+        text = legible(text)
         if text.startswith("<r>"):  # XlsxWriter would take it for markup of its own.
             self.cells.write_rich_string(row, column, text[:1], text[1:2], text[2:], *style)
         elif text:

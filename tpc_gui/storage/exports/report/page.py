@@ -27,7 +27,7 @@ from tpc_gui.core.progress import Progress, silent
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.kinds.registry import kind_of
 from tpc_gui.data.kinds.traces import LEGEND, Trace
-from tpc_gui.data.wording import count, shortened
+from tpc_gui.data.wording import count, legible, shortened
 from tpc_gui.storage.exports.report.appendix import figures, settings_in_words
 
 THUMBNAIL = 160
@@ -83,8 +83,7 @@ def render_report(
         settings=settings_in_words(found),
         notes=pipeline.notes(analysis, progress),
     )
-    # A file's name need not be valid text.
-    return "".join(page).encode(errors="replace").decode()
+    return legible("".join(page))
 
 
 def _axis(timeline: Timeline, totals: np.ndarray) -> Axis:
