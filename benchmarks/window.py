@@ -1,7 +1,7 @@
 """How the window responds: start-up, the wait for each question, stalls, Cancel and memory.
 
 Run from the project's root, with a display: xvfb-run -a python -m benchmarks.window
-ROWS sets the number of generated rows.
+ROWS sets the number of generated rows, and ANSWERS that of the answers.
 """
 
 import os
@@ -10,24 +10,23 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As the application does before it lo
 
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from benchmarks.common import blobs, in_new_process, peak_memory, print_table, run_figures, timed
+from benchmarks.watching import Stalls, Waits, launch, private_home
 from tests.gui.driver import LEFT, Driver, pause
-from tpc_gui.gui.app import prepare
 from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.shell.opener import Opening
-from tpc_gui.gui.shell.window import Window
 
 ROWS = int(os.environ.get("ROWS", 1_000_000))
+ANSWERS = int(os.environ.get("ANSWERS", 1_000))
+THINKING_MS = 300
 EMPTY_WINDOW = """
 from PySide6.QtWidgets import QApplication, QMainWindow
 app = QApplication([]); window = QMainWindow(); window.resize(1280, 800); window.show(); app.exec()
@@ -41,30 +40,10 @@ QMainWindow.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
 """
 
 
-@contextmanager
-def private_home():
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update({f"XDG_{kind}_HOME": home for kind in ("DATA", "CONFIG", "STATE")})
-        yield Path(home)
-
-
 def blob_file(folder: Path, n: int) -> Path:
     points, classes = blobs(n)
     np.savez(folder / "blobs.npz", X=points, y=classes)
     return folder / "blobs.npz"
-
-
-def launch() -> Driver:
-    prepare(QApplication([]))
-    window = Window()
-    window.show()
-    window.activateWindow()
-    window.opener.begin(None)
-    pause(300)
-    user = Driver(window)
-    user.patience = 600
-    user.settle()
-    return user
 
 
 def start_up() -> None:
@@ -79,62 +58,97 @@ def start_up() -> None:
     print_table("Start to a painted window, median of 9", header, [[ours, empty, ours / empty]])
 
 
-class _Paints(QObject):
-    last = 0.0
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
-            QTimer.singleShot(0, self, self._painted)
-        return False
-
-    def _painted(self) -> None:
-        self.last = time.perf_counter()
-
-
-def _waits(path: Path, answers: int) -> list[float]:
-    user = launch()
-    user.open(path)
-    user.ask_pairs()
-    paints, view = _Paints(), user.page.pair
-    view.comparison.installEventFilter(paints)
-    waits, classes = [], user.analysis.dataset.classes
-    for _ in range(answers):
+def _answer(user: Driver, waits: Waits, picks: bool) -> float:
+    classes, page = user.analysis.dataset.classes, user.page
+    if picks:
+        choices = user.choices()
+        keys = {classes[rows[0]]: str(at) for at, rows in reversed([*enumerate(choices.groups, 1)])}
+        key = keys.get(classes[choices.row], "n")
+    else:
         a, b = user.question()
-        pause(30)  # Far quicker than a person, so the clusters are always being updated meanwhile.
-        pressed = time.perf_counter()
-        QTest.keyClick(view, Qt.Key.Key_S if classes[a] == classes[b] else Qt.Key.Key_D)
-        user.until(lambda pressed=pressed: view.pair and paints.last > pressed)
-        waits.append(1000 * (paints.last - pressed))
+        key = "s" if classes[a] == classes[b] else "d"
+    return waits.after(THINKING_MS, lambda: user.press(key), lambda: page.pair.pair or page.picker.choices)
+
+
+def _answering(path: Path, picks: bool, answers: int, ahead: bool) -> list[object]:
+    user, stalls = launch(), Stalls()
+    if not ahead:
+        from tpc_gui.gui.document.results import Results
+
+        Results.look_ahead = lambda *_: None
+    user.open(path)
+    user.click("Questions") if picks else user.ask_pairs()
+    clock = Waits(user.window)
+    with stalls.step(""):
+        waits = np.array([_answer(user, clock, picks) for _ in range(answers)])
     user.window.close()
-    return waits
+    spread = np.percentile(waits, [50, 95, 100])
+    return [answers, *spread, f"{np.mean(waits <= 25):.1%}", *stalls.rows[0][2:]]
 
 
 def next_question() -> None:
+    runs = [(True, ANSWERS, ""), (False, ANSWERS // 10, ", none prepared (baseline)")]
     with private_home() as home:
-        waits = np.array(in_new_process(_waits, blob_file(home, ROWS), 1000))
-    spans = {"1 to 200": waits[:200], "801 to 1,000": waits[800:], "all": waits}
-    rows = [[name, *np.percentile(span, [50, 95, 100])] for name, span in spans.items()]
-    title = f"Key press to the next pair painted, saving included, {ROWS:,} rows (ms)"
-    print_table(title, ["Answers", "Median", "95%", "Longest"], rows)
+        path = blob_file(home, ROWS)
+        rows = [
+            [form + remark, *in_new_process(_answering, path, form == "Picks", answers, ahead)]
+            for form in ("Pairs", "Picks")
+            for ahead, answers, remark in runs
+        ]
+    title = f"Key press to the next question painted, saving included, {ROWS:,} rows (ms)"
+    header = ["", "Answers", "Median", "95%", "Longest", "Within 25", "Longest stall", "Peak GB"]
+    print_table(title, header, rows)
 
 
-class Stalls:
-    """The longest time for which the event loop did not turn, in each step."""
+def _correcting(path: Path) -> list[list[object]]:
+    user, stalls, random = launch(), Stalls(), np.random.default_rng(0)
+    user.open(path)
+    user.click("Questions")
+    user.simulate(200)
+    user.click("Clusters")
+    clock, correcting = Waits(user.window), user.window.workspace.correcting
+    times: dict[str, list[tuple[float, float]]] = {}
 
-    def __init__(self) -> None:
-        self.rows: list[list[object]] = []
-        self._beats: list[float] = []
-        self._clock = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self._clock.timeout.connect(lambda: self._beats.append(time.perf_counter()))
-        self._clock.start()
+    def confirm(name: str) -> None:
+        def listed() -> set[tuple[str, int]]:
+            return {(group.title, group.size) for group, _ in user.page.panel.groups.lines}
 
-    @contextmanager
-    def step(self, name: str):
-        self._beats = [time.perf_counter()]
-        yield
-        pause(100)
-        beats = self._beats
-        self.rows.append([name, beats[-1] - beats[0], 1000 * np.diff(beats).max(), peak_memory()])
+        before, start = listed(), time.perf_counter() + THINKING_MS / 1000
+        with stalls.step(name):
+            shown = clock.after(THINKING_MS, lambda: user.accept(False), lambda: listed() != before)
+            user.until(lambda: not correcting.working)
+            times.setdefault(name, []).append((shown, 1000 * (time.perf_counter() - start)))
+
+    for turn in range(5):
+        user.settle(everything=True)
+        first, second, third, *_ = (title for title in user.groups() if title.startswith("Group"))
+        user.choose_groups(first)
+        user.click("Rename")
+        user.type("Name", f"Kind {turn}")
+        confirm("Rename")
+        user.choose_groups(second, third)
+        user.click("Merge")
+        confirm("Merge")
+        user.choose_groups(second if second in user.groups() else third)
+        user.controller.select(random.choice(np.flatnonzero(user.controller.selection), 1000))
+        user.settle()
+        user.click("Move to")
+        QTest.keyClicks(user.dialog.focusWidget(), f"Kind {turn}")
+        confirm("Move")
+    user.window.close()
+    longest = {name: max(row[2] for row in stalls.rows if row[0] == name) for name in times}
+    return [
+        [name, np.median(each, axis=0)[0], *np.max(each, axis=0), longest[name], peak_memory()]
+        for name, each in times.items()
+    ]
+
+
+def corrections() -> None:
+    with private_home() as home:
+        rows = in_new_process(_correcting, blob_file(home, ROWS))
+    title = f"Click to the changed groups painted, 5 times each, {ROWS:,} rows (ms)"
+    header = ["", "Median", "Longest", "Until all is done", "Longest stall", "Peak GB"]
+    print_table(title, header, rows)
 
 
 def _tour(path: Path, out: Path) -> list[list[object]]:
@@ -235,4 +249,4 @@ def cancelling() -> None:
 
 
 if __name__ == "__main__":
-    run_figures(__doc__, [start_up, next_question, stalls, cancelling])
+    run_figures(__doc__, [start_up, next_question, corrections, stalls, cancelling])

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ContextDecorator, ExitStack, closing, contextmanager
@@ -66,7 +67,13 @@ def in_parallel(
             return
         pool = ThreadPoolExecutor(WORKERS)
         try:
-            yield from pool.map(work, pieces)
+            # Only a few are begun ahead, so that all stand still soon after the caller does.
+            begun = deque(pool.submit(work, piece) for piece in pieces[:WORKERS])
+            for piece in pieces[WORKERS:]:
+                begun.append(pool.submit(work, piece))
+                yield begun.popleft().result()
+            while begun:
+                yield begun.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
 

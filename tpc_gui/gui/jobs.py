@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 DIALOG_POLL_MS = 100
 STANDSTILL_SECONDS = 0.02
+HUSH_SECONDS = 0.04
 
 
 class Task(Generic[T]):
@@ -65,8 +66,11 @@ class Job(Generic[T]):
     ended: bool = False
     succeeded: bool = False
     started: float = field(default_factory=time.monotonic)
+    hushed_until: float = 0.0
 
     def report(self, step: str, share: float) -> None:
+        if (rest := self.hushed_until - time.monotonic()) > 0:
+            time.sleep(rest)
         if self.ended:
             raise Cancelled
         self.step, self.share = step, share
@@ -98,6 +102,11 @@ class Jobs(QObject):
                 progress(step, share)
 
         return report
+
+    def hush(self) -> None:
+        """The jobs under way leave the interpreter and the cores to the window, for a moment."""
+        for job in self.running.values():
+            job.hushed_until = time.monotonic() + HUSH_SECONDS
 
     def start(self, job: Job[T]) -> None:
         task, lane = job.task, job.task.lane

@@ -26,6 +26,11 @@ def named(analysis: Analysis, shown: Groups, choices: Choices, target: int | str
     return view.saying(*founding, place, reply)
 
 
+def may_merge(analysis: Analysis, pick: Pick) -> bool:
+    """Whether a pick for the row's whole group could join two kept groups."""
+    return len(analysis.log.decisions.kept) > 1 and any(answer.same for answer in pick.firm())
+
+
 def compared(analysis: Analysis, shown: Groups, pick: Pick) -> Analysis:
     """A pick for the row's whole group. Two kept groups take a merge, which no method may make."""
     ids = shown.by_row()

@@ -5,7 +5,7 @@ from tpc_gui.core.guided.state import State, fold
 from tpc_gui.core.progress import Progress, steady
 
 STEP = "Learning from the answers"
-RECENT_STATES = 8
+RECENT_STATES = 16
 CHECKPOINT_EVERY = 25
 CHECKPOINTS = 24
 
@@ -33,6 +33,12 @@ class Checkpoints:
 
     def _keep(self, events: tuple[Event, ...], state: State) -> None:
         # The list is replaced, never changed, so another thread may be reading the old one.
-        kept = [*self._kept, (events, state)]
+        kept = [*(x for x in self._kept if not _passed_by(x[0], events)), (events, state)]
         older = [entry for entry in kept[:-RECENT_STATES] if len(entry[0]) % CHECKPOINT_EVERY == 0]
         self._kept = older[-CHECKPOINTS:] + kept[-RECENT_STATES:]
+
+
+def _passed_by(other: tuple[Event, ...], events: tuple[Event, ...]) -> bool:
+    """Whether it ends in a reply that was prepared for, where another has been given since."""
+    last = len(other) - 1
+    return last + 1 < len(events) and other[last] != events[last] and other[:last] == events[:last]

@@ -20,7 +20,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import Source
 from tpc_gui.gui.document.results import Results
-from tpc_gui.gui.document.tasks import Clusters, Editing, PaperDesign, Rereading, SavedResults
+from tpc_gui.gui.document.tasks import Clusters, Editing, NextQuestions, PaperDesign, Rereading, SavedResults
 from tpc_gui.gui.jobs import Job, Jobs, Task, Writing
 from tpc_gui.storage.project.open import Project, Restored
 
@@ -81,6 +81,7 @@ class Controller(QObject):
 
         A change that names rows by their positions gives the dataset that it took them from.
         """
+        self.jobs.hush()
         before = self.analysis
         if rows_of and not self.has_rows_of(rows_of):
             self.told.emit("problem", REREAD)
@@ -226,6 +227,7 @@ class Controller(QObject):
 
     def _replaced(self, before: Analysis, read_on: bool = False) -> None:
         """With `read_on`, a re-read under way starts again, so as to take the change in."""
+        self.jobs.cancel(NextQuestions)
         shown, now = self.results.last_outcome, self.analysis
         if shown and (shown.analysis.log, shown.analysis.settings) == (now.log, now.settings):
             self.history.present = replace(now, roster=shown.groups.roster)  # They stay in sight.

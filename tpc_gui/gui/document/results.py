@@ -1,12 +1,13 @@
 """What pages can ask for. Each call returns what is known now and starts what is missing."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
+from tpc_gui.analysis.acts.corrections import record
 from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.diagnostics.curves import error_curves
 from tpc_gui.analysis.diagnostics.patterns import Patterns, Trials, eigenvector, patterns, trials
@@ -24,9 +25,9 @@ from tpc_gui.analysis.presentation.profiles import Profile, profiles
 from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.analysis.subgroups.tree import Division, Tree, tree
-from tpc_gui.core.answers import Pair
+from tpc_gui.core.answers import Answer, Pair
 from tpc_gui.core.paper.sampling import Design
-from tpc_gui.core.picks import Choices
+from tpc_gui.core.picks import NONE_OF_THESE, Choices
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.gui.document import tasks
@@ -66,12 +67,25 @@ class Results(Derivations):
 
     def question(self) -> tuple[Pair | Choices | None] | None:
         """None until it is known; then the question, or (None,) when nothing is left to ask."""
-        analysis, stage = self._analysis(), Pipeline.choices if self.picking else Pipeline.question
-        ask = self._now(stage)
-        task = tasks.Question(
-            (self._features, analysis.settings, analysis.log.evidence, analysis.plan, stage)
-        )
+        ask = self._now(self._asking)
+        task = _question_key(self._analysis(), self._asking)
         return self.derive(task, lambda progress: (ask(progress),))
+
+    def look_ahead(self, question: Pair | Choices) -> None:
+        """While the person looks at this question, find the one that each reply would lead to."""
+        analysis, stage, pipeline = self._analysis(), self._asking, self._pipeline.fork()
+
+        def prepare(after: Analysis, progress: Progress) -> None:
+            key = _question_key(after, stage)
+            self._cache.get(key, lambda: (stage(pipeline, after, progress),), progress)
+
+        def work(progress: Progress) -> bool:
+            for after in _after_each_reply(analysis, question):
+                progress("", 0.0)
+                prepare(after, progress)
+            return True
+
+        self.derive(tasks.NextQuestions(_question_key(analysis, stage)), work)
 
     def design(self) -> Design | None:
         analysis = self._analysis()
@@ -205,6 +219,10 @@ class Results(Derivations):
         return replace(outcome, analysis=analysis, groups=groups)
 
     @property
+    def _asking(self) -> Stage[Pair | Choices | None]:
+        return Pipeline.choices if self.picking else Pipeline.question
+
+    @property
     def _features(self) -> Hashable:
         return self._analysis().dataset.feature_key
 
@@ -214,3 +232,17 @@ class Results(Derivations):
     def _on(self, analysis: Analysis, stage: Stage[T]) -> Callable[[Progress], T]:
         """On a fork: an older Analysis must not displace the values of the present one."""
         return lambda progress: stage(self._pipeline.fork(), analysis, progress)
+
+
+def _question_key(analysis: Analysis, stage: Stage[Pair | Choices | None]) -> tasks.Question:
+    features = analysis.dataset.feature_key
+    return tasks.Question((features, analysis.settings, analysis.log.evidence, analysis.plan, stage))
+
+
+def _after_each_reply(analysis: Analysis, question: Pair | Choices) -> Iterator[Analysis]:
+    """The likeliest first."""
+    if isinstance(question, Choices):
+        first, *others = range(len(question.groups))
+        choices = first, *others[:1], NONE_OF_THESE, *others[1:], None
+        return (analysis.answered(question.picked(choice)) for choice in choices)
+    return (record(analysis, Answer(*question, same)) for same in (True, False, None))

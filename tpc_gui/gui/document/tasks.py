@@ -17,7 +17,7 @@ from tpc_gui.analysis.presentation.profiles import Profile
 from tpc_gui.analysis.subgroups.tree import Tree
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.paper.sampling import Design
-from tpc_gui.core.picks import Choices
+from tpc_gui.core.picks import MOST_CHOICES, Choices
 from tpc_gui.core.spectrum.compute import Spectrum
 from tpc_gui.data.source import Source
 from tpc_gui.gui.document.derived import Derived
@@ -66,6 +66,12 @@ class Eigenpairs(Derived[Spectrum]):
 
 class Question(Derived[tuple[Pair | Choices | None]]):
     title = "Choosing a question"
+    urgent = True
+    kept = MOST_CHOICES + 3  # The present one, and the next for each reply to it.
+
+
+class NextQuestions(Derived[bool]):
+    title = "Preparing the next question"
     urgent = True
 
 

@@ -134,6 +134,7 @@ class Workspace(QWidget):
         return "  ·  ".join((dataset.name, wording.count(dataset.n, "row"), answers, state))
 
     def go_to(self, name: str) -> None:
+        self.controller.jobs.hush()
         self._steps[name].setChecked(True)
         self._stack.setCurrentWidget(self._built(name))
         self.page.setFocus()

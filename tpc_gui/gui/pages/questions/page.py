@@ -112,6 +112,13 @@ class QuestionsPage(Page):
         known = self._show_question()
         if self._patience.isActive() and self._stage.currentIndex():
             return  # The next question is moments away, and the rest is drawn once, with it.
+        question = self.pair.pair or self.picker.choices
+        if self.is_new("question", question) and question:
+            self._show_notice(self.results.last_outcome)
+            self.view_changed.emit()  # It is painted first, and the rest in a turn of its own.
+            return
+        if question:
+            self.results.look_ahead(question)
         self.lead.setText(tally(analysis.replies) or LEAD)
         self.method.show_value(analysis.settings.method)
         self.form.refresh()

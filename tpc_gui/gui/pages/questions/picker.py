@@ -66,7 +66,7 @@ class Picker(QWidget):
         choices, self.choices = self.choices, None
         pick = choices.picked(choice)
         self.setFocus()
-        if choices.peers:
+        if choices.peers and picking.may_merge(self._controller.analysis, pick):
             self._correcting.on_groups("answer", partial(picking.compared, pick=pick))
         else:
             self._controller.edit("answer", lambda now: now.answered(pick), rows_of=self._dataset)
