@@ -67,7 +67,9 @@ def _answer(user: Driver, waits: Waits, picks: bool) -> float:
     else:
         a, b = user.question()
         key = "s" if classes[a] == classes[b] else "d"
-    return waits.after(THINKING_MS, lambda: user.press(key), lambda: page.pair.pair or page.picker.choices)
+    return waits.after(
+        THINKING_MS, lambda: user.press(key), lambda: page.pair.pair or page.picker.choices
+    )
 
 
 def _answering(path: Path, picks: bool, answers: int, ahead: bool) -> list[object]:

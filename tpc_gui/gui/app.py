@@ -1,8 +1,10 @@
 """The `tpc-gui` command. Nothing heavy is imported before the window is on screen."""
 
 import argparse
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 import threading
@@ -17,6 +19,8 @@ from tpc_gui.signals import stopping_signals
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
+
+M_ARENA_MAX = -8
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -66,6 +70,8 @@ def prepare(app: "QApplication") -> None:
 
     # BLAS's own threads spin when a core is busy, and their number changes the rounding.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    if platform.libc_ver()[0] == "glibc":  # Or each thread would hoard the memory that it frees.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     threading.stack_size(16 << 20)  # OpenBLAS overflows the default on macOS.
     # The GUI thread gives up the interpreter at each call into Qt and waits this long to regain it.
     sys.setswitchinterval(0.0002)

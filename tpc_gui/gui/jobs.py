@@ -20,6 +20,8 @@ T = TypeVar("T")
 DIALOG_POLL_MS = 100
 STANDSTILL_SECONDS = 0.02
 HUSH_SECONDS = 0.04
+AFTER_PAINTING_MS = 1
+"""A timer of 0 may fire before what is waiting to be painted."""
 
 
 class Task(Generic[T]):

@@ -44,8 +44,7 @@ class View:
         return group
 
     def rows(self, ids: Sequence[int]) -> RowSet:
-        clusters = [at for at, group in enumerate(self._shown.clusters) if group.id in ids]
-        return RowSet.of(np.isin(self._labels, clusters))
+        return RowSet.of(self._shown.mask(ids))
 
     def seen(self, id_: int, leaving: RowSet = RowSet()) -> Seen:
         """Known by firm members that stay, if possible by ones that no correction brought in."""
@@ -93,8 +92,11 @@ class View:
             raise InputError("No rows are selected.")
         if twins is None:
             return rows
-        kinds = twins.astype(np.int64) * (len(self._shown.clusters) + 1) + self._labels
-        return RowSet.of(np.isin(kinds, kinds[rows.array]))
+        families = np.zeros(len(twins), bool)
+        families[twins[rows.array]] = True
+        kin = np.flatnonzero(families[twins])
+        kinds = twins[kin].astype(np.int64) * (len(self._shown.clusters) + 1) + self._labels[kin]
+        return RowSet.of(kin[np.isin(kinds, kinds[rows.holds(kin)])])
 
     def labels(self, rows: RowSet, cluster: int) -> np.ndarray:
         """The labels once these rows are in that cluster."""

@@ -76,13 +76,13 @@ def _against_answers(
     """The result as it was, or would have been, after the first so many answers."""
     total = len(analysis.replies)
     counts = _spread(max(1, total // 30), total, ANSWER_COUNTS)
-    fork, scored = pipeline.fork(), []
+    scored = []
     for done, count in enumerate(counts[:-1]):
         later = range(analysis.log.standing.positions[count], len(analysis.log.statements))
         said = (at for at in later if not isinstance(analysis.log.statements[at], Retract))
         earlier = analysis.saying(Retract(tuple(said)))
         report = steady(progress, 0.3 + 0.7 * done / (len(counts) - 1))
-        scored.append(score_labels(classes, fork.clustering(earlier, report).labels))
+        scored.append(score_labels(classes, pipeline.fork().clustering(earlier, report).labels))
     lines = _lines([*scored, score_labels(classes, clustering.labels)])
     return Curve(
         "Error against answers",

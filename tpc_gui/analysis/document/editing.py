@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tpc_gui.analysis.document.decisions import Decisions
-from tpc_gui.analysis.document.enforcing import SECOND_CHOICE, enforced, joined
+from tpc_gui.analysis.document.enforcing import SECOND_CHOICE, enforced, joined, widened
 from tpc_gui.analysis.document.members import spread
 from tpc_gui.analysis.document.statements import (
     Add,
@@ -143,7 +143,7 @@ def _refitted(
 ) -> Clustering:
     """A fit to the new clusters says how sure each touched row is, and places any that has none."""
     left_over = touched & (labels == ASIDE)
-    factor = np.pad(before.factor, ((0, 0), (0, len(ids) - before.count)))
+    factor = widened(before.factor, len(ids))
     after = replace(before, labels=labels, factor=factor, ids=np.array(ids))
     each = max(REGROUPED_EXAMPLES // int(np.count_nonzero(after.sizes)), EXAMPLES)
     drawn = [RowSet.of(labels == cluster).spread(each) for cluster in range(len(ids))]
@@ -182,14 +182,18 @@ def _followed(
     followers = np.flatnonzero(following)
     forbidden = placements.forbidden(followers, after.ids)
     followers = followers[~forbidden[np.arange(len(followers)), wanted[followers]]]
+    # Only their part of the fit is kept: the whole is as large as the clusters.
+    fit = replace(fit, confidence=fit.confidence[followers], factor=fit.factor[followers])
+    led = np.ones(len(followers), bool)
     if len(followers) and target < before.count:
         unmoved = (before.labels[rows] == after.labels[rows]) | np.isin(rows, before.sample)
-        without = _fitted(before, rows[unmoved & (before.labels[rows] != ASIDE)], extend)
-        followers = followers[(without.factor[followers].argmax(axis=1) == target) != inward]
+        rest = rows[unmoved & (before.labels[rows] != ASIDE)]
+        led = (_fitted(before, rest, extend).factor[followers].argmax(axis=1) == target) != inward
+    followers = followers[led]
 
     labels, confidence, factor = after.labels.copy(), after.confidence.copy(), after.factor.copy()
-    labels[followers], confidence[followers] = wanted[followers], fit.confidence[followers]
-    factor[followers] = fit.factor[followers]
+    labels[followers], confidence[followers] = wanted[followers], fit.confidence[led]
+    factor[followers] = fit.factor[led]
     return replace(
         after, labels=labels, confidence=confidence, factor=factor, predictor=fit.predictor
     )
@@ -207,6 +211,8 @@ def _fitted(clustering: Clustering, rows: np.ndarray, extend: Extend) -> Extende
     """A fit to the clusters of these rows, with a column for every cluster."""
     clusters, labels = np.unique(clustering.labels[rows], return_inverse=True)
     fit = extend(rows, labels)
-    factor = np.zeros_like(clustering.factor)
-    factor[:, clusters] = fit.factor
+    factor = fit.factor.astype(clustering.factor.dtype, copy=False)
+    if len(clusters) < clustering.count:
+        factor = np.zeros_like(clustering.factor)
+        factor[:, clusters] = fit.factor
     return Extended(fit.confidence, factor, Relabelled(fit.predictor, clusters))

@@ -39,28 +39,41 @@ def enforced(
     if not (len(turned_away) or missing) and np.array_equal(wanted, labels):
         return clustering
 
-    factor = np.pad(clustering.factor, ((0, 0), (0, len(ids) - clustering.count)))
+    ids = ids if len(turned_away) else ids[:-1]
+    factor = widened(clustering.factor, len(ids))
     confidence = clustering.confidence.copy()
     moved = np.flatnonzero((wanted != labels) & ~leaving)
     confidence[moved] = factor[moved, wanted[moved]].clip(0, MOST_CONFIDENT)
     factor[moved] = 0
     factor[moved, wanted[moved]] = wanted[moved] != ASIDE
 
-    odds = np.zeros((len(turned_away), len(ids)))
-    given = (clustering.factor if scores is None else scores)[turned_away]
-    odds[:, :-1] = 1e-6
-    odds[:, : given.shape[1]] = (given.clip(min=0) + 1e-6) * np.isfinite(given)
-    odds[:, -1] = 1e-12
-    odds[placements.forbidden(turned_away, ids)] = 0
-    factor[turned_away] = odds / odds.sum(axis=1, keepdims=True)
-    wanted[turned_away] = odds.argmax(axis=1)
-    confidence[turned_away] = SECOND_CHOICE * factor[turned_away].max(axis=1)
+    if len(turned_away):
+        odds = np.full((len(turned_away), len(ids)), 1e-6)
+        given = (clustering.factor if scores is None else scores)[turned_away]
+        odds[:, : given.shape[1]] = (given.clip(min=0) + 1e-6) * np.isfinite(given)
+        odds[:, -1] = 1e-12
+        odds[placements.forbidden(turned_away, ids)] = 0
+        factor[turned_away] = odds / odds.sum(axis=1, keepdims=True)
+        wanted[turned_away] = odds.argmax(axis=1)
+        confidence[turned_away] = SECOND_CHOICE * factor[turned_away].max(axis=1)
     return replace(clustering, labels=wanted, confidence=confidence, factor=factor, ids=ids)
+
+
+def widened(factor: np.ndarray, columns: int) -> np.ndarray:
+    """A copy, with columns of zeros added."""
+    return np.pad(factor, ((0, 0), (0, columns - factor.shape[1])))
 
 
 def joined(clustering: Clustering, into: np.ndarray, ids: np.ndarray) -> Clustering:
     """Each cluster becomes part of the one that `into` gives, or of none for `ASIDE`."""
     shares = indicator(np.append(into % (len(ids) + 1), len(ids))).toarray()[:-1, :-1]
+    factor = clustering.factor @ shares.astype(clustering.factor.dtype)
+    return _relabelled(clustering, into, ids, factor)
+
+
+def _relabelled(
+    clustering: Clustering, into: np.ndarray, ids: np.ndarray, factor: np.ndarray
+) -> Clustering:
     predictor, through = clustering.predictor, np.append(into, ASIDE)
     if isinstance(predictor, Relabelled):
         into = through[predictor.into]
@@ -68,26 +81,29 @@ def joined(clustering: Clustering, into: np.ndarray, ids: np.ndarray) -> Cluster
     return replace(
         clustering,
         labels=through[clustering.labels],
-        factor=clustering.factor @ shares.astype(clustering.factor.dtype),
+        factor=factor,
         predictor=Relabelled(predictor, into),
         ids=ids,
     )
 
 
+def without_empty(clustering: Clustering, before: Clustering) -> Clustering:
+    """New rows that would have gone to an emptied cluster go where most of its own did."""
+    if (filled := clustering.sizes > 0).all():
+        return clustering
+    into = np.cumsum(filled) - 1
+    for emptied in np.flatnonzero(~filled):
+        heirs = clustering.labels[before.labels == emptied]
+        heir = np.bincount(heirs + 1, minlength=1).argmax() - 1
+        into[emptied] = into[heir] if heir != ASIDE else ASIDE
+    factor = clustering.factor.compress(filled, axis=1)
+    return _relabelled(clustering, into, clustering.ids[filled], factor)
+
+
 def finished(clustering: Clustering, before: Clustering, evidence: Evidence) -> Clustering:
     """Without empty clusters, and honest about its rows and answers. `before` is its source."""
-    filled, labels = clustering.sizes > 0, clustering.labels
-    same_clusters = filled.all() and clustering.count == before.count
-    if not filled.all():
-        into = np.cumsum(filled) - 1
-        for emptied in np.flatnonzero(~filled):
-            # New rows that would have gone there go where most of its own did.
-            heirs = labels[before.labels == emptied]
-            heir = np.bincount(heirs + 1, minlength=1).argmax() - 1
-            into[emptied] = into[heir] if heir != ASIDE else ASIDE
-        compact = joined(clustering, into, clustering.ids[filled])
-        clustering = replace(compact, factor=clustering.factor[:, filled])
-
+    same_clusters = clustering.sizes.all() and clustering.count == before.count
+    clustering = without_empty(clustering, before)
     placements, labels = evidence.placements, clustering.labels
     confidence = np.minimum(clustering.confidence, MOST_CONFIDENT)
     firm = ((x.a, x.b, x.origin == "correction") for x in evidence.answers if x.same is not None)

@@ -1,7 +1,7 @@
 """The clusters as the groups that a person knows: each with its id, number, name and colour."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -96,6 +96,11 @@ class Groups:
     def cluster(self, id_: int) -> int | None:
         """None for a group with no rows."""
         return next((at for at, group in enumerate(self.clusters) if group.id == id_), None)
+
+    def mask(self, ids: Sequence[int]) -> np.ndarray:
+        """The rows of these groups. `NO_GROUP` stands for those set aside."""
+        chosen = np.isin([*(group.id for group in self.clusters), NO_GROUP], ids)
+        return chosen[self.clustering.labels]
 
     def by_row(self) -> np.ndarray:
         """The id of each row's group, or `NO_GROUP` if it is set aside."""

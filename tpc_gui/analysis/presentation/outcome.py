@@ -80,12 +80,12 @@ def follow(
 ) -> Outcome:
     groups = pipeline.groups(analysis, progress)
     labels = groups.clustering.labels
-    watched = labels[np.random.default_rng(0).permutation(len(labels))[:WATCHED_ROWS]]
+    drawn = np.random.default_rng(0).choice(len(labels), min(len(labels), WATCHED_ROWS), False)
     answers = len(analysis.replies)
     trail: tuple[Step, ...] = ()
     if previous and previous.analysis.settings == analysis.settings:
         trail = tuple(step for step in previous.trail if step.answers < answers)
-    step = Step(answers, watched, groups.clustering.accuracy)
+    step = Step(answers, labels[drawn], groups.clustering.accuracy)
     twins = pipeline.features(analysis, progress).twins
     heard = pipeline.weighed(analysis, analysis.log.evidence, progress)
     conflict = latest_conflict(heard.evidence, groups.clustering)

@@ -30,7 +30,7 @@ class Profile:
         """Where an entry of the column's `values` lies on the histogram, from 0 to 1, or NaN."""
         if self.edges is not None:
             low, high = self.edges[0], self.edges[-1]
-            return float(np.clip((value - low) / (high - low), 0, 1))
+            return min(max(float((value - low) / (high - low)), 0.0), 1.0)  # NaN stays NaN.
         if self.bars is None or value < 0:
             return math.nan
         return (int(self.bars[int(value)]) + 0.5) / len(self.counts)

@@ -74,7 +74,7 @@ class Tree:
 
     def mask(self, ids: Sequence[int]) -> np.ndarray:
         """The rows of these groups and subgroups. `NO_GROUP` stands for those set aside."""
-        mask = np.isin(self.groups.by_row(), ids)
+        mask = self.groups.mask(ids)
         if self.divisions:
             mask |= np.isin(self.by_row(), [id_ for id_ in ids if id_ != NO_GROUP])
         return mask

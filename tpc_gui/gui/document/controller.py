@@ -20,7 +20,14 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import Source
 from tpc_gui.gui.document.results import Results
-from tpc_gui.gui.document.tasks import Clusters, Editing, NextQuestions, PaperDesign, Rereading, SavedResults
+from tpc_gui.gui.document.tasks import (
+    Clusters,
+    Editing,
+    NextQuestions,
+    PaperDesign,
+    Rereading,
+    SavedResults,
+)
 from tpc_gui.gui.jobs import Job, Jobs, Task, Writing
 from tpc_gui.storage.project.open import Project, Restored
 

@@ -22,6 +22,7 @@ from tpc_gui.analysis.presentation.embedding import fine_map, quick_map
 from tpc_gui.analysis.presentation.matrices import MatrixView, matrix_views
 from tpc_gui.analysis.presentation.outcome import Outcome, follow
 from tpc_gui.analysis.presentation.profiles import Profile, profiles
+from tpc_gui.analysis.presentation.sketch import can_sketch, sketch
 from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.analysis.subgroups.tree import Division, Tree, tree
@@ -109,6 +110,14 @@ class Results(Derivations):
         """The clusters, only if they take in every answer and setting."""
         outcome = self.outcome()
         return outcome if self.current(tasks.Clusters) else None
+
+    def sketch(self, shown: Outcome) -> Groups | None:
+        """Until the clusters take in a correction, what can be shown of it at once."""
+        analysis = self._analysis()
+        if not can_sketch(shown, analysis):
+            return None
+        task = tasks.Sketch((shown.analysis, analysis.log))
+        return self.derive(task, lambda _: sketch(shown, analysis))
 
     def tree(self, outcome: Outcome) -> Tree:
         """The groups with their subgroups, which may lag or be missing for a moment."""
@@ -236,7 +245,9 @@ class Results(Derivations):
 
 def _question_key(analysis: Analysis, stage: Stage[Pair | Choices | None]) -> tasks.Question:
     features = analysis.dataset.feature_key
-    return tasks.Question((features, analysis.settings, analysis.log.evidence, analysis.plan, stage))
+    return tasks.Question(
+        (features, analysis.settings, analysis.log.evidence, analysis.plan, stage)
+    )
 
 
 def _after_each_reply(analysis: Analysis, question: Pair | Choices) -> Iterator[Analysis]:

@@ -83,6 +83,11 @@ class Clusters(Derived[Outcome]):
     title = "Updating the clusters"
 
 
+class Sketch(Derived[Groups]):
+    title = Clusters.title
+    urgent = True
+
+
 class Subgroups(Derived[Tree]):
     title = "Updating the subgroups"
 

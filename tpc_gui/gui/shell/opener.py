@@ -2,8 +2,9 @@
 
 import gc
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
-from tpc_gui.gui.jobs import Job, Jobs, Task
+from tpc_gui.gui.jobs import AFTER_PAINTING_MS, Job, Jobs, Task
 from tpc_gui.gui.recent import remember
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.notice import Notice
@@ -53,7 +54,7 @@ class Host(Protocol):
 
 def _load_libraries() -> None:
     """Runs in a worker, so that the seconds these imports take do not freeze the window."""
-    from tpc_gui.storage.exports import apply, bundle, questions  # noqa: F401
+    from tpc_gui.storage.exports import apply, bundle, comparison, questions  # noqa: F401
 
 
 @cache
@@ -91,28 +92,37 @@ class Opener:
             self.read(Source(path=str(path.absolute())))
 
     def read(self, source: Source) -> None:
+        name = Path(source.path).name if source.path else "the sample"
+
         def work(progress: Progress) -> "Analysis":
             from tpc_gui.analysis.state import Analysis
             from tpc_gui.data.load import load
 
             return Analysis(load(source, progress))
 
-        def done(analysis: "Analysis") -> None:
-            from tpc_gui.analysis.pipeline import Pipeline
-            from tpc_gui.storage.project.open import Project
-
-            try:
-                project = Project.create(analysis)
-            except InputError as error:
-                self._refuse(error)
-                return
-            if self._adopt(Pipeline(), project, analysis) and source.path:
-                remember(Path(source.path))
-
         def failed(error: InputError) -> None:
             self.offer_options(source, str(error), self.read)
 
-        self._start(Path(source.path).name if source.path else "the sample", work, done, failed)
+        self._start(name, work, partial(self._begin_draft, name, source), failed)
+
+    def _begin_draft(self, name: str, source: Source, analysis: "Analysis") -> None:
+        from tpc_gui.analysis.pipeline import Pipeline
+        from tpc_gui.storage.project.open import Project
+
+        draft: Future[Project] = Future()
+
+        def create(_: Progress) -> Project:
+            draft.set_result(Project.create(analysis))
+            return draft.result()
+
+        def done(project: Project) -> None:
+            if self._adopt(Pipeline(), project, analysis) and source.path:
+                QTimer.singleShot(AFTER_PAINTING_MS, partial(remember, Path(source.path)))
+
+        def cancelled() -> None:
+            draft.add_done_callback(lambda made: made.result().close())
+
+        self._start(name, create, done, self._refuse, cancelled)
 
     def offer_options(self, source: Source, problem: str, read: Callable[[Source], None]) -> None:
         """Say why a file could not be read, with a way to overrule the guesses."""

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from tpc_gui.gui import theme
-from tpc_gui.gui.jobs import Jobs, Writing
+from tpc_gui.gui.jobs import AFTER_PAINTING_MS, Jobs, Writing
 from tpc_gui.gui.shell.actions import Menus
 from tpc_gui.gui.shell.activity import Activity
 from tpc_gui.gui.shell.opener import Opener
@@ -43,6 +43,8 @@ class Window(QMainWindow):
         self.summary = label(look="muted")
         self.summary.setIndent(8)
         self.summary.setMinimumWidth(100)
+        self._summing_up = QTimer(self, singleShot=True, interval=AFTER_PAINTING_MS)
+        self._summing_up.timeout.connect(self._sum_up)
         self.activity = Activity(self.jobs, self._stop_background)
         self.statusBar().addWidget(self.summary, 1)
         self.statusBar().addPermanentWidget(self.activity)
@@ -161,6 +163,9 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         self.menus.refresh(self.workspace)
         self.setWindowTitle(f"{self.workspace.title} – tpc-gui" if self.workspace else "tpc-gui")
+        self._summing_up.start()
+
+    def _sum_up(self) -> None:
         self.summary.setText(self.workspace.summary if self.workspace else "")
 
 

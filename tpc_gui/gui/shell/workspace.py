@@ -159,7 +159,9 @@ class Workspace(QWidget):
     def _build_another(self) -> None:
         """One page at a time, since all of them at once would be a noticeable stall."""
         if waiting := [name for name in PAGE_TYPES if name not in self._pages]:
-            self._built(waiting[0]).ensurePolished()
+            self.controller.jobs.hush()
+            page = self._built(waiting[0])
+            QTimer.singleShot(BUILDING_PAUSE_MS // 2, page, page.ensurePolished)
             QTimer.singleShot(BUILDING_PAUSE_MS, self, self._build_another)
 
     def _refresh(self) -> None:

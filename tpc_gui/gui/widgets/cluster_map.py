@@ -5,11 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSettings
 
-from tpc_gui.analysis.document.groups import SET_ASIDE
+from tpc_gui.analysis.document.groups import SET_ASIDE, Groups
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.presentation.colouring import Colouring, by_group
 from tpc_gui.analysis.presentation.map_names import map_names
-from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.gui.document.controller import Controller
@@ -33,29 +32,29 @@ class ClusterMap(MapView):
     def __init__(self, controller: Controller) -> None:
         super().__init__(self._row_summary)
         self._controller = controller
-        self._coloured: tuple[Outcome, Colouring] | None = None
+        self._coloured: tuple[Groups, Colouring] | None = None
         self._dataset = controller.analysis.dataset
         self._names: Suggestions | None = None
         self._blind = False
         self.selected.connect(self._select)
 
     def refresh(
-        self, outcome: Outcome | None, colouring: Colouring | None = None, blind: bool = False
+        self, groups: Groups | None, colouring: Colouring | None = None, blind: bool = False
     ) -> None:
         """Colour by cluster, unless another colouring is given. If `blind`, nothing is named."""
         controller, coloured = self._controller, self._coloured
-        if outcome is None:
+        if groups is None:
             self._coloured = None
-        elif coloured is None or coloured[0] is not outcome:
-            self._coloured = outcome, by_group(outcome.groups)
+        elif coloured is None or coloured[0] is not groups:
+            self._coloured = groups, by_group(groups)
         colouring = colouring or (self._coloured[1] if self._coloured else None)
         dataset = self._dataset = controller.analysis.dataset
         self.name_of = partial(cards.title, dataset) if dataset.holder("id") and not blind else None
         names = controller.results.suggestions if names_shown() and not blind else None
         if (names, blind) != (self._names, self._blind) or self._coloured is not coloured:
             self._names, self._blind, self.label = names, blind, None
-            if outcome and names:
-                self.label = partial(map_names, outcome.groups, names)
+            if groups and names:
+                self.label = partial(map_names, groups, names)
             self.redraw()
         self.show_rows(controller.results.map(), colouring, controller.selection)
 
@@ -63,7 +62,7 @@ class ClusterMap(MapView):
         points, colouring = self.points, self.colouring
         if points is None or colouring is None:
             return None
-        seen, groups = self.seen, self._coloured[0].groups if self._coloured else None
+        seen, groups = self.seen, self._coloured[0] if self._coloured else None
         if groups and not colouring.title:
             colouring = by_group(groups, self._controller.results.suggestions)
         window = seen.left(), seen.right(), -seen.bottom(), -seen.top()
@@ -80,7 +79,7 @@ class ClusterMap(MapView):
             return ""
         lines, weights = [cards.title(dataset, row)], {}
         if self._coloured:
-            groups = self._coloured[0].groups
+            groups = self._coloured[0]
             clustering, weights = groups.clustering, groups.clustering.column_weights
             label = clustering.labels[row]
             sure = f", {clustering.confidence[row]:.0%} sure" if label != ASIDE else ""

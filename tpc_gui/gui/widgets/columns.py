@@ -60,7 +60,8 @@ class ColumnChoice(QWidget):
         if outcome and not fresh and len(self.offered) > 1:
             work = partial(separations, dataset, outcome.clustering)
             results.derive(
-                Ranking(dataset, outcome, series=dataset), lambda p: Ranked(answers, work(p))
+                Ranking(dataset, outcome.analysis, series=dataset),
+                lambda p: Ranked(answers, work(p)),
             )
 
     def take(self, groups: Sequence[np.ndarray], width: int | None = None) -> Lineup:

@@ -16,6 +16,7 @@ from tpc_gui.analysis.presentation.dots import (
     dot_radius,
 )
 from tpc_gui.analysis.presentation.map_names import Box, MapName
+from tpc_gui.core.parallel import slices
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.map_labels import write_labels
 from tpc_gui.gui.widgets.raster import Raster
@@ -23,6 +24,7 @@ from tpc_gui.palette import NEUTRAL
 
 MOST_ZOOM = 10_000
 LASSO_CELLS = 2048
+LASSO_ROWS = 50_000
 REACH = 8
 """Pixels within which the pointer is on a dot."""
 TIP = "Drag to select rows, scroll to zoom, right-drag to move, double-click to see all."
@@ -39,7 +41,7 @@ class MapView(Raster):
         self.colouring: Colouring | None = None
         self._selection: np.ndarray | None = None
         self._x = self._y = np.empty(0, np.float32)
-        self._drawn = np.empty(0, np.intp)
+        self._every = self._drawn = np.empty(0, np.intp)
         self.name_of: Callable[[int], str] | None = None
         self.label: Callable[..., list[MapName]] | None = None
         """Gives the groups' names, for the points, the rows in sight and the selection."""
@@ -56,6 +58,7 @@ class MapView(Raster):
         if points is not self.points:
             shown = np.empty((0, 2), np.float32) if points is None else points
             self._x, self._y = shown[:, 0].copy(), -shown[:, 1]
+            self._every = np.arange(len(shown), dtype=np.int32)
             self._drawn, self._labels = self._drawn[:0], []
             if points is not None:
                 x, y = float(self._x.min()), float(self._y.min())
@@ -78,7 +81,7 @@ class MapView(Raster):
     def draw(self) -> tuple[np.ndarray, QRectF]:
         seen, ratio = self.seen, self.devicePixelRatioF()
         width, height = (max(1, round(side * ratio)) for side in (self.width(), self.height()))
-        rows = np.arange(len(self._x)) if seen.contains(self._whole) else self._within(seen)
+        rows = self._every if seen.contains(self._whole) else self._within(seen)
         self._labels = self.label(self.points, rows, self._selection) if self.label else []
         layers = [(rows, False)]
         if self._selection is not None and self.points is not None:
@@ -167,9 +170,7 @@ class MapView(Raster):
                 written.append(area)
 
     def _within(self, area: QRectF) -> np.ndarray:
-        x, y = self._x, self._y
-        across = (x >= area.left()) & (x < area.right())
-        return np.flatnonzero(across & (y >= area.top()) & (y < area.bottom()))
+        return np.flatnonzero(_in_area(self._x, self._y, area))
 
     def _inside(self, lasso: QPolygonF) -> np.ndarray:
         """All the rows in the lasso, drawn or not, looked up in a fine mask of it."""
@@ -184,11 +185,12 @@ class MapView(Raster):
             painter.setBrush(Qt.GlobalColor.white)
             painter.scale(across, down)
             painter.drawPolygon(lasso.translated(-area.topLeft()), Qt.FillRule.WindingFill)
-        rows = self._within(area)
-        x = ((self._x[rows] - area.left()) * across).astype(np.int32)
-        y = ((self._y[rows] - area.top()) * down).astype(np.int32)
-        cells = np.frombuffer(mask.constBits(), np.uint8)
-        return rows[cells.take(y * LASSO_CELLS + x, mode="clip") > 0]
+        cells, inside = np.frombuffer(mask.constBits(), np.uint8), _in_area(self._x, self._y, area)
+        for part in slices(len(inside), LASSO_ROWS):  # Small pieces stay in the processor's cache.
+            x = ((self._x[part] - area.left()) * across).clip(0, LASSO_CELLS).astype(np.int32)
+            y = ((self._y[part] - area.top()) * down).clip(0, LASSO_CELLS).astype(np.int32)
+            inside[part] &= cells.take(y * LASSO_CELLS + x, mode="clip") > 0
+        return np.flatnonzero(inside)
 
     def _row_at(self, place: QPointF) -> int | None:
         rows = self._drawn
@@ -196,6 +198,10 @@ class MapView(Raster):
             return None
         distances = np.hypot(self._x[rows] - place.x(), self._y[rows] - place.y())
         return int(rows[distances.argmin()]) if distances.min() <= REACH / self.pitch else None
+
+
+def _in_area(x: np.ndarray, y: np.ndarray, area: QRectF) -> np.ndarray:
+    return (x >= area.left()) & (x < area.right()) & (y >= area.top()) & (y < area.bottom())
 
 
 def _thinned(rows: np.ndarray, most: int) -> np.ndarray:

@@ -34,6 +34,7 @@ VACANCY = "Not here? Press N if it is in none of these, or / to name its group."
 class GroupTile(Tile):
     def __init__(self, key: int, pressed: Callable[[], object], name: Callable[[Group], object]):
         self._group: Group | None = None
+        self._shown: tuple[object, ...] = ()
         content = column(spacing=2, margin=MARGIN)
         super().__init__(content, pressed)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -66,8 +67,11 @@ class GroupTile(Tile):
         self.values.setVisible(in_line)
 
     def show_group(self, group: Group | None, names: Suggestions, nameable: bool) -> None:
+        self.examples.set_colour(group.colour if group else None)
+        if (group, names, nameable) == self._shown:
+            return
+        self._shown = group, names, nameable
         self._group, self.values.colour = group, group.colour if group else None
-        self.examples.set_colour(self.values.colour)
         self.title.setText(names.title(group) if group else "")
         set_look(self.title, "suggested" if group and names.of(group) else "heading")
         self.title.setToolTip(as_tip(names.mention(group) if group else ""))
@@ -128,11 +132,12 @@ class PickView(QWidget):
             self._shown = dataset, choices
             self.columns.rank()
             self._arrange(cards.is_tabular(dataset), cards.has_pictures(dataset))
-            self.subject.show_rows(dataset, rows, shown)
             more = f" and {len(choices.peers)} more" if choices.peers else ""
             self._title.setText(cards.title(dataset, choices.row) + more)
-            for tile, examples in zip(self.tiles, choices.groups, strict=False):
-                tile.examples.show_rows(dataset, examples, shown)
+            if not self._in_line:
+                self.subject.show_rows(dataset, rows, shown)
+                for tile, examples in zip(self.tiles, choices.groups, strict=False):
+                    tile.examples.show_rows(dataset, examples, shown)
             self._compare()
         self._remark.setVisible(bool(choices.peers))
         names = self._controller.results.suggestions

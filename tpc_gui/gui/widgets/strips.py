@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -53,11 +53,11 @@ def strips(
     made = []
     for column in columns:
         place = profiles[column.name].place
-        dots, ticks = ([place(x) for x in column.values[list(x)]] for x in (examples, judged))
+        dots, ticks = ([place(column.values[row]) for row in rows] for rows in (examples, judged))
         rows, places = (examples, dots) if of_examples else (judged, ticks)
-        known = sum(not math.isnan(x) for x in places)
-        middle = np.array(rows)[np.argsort(places)[[known // 2]]]
-        made.append(Strip(cards.cells(column, middle)[0] or "missing", dots, ticks))
+        known = sorted(each for each in zip(places, rows, strict=True) if not math.isnan(each[0]))
+        middle = known[len(known) // 2][1] if known else rows[0]
+        made.append(Strip(cards.cells(column, np.array([middle]))[0] or "missing", dots, ticks))
     return made
 
 
@@ -72,6 +72,8 @@ class Strips(QWidget):
         self.setMinimumHeight(self.fontMetrics().height() + STRIP)
 
     def show_strips(self, shown: list[Strip]) -> None:
+        if shown == self.strips:
+            return
         self.strips = shown
         self.setAccessibleDescription(", ".join(strip.text for strip in shown))
         self.update()
@@ -83,17 +85,22 @@ class Strips(QWidget):
         most = min(max(room // metrics.height(), 1), MOST_LINES)
         texts = [wrapped(strip.text, self.font(), int(width) - 4, most) for strip in self.strips]
         foot = (room + max(map(len, texts), default=0) * metrics.height()) / 2
+        colours, areas = (
+            theme.colours(),
+            [QRectF(k * width, 0, width, foot) for k in range(len(texts))],
+        )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, (strip, lines) in enumerate(zip(self.strips, texts, strict=True)):
-                area = QRectF(index * width, 0, width, foot)
+            plain = []
+            for strip, lines, area in zip(self.strips, texts, areas, strict=True):
                 if strip.gene:
                     self._paint_dot(painter, *strip.gene, area.center().x())
                     continue
-                painter.setPen(QColor(theme.colours().text if marked else theme.colours().muted))
+                painter.setPen(QColor(colours.text if marked else colours.muted))
                 painter.drawText(area, FOOT, "\n".join(lines))
-                if marked:
-                    self._paint_marks(painter, strip, area.adjusted(9, 0, -9, 0))
+                plain.append((strip, area.left() + 9))
+            if marked:
+                self._paint_marks(painter, plain, width - 18, foot + STRIP / 2)
 
     def _paint_dot(self, painter: QPainter, share: float, strength: float, x: float) -> None:
         ink = QColor(self.colour or theme.colours().text)
@@ -112,21 +119,23 @@ class Strips(QWidget):
             return True
         return super().event(event)
 
-    def _paint_marks(self, painter: QPainter, strip: Strip, area: QRectF) -> None:
-        colours, level = theme.colours(), area.bottom() + STRIP / 2
-
-        def across(places: Sequence[float]) -> list[float]:
-            return [area.left() + x * area.width() for x in places if not math.isnan(x)]
-
+    def _paint_marks(
+        self, painter: QPainter, placed: list[tuple[Strip, float]], width: float, level: float
+    ) -> None:
+        """Each strip comes with its left end. Marks of one sort go at once, which is quicker."""
+        colours = theme.colours()
+        dots = [left + x * width for strip, left in placed for x in strip.dots if not math.isnan(x)]
+        ticks = [
+            left + x * width for strip, left in placed for x in strip.ticks if not math.isnan(x)
+        ]
         painter.setPen(QPen(QColor(colours.line), 2))
-        painter.drawLine(QPointF(area.left(), level), QPointF(area.right(), level))
+        painter.drawLines([QLineF(left, level, left + width, level) for _, left in placed])
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(self.colour or colours.text))
-        for x in across(strip.dots):
+        for x in dots:
             painter.drawEllipse(QPointF(x, level), 3.5, 3.5)
         painter.setPen(QPen(QColor(colours.text), 1.5))
-        for x in across(strip.ticks):
-            painter.drawLine(QPointF(x, level - 5), QPointF(x, level + 5))
+        painter.drawLines([QLineF(x, level - 5, x, level + 5) for x in ticks])
 
 
 class Headings(Strips):

@@ -54,8 +54,9 @@ class Glance(QWidget):
         return next(pointed, self._rows[0] if len(self._rows) else None)
 
     def set_colour(self, colour: str | None) -> None:
-        self.cards[0].viewers["curve"].colour = colour
-        self.update()
+        if (curves := self.cards[0].viewers.get("curve")) and curves.colour != colour:
+            curves.colour = colour
+            self.update()
 
     def show_rows(self, dataset: Dataset, rows: Sequence[int], shown: Previews) -> None:
         self._rows = rows

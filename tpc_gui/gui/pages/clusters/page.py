@@ -110,14 +110,15 @@ class ClustersPage(Page):
         dataset = outcome.analysis.dataset
         if self.is_new("columns", dataset):
             self._offer_colours(dataset)
-        self.panel.refresh(outcome)
+        sketch = self.results.sketch(outcome)
+        self.panel.refresh(outcome, sketch)
         self.rows.table.show_pins(self.pins.refresh())
         if self.rows.tabs.currentIndex() == DIFFERENCES:
             self.rows.differences.refresh(*self.panel.focus)
         self.rows.refresh(outcome)
         self.names.setChecked(names_shown())
         colouring = self._colouring(outcome)
-        self.map.refresh(outcome, colouring)
+        self.map.refresh(sketch or outcome.groups, colouring)
         self._show_key(colouring)
         self._tools[0].setVisible(not self.narrow)  # It is in the rows' own menu too.
         search = self.rows.search

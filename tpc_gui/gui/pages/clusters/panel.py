@@ -10,7 +10,7 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from tpc_gui.analysis.acts import plans
-from tpc_gui.analysis.document.groups import Group
+from tpc_gui.analysis.document.groups import Group, Groups
 from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.subgroups.tree import Tree
 from tpc_gui.core.evidence import NO_GROUP
@@ -94,13 +94,13 @@ class ClusterPanel(QWidget):
         halves.setSizes([1000, 1000])
         self.setLayout(column(halves))
 
-    def refresh(self, outcome: Outcome) -> None:
+    def refresh(self, outcome: Outcome, sketch: Groups | None) -> None:
         controller, groups = self._controller, outcome.groups
         tree = controller.results.tree(outcome)
+        self.groups.show_groups(sketch or groups, tree.divisions)
         if outcome is not self._outcome or (self._tree and tree.divisions != self._tree.divisions):
             following = controller.selection is self._whole_groups is not None
             self._outcome, self._tree = outcome, replace(tree, groups=groups)
-            self.groups.show_groups(groups, tree.divisions)
             if following:
                 self._select_groups()
         if self._strayed():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from tpc_gui.analysis.accuracy.check import Check
@@ -17,6 +17,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.scores import Scores
 from tpc_gui.gui.document.tasks import Diagnosis
+from tpc_gui.gui.jobs import AFTER_PAINTING_MS
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.diagnostics.confusion import confusion_table
 from tpc_gui.gui.pages.diagnostics.group_table import group_table
@@ -55,6 +56,7 @@ class DiagnosticsPage(Page):
         self.tabs = tab_bar("Diagnostics", TABS)
         self._sheets = [column(spacing=10) for _ in TABS]
         self._curves = row(spacing=10)
+        self._unplotted: list[Curve] = []
         stack = QStackedWidget()
         for sheet in self._sheets:
             curves = [self._curves] if sheet is self._sheets[TRUTH] else []
@@ -78,9 +80,16 @@ class DiagnosticsPage(Page):
         if tab == TRUTH and self.is_new("curves", curves := self.results.curves(outcome)):
             empty(self._curves)
             waiting = [card(label("Tracing the error curves…", "muted"))] if curves is None else []
-            for part in (*waiting, *map(self._curve, curves or ())):
-                part.setFixedHeight(280)
-                self._curves.addWidget(part, 1)
+            self._unplotted = list(curves or ())
+            self._add_curves(*waiting)
+        if tab == TRUTH and self._unplotted:  # One in each turn, since a chart is slow to make.
+            self._add_curves(self._curve(self._unplotted.pop(0)))
+            QTimer.singleShot(AFTER_PAINTING_MS, self, self.view_changed.emit)
+
+    def _add_curves(self, *parts: QWidget) -> None:
+        for part in parts:
+            part.setFixedHeight(280)
+            self._curves.addWidget(part, 1)
 
     def _parts(self, tab: int, outcome: Outcome, diagnostics: Diagnostics) -> list[QWidget]:
         scores = diagnostics.scores

@@ -13,6 +13,7 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.core.picks import Choices, Pick
 from tpc_gui.data import wording
 from tpc_gui.gui.document.tasks import Clusters, Eigenpairs, Question
+from tpc_gui.gui.jobs import AFTER_PAINTING_MS
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.questions.method_bar import FormSwitch, SampleBar, method_choice
 from tpc_gui.gui.pages.questions.picker import Picker
@@ -115,7 +116,7 @@ class QuestionsPage(Page):
         question = self.pair.pair or self.picker.choices
         if self.is_new("question", question) and question:
             self._show_notice(self.results.last_outcome)
-            self.view_changed.emit()  # It is painted first, and the rest in a turn of its own.
+            QTimer.singleShot(AFTER_PAINTING_MS, self, self.view_changed.emit)
             return
         if question:
             self.results.look_ahead(question)
@@ -141,7 +142,8 @@ class QuestionsPage(Page):
         if outcome and known:
             self.results.descriptions(outcome)
         self.groups.show_suggestions(self.results.suggestions)
-        self.map.refresh(outcome, blind=picks_left(analysis) > 0)
+        self.map.refresh(outcome.groups if outcome else None, blind=picks_left(analysis) > 0)
+        self.map.mark(self._marked)
         if self.is_new("outcome", outcome):
             self._show_outcome(outcome)
         if self.is_new("plan", analysis.plan, outcome, self.pair.pair, self.picker.choices):
@@ -157,8 +159,6 @@ class QuestionsPage(Page):
             self._show(self.pair, PAIR, self.pair.pair)
         elif choices := self.picker.choices:
             self._show(self.picker, self._title_of(choices), (choices.row,))
-            if choices.foretold:
-                self.map.mark(())  # Its place on the map would give its group away.
         elif known == (None,) or problem:
             self.message.setText(problem or FINISHED)
             self._show(self._stage.widget(0))
@@ -167,6 +167,12 @@ class QuestionsPage(Page):
             if self._stage.currentIndex() and not self._patience.isActive():
                 self._patience.start()
         return known is not None
+
+    @property
+    def _marked(self) -> tuple[int, ...]:
+        """In a check, a row's place on the map would give its group away."""
+        choices = self.picker.choices
+        return (choices.row,) if choices and not choices.foretold else self.pair.pair or ()
 
     def _title_of(self, choices: Choices) -> str:
         """A row that comes back unannounced looks as if its answer was lost."""
@@ -177,7 +183,6 @@ class QuestionsPage(Page):
     def _show(self, view: QWidget | None, title: str = "", rows: tuple[int, ...] = ()) -> None:
         self._patience.stop()
         self.title.setText(title or self.title.text())
-        self.map.mark(rows)
         if view and view is not self._stage.currentWidget():
             # Left alone, Qt would pass the focus to a button, which Space would then press.
             focused = self.window().focusWidget() in (self._stage, self.pair, self.picker)

@@ -121,7 +121,8 @@ class SpectrumPage(Page):
         numbers = range(1, len(spectrum.values) + 1) if spectrum else ()
         self.colour_by.offer({None: "cluster", **{k: f"pattern {k}" for k in numbers}})
         outcome, selected = self.results.outcome(), self.colour_by.value
-        self.map.refresh(outcome, selected and self.results.pattern_colours(selected))
+        groups = outcome.groups if outcome else None
+        self.map.refresh(groups, selected and self.results.pattern_colours(selected))
         standing = f"So far: {outcome.headline}" if outcome else "Placing the rows…"
         self._legend.setText(f"below 0 {SCALE} above 0" if selected else standing)
         return selected

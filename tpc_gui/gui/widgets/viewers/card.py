@@ -28,15 +28,20 @@ class RowCard(QFrame):
         self._small = small
         self.title = label(look="muted" if small else "heading")
         self.title.setMinimumWidth(50)
-        self.viewers = {form: viewer(small) for form, viewer in VIEWERS.items()}
-        shares = [(viewer, viewer.share) for viewer in self.viewers.values()]
-        self.setLayout(column(self.title, *shares, spacing=2, margin=2 if small else 10))
+        self.viewers: dict[str, Any] = {}
+        """Made when first needed: a page has dozens of cards, and most data has one form."""
+        self._layout = column(self.title, spacing=2, margin=2 if small else 10)
+        self.setLayout(self._layout)
 
     def show_row(self, title: str, previews: dict[str, Any]) -> None:
         """Shows what `cards.previews` gave."""
         self.title.setText(title)
         if self._small and len(previews) > 1:  # A text or a picture says more than neighbours do.
             previews = {form: shown for form, shown in previews.items() if form != "network"}
+        for form in previews.keys() & VIEWERS.keys() - self.viewers.keys():
+            self.viewers[form] = viewer = VIEWERS[form](self._small)
+            place = [each for each in VIEWERS if each in self.viewers].index(form)
+            self._layout.insertWidget(1 + place, viewer, viewer.share)
         for form, viewer in self.viewers.items():
             viewer.setVisible(form in previews and viewer.show_preview(previews[form]))
         filled = not all(viewer.isHidden() for viewer in self.viewers.values())

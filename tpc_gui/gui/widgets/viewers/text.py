@@ -57,6 +57,9 @@ class Snippet(QWidget):
 def wrapped(text: str, font: QFont, width: int, most: int) -> list[str]:
     """As so many lines at most. What does not fit ends in an ellipsis."""
     text = " ".join(text[:LONGEST_SNIPPET].split())
+    metrics = QFontMetrics(font)
+    if text and metrics.horizontalAdvance(text) <= width:
+        return [text]
     # Qt counts places in a text by UTF-16.
     layout, units, lines = QTextLayout(text, font), text.encode("utf-16-le", "replace"), list[str]()
     layout.beginLayout()
@@ -65,4 +68,4 @@ def wrapped(text: str, font: QFont, width: int, most: int) -> list[str]:
         end = line.textStart() + line.textLength() if len(lines) + 1 < most else len(units)
         lines.append(units[2 * line.textStart() : 2 * end].decode("utf-16-le", "replace").rstrip())
     layout.endLayout()
-    return [QFontMetrics(font).elidedText(x, Qt.TextElideMode.ElideRight, width) for x in lines]
+    return [metrics.elidedText(x, Qt.TextElideMode.ElideRight, width) for x in lines]
