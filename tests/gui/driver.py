@@ -70,6 +70,8 @@ class Driver:
             quiet = 0 if self._busy(everything) else quiet + 1
             self.until(lambda: not self._busy(everything))
             pause(10)
+        if self.window.workspace and hasattr(self.page, "is_seen"):
+            self.until(self.page.is_seen)
 
     def await_drawing(self):
         """Until the finer map has come, and every zoomable view shows what it was last given."""
@@ -190,7 +192,7 @@ class Driver:
         self.click("Pairs")
 
     def question(self):
-        self.until(lambda: self.page.pair.pair is not None)
+        self.until(lambda: self.page.pair.pair is not None and self.page.is_seen())
         return self.page.pair.pair
 
     def answer(self, count):
@@ -202,7 +204,7 @@ class Driver:
             assert self.analysis.answers[-1].pair == (min(a, b), max(a, b))
 
     def choices(self):
-        self.until(lambda: self.page.picker.choices is not None)
+        self.until(lambda: self.page.picker.choices is not None and self.page.is_seen())
         return self.page.picker.choices
 
     def pick_groups(self, count, classes=None):

@@ -34,11 +34,14 @@ class PairView(QWidget):
     """`answered` gets the pair that was on screen, once for each time that a pair is shown."""
 
     def __init__(
-        self, controller: Controller, answered: Callable[[Pair, bool | None], None] | None = None
+        self,
+        controller: Controller,
+        answered: Callable[[Pair, bool | None], None] | None = None,
+        is_seen: Callable[[], bool] = lambda: True,
     ) -> None:
         super().__init__()
         self._controller = controller
-        self._answered = answered
+        self._answered, self._is_seen = answered, is_seen
         self.pair: Pair | None = None
         self._kept: Pair | None = None
         self._shown: tuple[Dataset, Pair] | None = None
@@ -125,8 +128,8 @@ class PairView(QWidget):
             self._answer(None)
 
     def _answer(self, same: bool | None) -> None:
-        pair, self.pair = self.pair, None
-        if pair and self._answered:
+        if self.pair and self._answered and self._is_seen():
+            pair, self.pair = self.pair, None
             self.setFocus()
             self._answered(pair, same)
 

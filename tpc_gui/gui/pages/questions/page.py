@@ -1,5 +1,8 @@
 """One question at a time, beside the clusters as they form."""
 
+import math
+import time
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -33,6 +36,8 @@ LATELY = 20
 """For how many answers a person remembers a row."""
 LEAD = "You decide what a group is. The clusters follow your answers."
 FINISHED = "There is nothing left to ask.\nYour answers are kept: go on to the clusters."
+GLIMPSE_SECONDS = 0.025
+"""A key that bounces, or two that are hit together, must not answer two questions."""
 PATIENCE_MS = 400
 """How long the last question stays in sight while the next is being chosen."""
 
@@ -47,10 +52,13 @@ class QuestionsPage(Page):
         self.header.insertWidget(2, self.method)
         self.sample = SampleBar(controller)
         self._asked_of = controller.analysis.dataset
+        self._seen_at = 0.0
         self.pair = PairView(
-            controller, lambda pair, same: controller.answer(pair, same, self._asked_of)
+            controller,
+            lambda pair, same: controller.answer(pair, same, self._asked_of),
+            self.is_seen,
         )
-        self.picker = Picker(context)
+        self.picker = Picker(context, self.is_seen)
         self.method.activated.connect(lambda: self.setFocus())
         self.message = label(look="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -113,11 +121,15 @@ class QuestionsPage(Page):
         known = self._show_question()
         if self._patience.isActive() and self._stage.currentIndex():
             return  # The next question is moments away, and the rest is drawn once, with it.
+        self.undo.setEnabled(controller.history.undo_label is not None)
+        self.redo.setEnabled(controller.history.redo_label is not None)
         question = self.pair.pair or self.picker.choices
-        if self.is_new("question", question) and question:
+        if self.is_new("question", question) and question:  # It is painted before all the rest.
+            self._seen_at = math.inf
             self._show_notice(self.results.last_outcome)
             QTimer.singleShot(AFTER_PAINTING_MS, self, self.view_changed.emit)
             return
+        self._seen_at = min(self._seen_at, time.monotonic() + GLIMPSE_SECONDS)
         if question:
             self.results.look_ahead(question)
         self.lead.setText(tally(analysis.replies) or LEAD)
@@ -126,8 +138,6 @@ class QuestionsPage(Page):
         self.sample.setVisible(analysis.method.uniform)
         if analysis.method.uniform:
             self.sample.refresh(self.results.design())
-        self.undo.setEnabled(controller.history.undo_label is not None)
-        self.redo.setEnabled(controller.history.redo_label is not None)
         self.review.setEnabled(bool(analysis.log.statements))
         self.check.setEnabled(not analysis.log.silent)
         self.simulate.setEnabled(self.context.answering.can_simulate)
@@ -148,6 +158,10 @@ class QuestionsPage(Page):
             self._show_outcome(outcome)
         if self.is_new("plan", analysis.plan, outcome, self.pair.pair, self.picker.choices):
             self._show_notice(outcome)
+
+    def is_seen(self) -> bool:
+        """Whether a press can be meant for this question, and not for the one before."""
+        return time.monotonic() >= self._seen_at
 
     def _show_question(self) -> bool:
         known = None if self.context.correcting.waiting else self.results.question()

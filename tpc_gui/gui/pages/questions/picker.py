@@ -15,8 +15,9 @@ from tpc_gui.gui.widgets.pick_view import PickView
 
 
 class Picker(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, is_seen: Callable[[], bool]) -> None:
         super().__init__()
+        self._is_seen = is_seen
         self._controller, self._correcting = context.controller, context.correcting
         self.choices: Choices | None = None
         """Those on the screen, until they are answered."""
@@ -63,6 +64,8 @@ class Picker(QWidget):
     def _pick(self, choice: int | None) -> None:
         if self.choices is None or (choice or 0) >= max(len(self.choices.groups), 1):
             return
+        if not self._is_seen():
+            return
         choices, self.choices = self.choices, None
         pick = choices.picked(choice)
         self.setFocus()
@@ -85,6 +88,6 @@ class Picker(QWidget):
         self._correcting.on_groups("answer", partial(picking.named, choices=choices, target=target))
 
     def _set_aside(self) -> None:
-        if choices := self._correctable:
+        if (choices := self._correctable) and self._is_seen():
             self.choices = None
             self._correcting.set_aside((choices.row, *choices.peers))
