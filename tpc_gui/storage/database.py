@@ -37,17 +37,22 @@ _DURABLE = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
 # Nobody sees a new file until it is whole and has been flushed and renamed.
 _UNSEEN = "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;"
 
-_ELSEWHERE = "Earlier answers are safe. Save the project somewhere else to keep the rest."
+_MAKE_ROOM = "Make room, or save it somewhere else. What was saved before is safe."
 _FAILURES = {
-    sqlite3.SQLITE_FULL: f"could not be saved: the disk is full. {_ELSEWHERE}",
-    sqlite3.SQLITE_IOERR: f"could not be saved or read: the disk is full or faulty. {_ELSEWHERE}",
-    sqlite3.SQLITE_READONLY: "is read-only, or was moved or deleted while open. "
+    sqlite3.SQLITE_FULL: "The disk is full, so {} could not be saved. " + _MAKE_ROOM,
+    sqlite3.SQLITE_IOERR: "The disk is full or faulty, so {} could not be saved or read. "
+    + _MAKE_ROOM,
+    sqlite3.SQLITE_READONLY: "{} is read-only, or was moved or deleted while open. "
     "Save or copy the project to a folder that you may write to.",
-    sqlite3.SQLITE_CANTOPEN: "could not be opened. Check that it was not moved or deleted, and "
-    "that you may write to it and to its folder.",
-    sqlite3.SQLITE_BUSY: "is in use by another program. Close that program and try again.",
-    sqlite3.SQLITE_NOTADB: "is not a project, or is damaged. Choose a project file (.tpc).",
+    sqlite3.SQLITE_CANTOPEN: "{} could not be opened. Check that it was not moved or deleted, "
+    "that you may write to it and to its folder, and that the disk has room.",
+    sqlite3.SQLITE_BUSY: "{} is in use by another program. Close that program and try again.",
+    sqlite3.SQLITE_NOTADB: "{} is not a project, or is damaged. Choose a project file (.tpc).",
 }
+
+
+class Busy(InputError):
+    """Another program holds the file. Unlike other failures, this one takes seconds to find."""
 
 
 class Closed(InputError):
@@ -143,7 +148,7 @@ class Database:
 
     def _identify(self, connection: sqlite3.Connection) -> tuple[int, str]:
         if connection.execute("PRAGMA application_id").fetchall() != [(APPLICATION_ID,)]:
-            raise Unusable(f"{self._shown} {_FAILURES[sqlite3.SQLITE_NOTADB]}")
+            raise Unusable(_FAILURES[sqlite3.SQLITE_NOTADB].format(self._shown))
         [(version,)] = connection.execute("PRAGMA user_version")
         if version > FORMAT:
             raise newer(self._shown, f"it has format {version}, and this one reads {FORMAT}")
@@ -175,5 +180,5 @@ class Database:
                 code = getattr(error, "sqlite_errorcode", 0) & 0xFF
                 if code not in _FAILURES:
                     raise damaged(self._shown) from error
-                failure = Unusable if code == sqlite3.SQLITE_NOTADB else InputError
-                raise failure(f"{self._shown} {_FAILURES[code]}") from error
+                kinds = {sqlite3.SQLITE_NOTADB: Unusable, sqlite3.SQLITE_BUSY: Busy}
+                raise kinds.get(code, InputError)(_FAILURES[code].format(self._shown)) from error

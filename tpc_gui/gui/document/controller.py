@@ -29,11 +29,13 @@ from tpc_gui.gui.document.tasks import (
     SavedResults,
 )
 from tpc_gui.gui.jobs import Job, Jobs, Task, Writing
+from tpc_gui.storage.database import Busy
 from tpc_gui.storage.project.open import Project, Restored
 
 T = TypeVar("T")
 
 QUIET_MS = 2_000
+RETRY_MS = 1_000
 REREAD = "The data was read again meanwhile, so nothing was changed. Please do that once more."
 
 
@@ -62,6 +64,8 @@ class Controller(QObject):
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._keep_results)
         self._quiet.start()
+        self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
+        self._retry.timeout.connect(self._save_again)
         self._save()
 
     @property
@@ -259,8 +263,17 @@ class Controller(QObject):
             note, self.unsaved = self.project.commit(self.analysis), None
         except InputError as error:
             note, self.unsaved = None, str(error)
+            if not isinstance(error, Busy):
+                self._retry.start()
         if note:
             self.told.emit("warning", note)
+
+    def _save_again(self) -> None:
+        """The disk may have room by now, or be back."""
+        if self.unsaved and not self.closed:
+            self._save()
+            if not self.unsaved:
+                self.changed.emit()
 
     def _keep_results(self) -> None:
         """In a pause, save what is slow to compute, so that reopening is quick."""

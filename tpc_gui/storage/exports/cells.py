@@ -13,6 +13,8 @@ from tpc_gui.storage.exports.assignments import Assignments
 
 STEP = "Copying the cells"
 CHUNK_BYTES = 2**24
+CELL_BYTES, SPARE_BYTES = 16, 2**20
+"""More than our columns take for each cell, and for their names and levels."""
 
 
 def write_cells(result: Assignments, path: Path, progress: Progress) -> None:
@@ -33,10 +35,14 @@ def write_cells(result: Assignments, path: Path, progress: Progress) -> None:
     )
     if not h5py.is_hdf5(original):
         raise changed
+    with h5py.File(original) as file:
+        rewritten = getattr(file.get("obs"), "nbytes", 0)
     with original.open("rb") as source, path.open("wb") as copy:
         size = original.stat().st_size
         while copy.write(source.read(CHUNK_BYTES)):
             progress(STEP, source.tell() / size)
+        # HDF5 does not recover from a full disk, so the room is taken now. It trims what is left.
+        copy.write(bytes(SPARE_BYTES + CELL_BYTES * n + rewritten))
     with h5py.File(path, "r+") as file:
         add = _add_to_records if isinstance(file["obs"], h5py.Dataset) else _add_to_frame
         if not add(file, columns, dataset.columns[0].cells(slice(n))):

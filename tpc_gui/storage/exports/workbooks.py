@@ -106,3 +106,6 @@ class _Watched(io.BytesIO):
             progress("Packing the workbook", 1.0)
         self._progress = progress
         return super().write(data)
+
+    def close(self) -> None:
+        """An archive that failed midway still writes its ending, whenever it is collected."""

@@ -157,12 +157,11 @@ def _put_in_place(
             (root / folder).rmdir()
     by_folder = defaultdict[str, list[_Staged]](list)
     for each in staged:
-        (root / each.folder).mkdir(parents=True, exist_ok=True)
         by_folder[each.folder].append(each)
     moves, present = dict[Path, Copy](), list[str]()
     recorded = {root / copy.place for copy in kept}
     for place, arriving in by_folder.items():
-        there = list((root / place).iterdir())
+        there = list((root / place).glob("*"))
         names = Names(path.name for path in there)
         # If the record was lost, its copies are no longer ours to remove, nor to make twice.
         unknown = {digest_of(path): path.name for path in there if path not in recorded}
@@ -174,6 +173,8 @@ def _put_in_place(
                 moves[each.path] = Copy(f"{place}/{name}", str(each.original), each.digest)
     # Listed before they are moved, so that no crash leaves a copy that is not known as one.
     write_record(root, [*kept, *moves.values()])
+    for place in by_folder:
+        (root / place).mkdir(parents=True, exist_ok=True)
     for path, copy in moves.items():
         path.rename(root / copy.place)
     return [*present, *(copy.place for copy in moves.values())]
