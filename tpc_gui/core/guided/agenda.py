@@ -17,6 +17,10 @@ MOST_TALLY = 1_000
 """What it counts for, in answers, that a person keeps two groups apart."""
 
 
+Topic = Iterator[Pair]
+"""The pairs that would settle one matter, the best first. One question on it is enough."""
+
+
 def askable(state: State, a: int, b: int) -> bool:
     constraints, twins = state.fit.constraints, state.space.features.twins
     return (
@@ -34,7 +38,7 @@ def is_open(state: State, a: int, b: int) -> bool:
     )
 
 
-def doubts(state: State, sure: float | None = None) -> Iterator[Pair]:
+def doubts(state: State, sure: float | None = None) -> Iterator[Topic]:
     """Members whose group is in doubt, each against its likeliest group."""
     fit, grouping, constraints = state.fit, state.fit.grouping, state.fit.constraints
     lone, groups, r = grouping.lone, grouping.groups, len(grouping.sizes)
@@ -57,11 +61,10 @@ def doubts(state: State, sure: float | None = None) -> Iterator[Pair]:
     for member in doubtful[np.argsort(np.abs(likeliest[doubtful] - 0.5), kind="stable")]:
         row, order = constraints.rows[member], np.argsort(-options[member], kind="stable")
         if row not in constraints.skipped:
-            for group in order[options[member, order] > least[member]]:
-                yield from ((row, partner) for partner in typical(state, group))
+            yield against(state, row, order[options[member, order] > least[member]])
 
 
-def confused(state: State) -> Iterator[Pair]:
+def confused(state: State) -> Iterator[Topic]:
     """Groups that the features cannot tell apart and the answers have hardly separated."""
     grouping = state.fit.grouping
     groups, shared = grouping.groups, ~grouping.lone
@@ -75,10 +78,10 @@ def confused(state: State) -> Iterator[Pair]:
         confusion > TUNING.least_confusion * max(1, TUNING.confusion_crowding * _crowding(state))
     )
     for a, b in pairs[np.argsort(-confusion[*pairs.T], kind="stable")]:
-        yield from _across(state, a, b)
+        yield _across(state, a, b)
 
 
-def neighbours(state: State) -> Iterator[Pair]:
+def neighbours(state: State) -> Iterator[Topic]:
     """Groups that lie apart may still be one. Each meets its nearest, more as the answers grow."""
     grouping, constraints = state.fit.grouping, state.fit.constraints
     groups, shared = grouping.groups, np.flatnonzero(grouping.sizes > 1)
@@ -94,10 +97,10 @@ def neighbours(state: State) -> Iterator[Pair]:
     nearest = shared[np.argsort(-means @ means.T, axis=1, kind="stable")[:, 1 : count + 1]]
     unsettled = _tally(state)[shared[:, None], nearest] == 0
     for rank, position in np.argwhere(unsettled.T):
-        yield from _across(state, shared[position], nearest[position, rank])
+        yield _across(state, shared[position], nearest[position, rank])
 
 
-def drifted(state: State) -> Iterator[Pair]:
+def drifted(state: State) -> Iterator[Topic]:
     """Groups that were parted long ago, in case the person has come to see them as one.
 
     That would contradict nothing, since either group would do for any of their rows. So they meet
@@ -120,7 +123,7 @@ def drifted(state: State) -> Iterator[Pair]:
     shared = np.outer(grouping.sizes > 1, grouping.sizes > 1) & ~grouping.unmergeable
     pairs = np.argwhere(np.triu(shared & (parted >= 0) & (stale | (united > parted)), 1))
     for a, b in pairs[np.lexsort((parted[*pairs.T], (united <= parted)[*pairs.T]))]:
-        yield from _across(state, a, b)
+        yield _across(state, a, b)
 
 
 COMPARISONS = (confused, neighbours, drifted)
@@ -157,7 +160,7 @@ def loose_ends(state: State) -> Iterator[Pair]:
     partners = [row for row in partners if row not in constraints.placements.closed]
     yield from ((row, partner) for row in rows for partner in partners[:1] or rows[:1])
     if not constraints.consistent:
-        yield from doubts(state, sure=0.99)
+        yield from chain.from_iterable(doubts(state, sure=0.99))
     closure = Closure(state.evidence.pairs)
     heads = [rows[0] for rows in shown]
     within = ((row, rows[0]) for rows in shown for row in rows[1:])
@@ -194,7 +197,11 @@ def _crowding(state: State) -> float:
     return len(state.fit.grouping.sizes) ** 2 / (2 * max(state.fit.constraints.count, 1))
 
 
-def _across(state: State, a: int, b: int) -> Iterator[Pair]:
+def against(state: State, row: int, groups: np.ndarray) -> Topic:
+    return ((row, partner) for group in groups for partner in typical(state, group))
+
+
+def _across(state: State, a: int, b: int) -> Topic:
     """Pairs of typical members. New faces on both sides first, in case one is misplaced."""
     left, right = typical(state, a)[:6], typical(state, b)[:6]
     yield from zip(left, right, strict=False)

@@ -16,8 +16,9 @@ class Checkpoints:
         self._kept: list[tuple[tuple[Event, ...], State]] = []
 
     def after(self, events: tuple[Event, ...], progress: Progress) -> State:
-        prefixes = (kept for kept in self._kept if events[: len(kept[0])] == kept[0])
-        done, state = max(prefixes, key=lambda kept: len(kept[0]), default=((), self._start))
+        longest_first = sorted(self._kept, key=lambda kept: -len(kept[0]))
+        prefixes = (kept for kept in longest_first if events[: len(kept[0])] == kept[0])
+        done, state = next(prefixes, ((), self._start))
         position = len(done)
         while position < len(events):
             # Checkpoints before the last few would only be dropped again.

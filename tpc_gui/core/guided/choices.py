@@ -1,6 +1,6 @@
 """Choosing the next pick: a row, and the groups to show beside it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -10,6 +10,7 @@ from tpc_gui.core.guided import agenda
 from tpc_gui.core.guided.constraints import PICKED
 from tpc_gui.core.guided.probes import likeliest
 from tpc_gui.core.guided.provisional import gather, more_to_find, seed_groups
+from tpc_gui.core.guided.rounds import next_of
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.guided.tuning import TUNING
 from tpc_gui.core.guided.views import indicators
@@ -24,25 +25,39 @@ MOST_OPENINGS = 3
 @one_blas_thread
 def next_choices(state: State) -> Choices | None:
     """The most useful pick, or None if none would help."""
+    return next_of(state, _ranked)
+
+
+def _ranked(state: State) -> Iterator[tuple[int, Choices]]:
     stages = (
         (_checks, _spot_checks, _comparisons, _fresh, _loose_ends, _surprises)
         if state.fit.constraints.m
         else ()
     )
     picks = (choices for stage in (*stages, _openings) for choices in stage(state))
-    return next((choices for choices in picks if choices.groups), None)
+    return ((choices.row, choices) for choices in picks if choices.groups)
+
+
+def _one_on_each(
+    state: State, topics: Iterable[agenda.Topic], pick: Callable[[State, int, int], Choices]
+) -> Iterator[Choices]:
+    for topic in topics:
+        picks = (pick(state, a, b) for a, b in topic if agenda.is_open(state, a, b))
+        yield from islice((choices for choices in picks if choices.groups), 1)
 
 
 def _checks(state: State) -> Iterator[Choices]:
     """Members whose group is in doubt."""
+    return _one_on_each(state, agenda.doubts(state), _doubted)
+
+
+def _doubted(state: State, row: int, partner: int) -> Choices:
+    """A group that the row was kept out of comes again only if that is what is doubted."""
     grouping, members = state.fit.grouping, state.fit.constraints.members
-    for row, partner in agenda.doubts(state):
-        if agenda.is_open(state, row, partner):
-            # A group that the row was kept out of comes again only if that is what is doubted.
-            member, doubted = members[row], grouping.groups[members[partner]]
-            order = np.argsort(-grouping.odds[member], kind="stable")
-            refused = np.isin(order, _refused(state, member)) & (order != doubted)
-            yield _among(state, row, order[~refused])
+    member, doubted = members[row], grouping.groups[members[partner]]
+    order = np.argsort(-grouping.odds[member], kind="stable")
+    refused = np.isin(order, _refused(state, member)) & (order != doubted)
+    return _among(state, row, order[~refused])
 
 
 def _spot_checks(state: State) -> Iterator[Choices]:
@@ -75,9 +90,7 @@ def _surprises(state: State) -> Iterator[Choices]:
 def _comparisons(state: State) -> Iterator[Choices]:
     """Groups that may be one with another."""
     for stage in agenda.COMPARISONS:
-        for a, b in stage(state):
-            if agenda.is_open(state, a, b):
-                yield _compared(state, a, b)
+        yield from _one_on_each(state, stage(state), _compared)
 
 
 def _fresh(state: State) -> Iterator[Choices]:

@@ -1,12 +1,14 @@
 """Choosing the next pair."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from tpc_gui.core.answers import Pair, ordered
 from tpc_gui.core.guided import agenda
+from tpc_gui.core.guided.agenda import Topic
+from tpc_gui.core.guided.rounds import next_of
 from tpc_gui.core.guided.state import State
 from tpc_gui.core.parallel import one_blas_thread
 
@@ -14,22 +16,30 @@ from tpc_gui.core.parallel import one_blas_thread
 @one_blas_thread
 def next_question(state: State) -> Pair | None:
     """The most useful pair that has not been asked, or None if no pair would help."""
-    later = (agenda.doubts, *agenda.COMPARISONS, _fresh, agenda.loose_ends)
-    stages = later if state.fit.constraints.m else (_openings,)
-    pairs = (pair for stage in stages for pair in stage(state))
-    return next((ordered(int(a), int(b)) for a, b in pairs if agenda.is_open(state, a, b)), None)
+    return next_of(state, _ranked)
 
 
-def _fresh(state: State) -> Iterator[Pair]:
+def _ranked(state: State) -> Iterator[tuple[int, Pair]]:
+    later = (agenda.doubts, *agenda.COMPARISONS, _fresh, _loose_ends)
+    topics = (x for stage in later for x in stage(state))
+    for topic in topics if state.fit.constraints.m else [_openings(state)]:
+        for a, b in islice((pair for pair in topic if agenda.is_open(state, *pair)), 1):
+            yield int(a), ordered(int(a), int(b))
+
+
+def _loose_ends(state: State) -> Iterator[Topic]:
+    return (iter([pair]) for pair in agenda.loose_ends(state))
+
+
+def _fresh(state: State) -> Iterator[Topic]:
     """Rows that no answer mentions, each against its best group."""
     fit = state.fit
     border = ((fit.pool[at], np.argsort(-fit.pool_scores[at])) for at in agenda.fresh(state))
     for row, groups in chain(agenda.probe(state), border):
-        for group in groups:
-            yield from ((row, partner) for partner in agenda.typical(state, group))
+        yield agenda.against(state, row, groups)
 
 
-def _openings(state: State) -> Iterator[Pair]:
+def _openings(state: State) -> Topic:
     """The most representative row, against the one that adds most to it."""
     ridge, pool, twins = state.fit.ridge, state.fit.pool, state.space.features.twins
     skipped = np.isin(twins[pool], twins[state.fit.constraints.skipped_rows])

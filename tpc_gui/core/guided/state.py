@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -28,6 +28,8 @@ from tpc_gui.core.spectrum.compute import Spectrum
 
 INDUCING = 300
 SINGLE_STEPS = 200
+BATCH_SHARE = 100
+"""Past the single steps, a batch has one answer for every so many before it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,11 @@ class Fit:
         tied = self.everything.tied_to(self.constraints.rows)
         return np.concatenate([tied, self.constraints.skipped_rows])
 
+    @cached_property
+    def rounds(self) -> dict[object, list[Any]]:
+        """The questions that were chosen from it, by their sort."""
+        return {}
+
     @property
     def groups(self) -> np.ndarray:
         return self.grouping.groups
@@ -82,10 +89,13 @@ class State:
     evidence: Evidence
     settled: Fit
 
+    @property
+    def pending(self) -> list[Reply]:
+        return _answers(self.evidence.events[self.settled.taken :])
+
     @cached_property
     def fit(self) -> Fit:
-        pending = _answers(self.evidence.events[self.settled.taken :])
-        return _advance(self.space, self.settled, pending) if pending else self.settled
+        return _advance(self.space, self.settled, self.pending) if self.pending else self.settled
 
     def free_rows(self, besides: np.ndarray) -> np.ndarray:
         """Distinct rows that are neither these nor placed, locked or set aside."""
@@ -143,7 +153,7 @@ def _batch_size(fit: Fit) -> int:
     if count < SINGLE_STEPS:
         return 1
     in_bulk = fit.constraints.redundant or count > 2 * fit.constraints.count
-    return min(count // (6 if in_bulk else 100), 250)
+    return min(count // (6 if in_bulk else BATCH_SHARE), 250)
 
 
 def _advance(space: Space, fit: Fit, answers: Sequence[Reply]) -> Fit:
