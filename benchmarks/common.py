@@ -56,6 +56,13 @@ def blobs(
     return points, classes
 
 
+def uneven_blobs(n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row is stretched at random. As with most real data, no Gaussian mixture fits them."""
+    points, classes = blobs(n)
+    points *= np.random.default_rng(1).lognormal(0, 0.4, (n, 1)).astype(np.float32)
+    return points, classes
+
+
 def timed(work: Callable[[], T]) -> tuple[float, T]:
     """Seconds by the wall clock, and the result."""
     start = time.perf_counter()

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,9 @@ from benchmarks.common import (
     print_table,
     run_figures,
     timed,
+    uneven_blobs,
 )
-from tpc_gui.analysis.oracle import simulated_oracle
+from tpc_gui.analysis.oracle import simulated_chooser, simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.parallel import one_blas_thread
@@ -56,7 +58,7 @@ def first_question() -> None:
     )
 
 
-def _from_file(method: str, path: Path, classes: np.ndarray) -> tuple[float, float, float]:
+def _from_file(method: str, path: Path, classes: np.ndarray) -> tuple[float, float, str]:
     def ours() -> np.ndarray:
         return _labels(Analysis(load(Source(str(path)), silent)), classes, 200)
 
@@ -64,24 +66,29 @@ def _from_file(method: str, path: Path, classes: np.ndarray) -> tuple[float, flo
         return KMeans(20, n_init=10, random_state=0).fit_predict(np.load(path))
 
     seconds, labels = timed(ours if method == "tpc-gui" else k_means)
-    return seconds, peak_memory(), adjusted_rand_score(classes, labels)
+    return seconds, peak_memory(), f"{adjusted_rand_score(classes, labels):.4f}"
 
 
 def end_to_end() -> None:
     rows = []
-    for method, n in [("tpc-gui", MILLION // 10), ("tpc-gui", MILLION), ("KMeans", MILLION)]:
-        points, classes = blobs(n)
+    sizes = [("tpc-gui", MILLION // 10), ("tpc-gui", MILLION), ("KMeans", MILLION)]
+    for make, method, n in [
+        *((blobs, *x) for x in sizes),
+        *((uneven_blobs, *x) for x in sizes[1:]),
+    ]:
+        points, classes = make(n)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "blobs.npy"
             np.save(path, points)
             del points
-            rows.append([method, f"{n:,}", *in_new_process(_from_file, method, path, classes)])
+            name = f"{method}, {make.__name__.replace('_', ' ')}"
+            rows.append([name, f"{n:,}", *in_new_process(_from_file, method, path, classes)])
     print_table(
         "Loading to all rows labelled: 20 overlapping blobs in 50 dimensions, 200 answers",
         ["Method", "Rows", "Seconds", "Peak memory, GB", "ARI"],
         rows,
     )
-    small, large, baseline = (row[2] for row in rows)
+    small, large, baseline = (row[2] for row in rows[:3])
     print_table(
         "Against the targets",
         ["Figure", "Measured", "Target"],
@@ -91,6 +98,26 @@ def end_to_end() -> None:
             ["Growth from 100,000 to 1,000,000 rows", large / small, "at most 11"],
         ],
     )
+
+
+@one_blas_thread
+def long_run() -> None:
+    points, classes = blobs(100_000)
+    analysis, rows = Analysis(from_memory(points)), []
+    for form in ("Pairs", "Picks"):
+        seconds = []
+        for budget in (300, 3000):
+            pipeline = Pipeline()
+            pipeline.question(analysis)
+            ask, person = (
+                (pipeline.ask, simulated_oracle)
+                if form == "Pairs"
+                else (pipeline.pick, simulated_chooser)
+            )
+            seconds.append(timed(partial(ask, analysis, person(classes, 0, 0), budget))[0])
+        rows.append([form, *seconds, seconds[1] / seconds[0]])
+    title = "Choosing questions and taking in answers, 100,000 rows, in seconds"
+    print_table(title, ["", "300", "3,000", "Ratio (target: at most 11)"], rows)
 
 
 def cancel() -> None:
@@ -151,4 +178,4 @@ def rare_group() -> None:
 
 
 if __name__ == "__main__":
-    run_figures(__doc__, [first_question, end_to_end, cancel, rare_group])
+    run_figures(__doc__, [first_question, end_to_end, long_run, cancel, rare_group])

@@ -1,7 +1,8 @@
 """How the window responds: start-up, the wait for each question, stalls, Cancel and memory.
 
 Run from the project's root, with a display: xvfb-run -a python -m benchmarks.window
-ROWS sets the number of generated rows, and ANSWERS that of the answers.
+ROWS sets the number of generated rows, and ANSWERS that of the answers. DATA names a file
+with true classes to use instead.
 """
 
 import os
@@ -18,9 +19,17 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from benchmarks.common import blobs, in_new_process, peak_memory, print_table, run_figures, timed
+from benchmarks.common import (
+    in_new_process,
+    peak_memory,
+    print_table,
+    run_figures,
+    timed,
+    uneven_blobs,
+)
 from benchmarks.watching import Stalls, Waits, launch, private_home
 from tests.gui.driver import LEFT, Driver, pause
+from tpc_gui.gui.document.results import Results
 from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.shell.opener import Opening
 
@@ -40,8 +49,10 @@ QMainWindow.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
 """
 
 
-def blob_file(folder: Path, n: int) -> Path:
-    points, classes = blobs(n)
+def data_file(folder: Path) -> Path:
+    if "DATA" in os.environ:
+        return Path(os.environ["DATA"])
+    points, classes = uneven_blobs(ROWS)
     np.savez(folder / "blobs.npz", X=points, y=classes)
     return folder / "blobs.npz"
 
@@ -75,8 +86,6 @@ def _answer(user: Driver, waits: Waits, picks: bool) -> float:
 def _answering(path: Path, picks: bool, answers: int, ahead: bool) -> list[object]:
     user, stalls = launch(), Stalls()
     if not ahead:
-        from tpc_gui.gui.document.results import Results
-
         Results.look_ahead = lambda *_: None
     user.open(path)
     user.click("Questions") if picks else user.ask_pairs()
@@ -91,7 +100,7 @@ def _answering(path: Path, picks: bool, answers: int, ahead: bool) -> list[objec
 def next_question() -> None:
     runs = [(True, ANSWERS, ""), (False, ANSWERS // 10, ", none prepared (baseline)")]
     with private_home() as home:
-        path = blob_file(home, ROWS)
+        path = data_file(home)
         rows = [
             [form + remark, *in_new_process(_answering, path, form == "Picks", answers, ahead)]
             for form in ("Pairs", "Picks")
@@ -147,7 +156,7 @@ def _correcting(path: Path) -> list[list[object]]:
 
 def corrections() -> None:
     with private_home() as home:
-        rows = in_new_process(_correcting, blob_file(home, ROWS))
+        rows = in_new_process(_correcting, data_file(home))
     title = f"Click to the changed groups painted, 5 times each, {ROWS:,} rows (ms)"
     header = ["", "Median", "Longest", "Until all is done", "Longest stall", "Peak GB"]
     print_table(title, header, rows)
@@ -193,9 +202,8 @@ def _tour(path: Path, out: Path) -> list[list[object]]:
 
 
 def stalls() -> None:
-    """With DATA set to a file that has true classes, on that file."""
     with private_home() as home:
-        path = Path(os.environ["DATA"]) if "DATA" in os.environ else blob_file(home, ROWS)
+        path = data_file(home)
         rows = in_new_process(_tour, path, home / "out")
     header = ["Step", "Takes (s)", "Longest stall (ms)", "Peak memory so far (GB)"]
     print_table(f"Every page on {path.name}", header, rows)
@@ -245,7 +253,7 @@ def _cancels(path: Path, out: Path) -> list[list[object]]:
 
 def cancelling() -> None:
     with private_home() as home:
-        rows = in_new_process(_cancels, blob_file(home, ROWS), home / "out")
+        rows = in_new_process(_cancels, data_file(home), home / "out")
     title = f"From Cancel until every worker has stopped, {ROWS:,} rows"
     print_table(title, ["Step", "Tries", "Longest (s)"], rows)
 

@@ -12,6 +12,7 @@ from tpc_gui.core.guided.admission import is_dense
 from tpc_gui.core.guided.counting import merged, split
 from tpc_gui.core.guided.extension import Extension, extend, extend_only
 from tpc_gui.core.guided.grouping import wrong_share
+from tpc_gui.core.guided.mixture import refined
 from tpc_gui.core.guided.placing import place_loose
 from tpc_gui.core.guided.predictor import CHUNK, GuidedPredictor, KnownRows, signatures
 from tpc_gui.core.guided.search import conclude, unite_twins
@@ -40,6 +41,8 @@ def cluster(state: State, clusters: int | None, progress: Progress = silent) -> 
         )
         groups = extension.groups
         error_rate = wrong_share(constraints, groups)
+    else:
+        extension = refined(space, extension, progress)
     answered, guesses = int(groups.max(initial=-1)) + 1, len(extension.seeds)
     factor, labels, confidence = _score_rows(space, extension, progress)
 
@@ -156,8 +159,11 @@ def _score_rows(
     space: Space, extension: Extension, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     n, scorer = space.features.n, extension.scorer
-    factor = space.spectrum.times(space.features, scorer.on_vectors, progress)
-    factor = factor.astype(np.float32, copy=False)
+    if scorer.on_vectors.any():
+        factor = space.spectrum.times(space.features, scorer.on_vectors, progress)
+        factor = factor.astype(np.float32, copy=False)
+    else:
+        factor = np.zeros((n, len(scorer.offset)), np.float32)
     labels, confidence = np.empty(n, np.intp), np.empty(n, np.float32)
 
     def score(rows: slice) -> None:
