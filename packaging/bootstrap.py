@@ -30,8 +30,9 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([python, "-m", "tpc_gui", *arguments])
     # Two processes of one thread each, since the libraries' own threads only get in their way.
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    encoding = {"PYTHONUTF8": "1"}  # The tests write their files in the default one.
     command = [python, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]]
-    return subprocess.call(command, cwd=ROOT, env=threads | dict(os.environ))
+    return subprocess.call(command, cwd=ROOT, env=threads | encoding | dict(os.environ))
 
 
 def provide_system_libraries() -> None:

@@ -44,8 +44,9 @@ from tpc_gui.storage.project.open import DataMoved, Project
 
 @pytest.fixture
 def path(tmp_path, analysis):
-    Project.create(analysis, tmp_path / "a #1?.tpc").close()
-    return tmp_path / "a #1?.tpc"
+    path = tmp_path / ("a #1.tpc" if os.name == "nt" else "a #1?.tpc")
+    Project.create(analysis, path).close()
+    return path
 
 
 @pytest.fixture
