@@ -1,6 +1,8 @@
 """An export runs on a snapshot, and nothing but the user's word stops it."""
 
+import signal
 import threading
+import time
 from collections import Counter
 from types import SimpleNamespace
 
@@ -11,6 +13,7 @@ from PySide6.QtTest import QTest
 
 from tpc_gui.analysis import pipeline
 from tpc_gui.core.errors import InputError
+from tpc_gui.gui import app
 from tpc_gui.gui.jobs import Writing
 from tpc_gui.storage.exports import bundle
 
@@ -71,6 +74,27 @@ def test_accents_lead_to_the_workbook(clustered, chooser, tmp_path, monkeypatch)
     assert (tmp_path / "accented/clusters.csv").read_bytes().startswith(b"id,")
     clustered.menu("Export Clusters")
     assert "Cônes" in set(pd.read_excel(tmp_path / "out.xlsx", engine="calamine").cluster)
+
+
+def test_a_signal_ends_the_window_once_the_partial_files_are_gone(
+    asking, chooser, tmp_path, monkeypatch
+):
+    def endless(pipeline, analysis, progress, points):
+        while True:
+            progress("", 0)
+            time.sleep(0.005)
+
+    out, left_at_the_end, send = tmp_path / "out", [], signal.raise_signal
+    monkeypatch.setattr(bundle.exports, "render_report", endless)
+    monkeypatch.setattr(app, "stopping_signals", lambda: [signal.SIGTERM])
+    monkeypatch.setattr(signal, "raise_signal", lambda _: left_at_the_end.append([*out.iterdir()]))
+    app._end_on_signals(asking.window.jobs.shut_down)
+    chooser.append(out)
+    asking.menu("Export Everything", settle=False)
+    asking.until(lambda: any(out.glob(".partial-*")))
+    send(signal.SIGTERM)
+    asking.until(lambda: left_at_the_end)
+    assert left_at_the_end == [[]] and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
 def test_quitting_waits_for_it(clustered, export):
