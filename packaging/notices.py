@@ -13,9 +13,12 @@ LICENCES = Path(__file__).parent / "licences"
 NOTICE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 CODE_SUFFIXES = {".py", ".pyc", ".pyi", ".so", ".pyd"}
 NOT_SHIPPED = {"tpc-gui", "pip", "setuptools", "altgraph", "macholib", "pefile"}
+PARTS_OF_QT = {"pyside6-essentials", "shiboken6"}
 LEFT_OUT_OF_WHEELS = {
+    "array-api-compat": ["array-api-compat.txt"],
     "liac-arff": ["liac-arff.txt"],
     "pi-heif": ["LGPL-3.0.txt", "GPL-3.0.txt"],
+    "pillow-heif": ["LGPL-3.0.txt", "GPL-3.0.txt"],
     "tokenizers": ["Apache-2.0.txt"],
 }
 QT = """\
@@ -28,7 +31,7 @@ include are at https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
 
 def notices(binaries: Iterable[str]) -> str:
     """`binaries` are the paths that the bundle's libraries were copied from."""
-    sections = [_python(), _qt(), *_distributions(), *_system_libraries(binaries)]
+    sections = [_python(), _qt(), _icu(), *_distributions(), *_system_libraries(binaries)]
     return "".join(f"{'=' * 80}\n{title}\n{'=' * 80}\n\n{text}\n\n" for title, text in sections)
 
 
@@ -44,9 +47,14 @@ def _qt() -> tuple[str, str]:
     return "Qt", "\n\n".join([QT, *texts])
 
 
+def _icu() -> tuple[str, str]:
+    return "ICU, which comes with Qt on Linux", _text(LICENCES / "ICU.txt")
+
+
 def _distributions() -> Iterator[tuple[str, str]]:
     for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
-        if package.name in NOT_SHIPPED:
+        name = package.name.lower().replace("_", "-")
+        if name in NOT_SHIPPED | PARTS_OF_QT:
             continue
         fields = package.metadata
         stated = fields.get_all("License-Expression") or fields.get_all("License") or []
@@ -55,8 +63,12 @@ def _distributions() -> Iterator[tuple[str, str]]:
             for file in package.files or ()
             if NOTICE_FILE.search(str(file)) and file.suffix not in CODE_SUFFIXES
         ]
-        supplied = LEFT_OUT_OF_WHEELS.get(package.name.lower().replace("_", "-"), ())
-        texts += [_text(LICENCES / name) for name in supplied]
+        texts += [_text(LICENCES / file) for file in LEFT_OUT_OF_WHEELS.get(name, ())]
+        if not texts:
+            raise LookupError(
+                f"{name} comes with no licence text. Put one in {LICENCES}, and list it in "
+                "LEFT_OUT_OF_WHEELS."
+            )
         yield f"{package.name} {package.version}", "\n\n".join([*stated, *texts])
 
 

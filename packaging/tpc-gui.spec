@@ -14,7 +14,7 @@ from tpc_gui import __version__
 # These import modules by name or from compiled code, where PyInstaller cannot see it.
 IMPORTING_UNSEEN = (
     *("tpc_gui", "anndata", "chardet", "huggingface_hub", "networkx"),
-    *("pi_heif", "pyreadstat"),
+    *("pi_heif", "pillow_heif", "pyreadstat"),
 )
 UNUSED = {"__main__", "conftest", "tests"}
 

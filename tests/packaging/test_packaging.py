@@ -1,5 +1,6 @@
 import importlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -94,6 +95,16 @@ def test_the_notices_hold_the_licences(bootstrap):
     text = importlib.import_module("notices").notices([])
     for expected in ("PYTHON SOFTWARE FOUNDATION", "GNU LESSER GENERAL", "NumPy Developers"):
         assert expected in text
+    for package in ("array-api-compat", "liac-arff", "tokenizers"):
+        own = re.search(f"(?ms)^{package.replace('-', '.')} [0-9.]+\n=+\n(.*?)^={{80}}", text)[1]
+        assert "Permission is hereby granted" in own or "TERMS AND CONDITIONS" in own
+
+
+def test_a_package_with_no_licence_text_stops_the_build(bootstrap, monkeypatch):
+    notices = importlib.import_module("notices")
+    monkeypatch.delitem(notices.LEFT_OUT_OF_WHEELS, "array-api-compat")
+    with pytest.raises(LookupError, match="array-api-compat comes with no licence"):
+        notices.notices([])
 
 
 @linux
