@@ -65,6 +65,16 @@ def test_an_id_holds_an_edited_row(data, form):
     assert (restored.analysis.answers, restored.notes) == (ANSWERS, ())
 
 
+@pytest.mark.parametrize("accent", ["\u00e9", "e\u0301"])
+def test_rows_with_accents_keep_their_answers(data, accent):
+    def spelt(letter):
+        rows = trees(ids=False)
+        return [[f"sabl{letter}" if cell == "sand" else cell for cell in row] for row in rows]
+
+    restored = rematch(data, spelt("\u00e9"), spelt(accent))
+    assert (restored.analysis.answers, restored.notes) == (ANSWERS, ())
+
+
 def test_without_ids_an_edited_row_is_reported_and_its_answers_wait_for_it(data):
     before, after = trees(ids=False), trees(ids=False)
     after[2][0] = "99"

@@ -17,12 +17,13 @@ from tpc_gui.data.encoding.sentence_model import SentenceModel
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """A hub of our own, which serves `files` for any model, or else its `refusal`."""
-    hub = SimpleNamespace(files={}, refusal=(404, "EntryNotFound"), revisions=set())
+    hub = SimpleNamespace(files={}, refusal=(404, "EntryNotFound"), revisions=set(), telemetry=set())
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             revision, name = self.path.partition("/resolve/")[2].split("/", 1)
             hub.revisions.add(revision)
+            hub.telemetry.add(not constants.HF_HUB_DISABLE_TELEMETRY)
             self.data = hub.files.get(name, b"")
             self.send_response(200 if self.data else hub.refusal[0])
             self.send_header("X-Error-Code", "" if self.data else hub.refusal[1])
@@ -57,6 +58,13 @@ def test_our_models_come_at_their_pinned_revision(hub):
     download(PICTURES, silent)
     assert hub.revisions == {OFFERS[PICTURES].revision}
     assert files_of(PICTURES).sort == "pictures"
+
+
+def test_the_client_sends_no_telemetry(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
+    hub.files = PICTURE_FILES
+    download(PICTURES, silent)
+    assert hub.telemetry == {False}
 
 
 @pytest.mark.parametrize("code", ["EntryNotFound", ""], ids=["hub", "mirror"])
