@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -22,6 +22,8 @@ from tests.data.made_files import write_rows
 from tests.gui.driver import LEFT, Driver, pause
 from tests.storage.colleague import fill, sheets
 from tpc_gui.gui.pages import PAGES
+from tpc_gui.gui.pages.clusters.page import ClustersPage
+from tpc_gui.gui.pages.questions.page import QuestionsPage
 from tpc_gui.gui.shell.opener import Opening
 from tpc_gui.gui.widgets.raster import Raster
 
@@ -69,10 +71,13 @@ class Monkey:
 
     def step(self):
         odds = {self.click: 36, self.key: 22, self.drag: 4, self.scroll: 4, self.hover: 3}
-        odds |= {self.type: 4, self.context_menu: 1, self.menu: 6}
+        odds |= {self.type: 4, self.context_menu: 1, self.menu: 4}
         if self.workspace:
-            odds |= {self.turn_page: 4, self.answer: 12, self.on_group: 6, self.on_rows: 4}
-            odds |= {self.resort: 1, self.reopen: 0.4, self.colleague: 1}
+            odds |= {self.turn_page: 4, self.resort: 0.6, self.reopen: 0.2, self.colleague: 0.5}
+            if isinstance(self.workspace.page, QuestionsPage):
+                odds |= {self.answer: 25}
+            elif isinstance(self.workspace.page, ClustersPage):
+                odds |= {self.on_group: 25, self.on_rows: 12}
         else:
             odds |= {self.go_on: 15 if self.window.workspace else 100}
         self.chance.choices(list(odds), list(odds.values()))[0]()
@@ -141,7 +146,13 @@ class Monkey:
 
     def context_menu(self):
         spot, mouse = self.spot(widget := self.control()), QContextMenuEvent.Reason.Mouse
+        QTimer.singleShot(0, self.choose_entry)  # Qt's own menus return only once they are closed.
         QApplication.sendEvent(widget, QContextMenuEvent(mouse, spot, widget.mapToGlobal(spot)))
+
+    def choose_entry(self):
+        for key in ("Down", "Down Up", "Return", "Escape"):
+            if QApplication.activePopupWidget():
+                self.key(key)
 
     def key(self, keys=KEYS):
         key = getattr(Qt.Key, f"Key_{self.chance.choice(keys.split())}")
@@ -168,22 +179,21 @@ class Monkey:
             self.key("Return Return Return Escape")
 
     def turn_page(self):
-        self.workspace.go_to(self.chance.choice(PAGES))
+        self.workspace.go_to(self.chance.choice([*PAGES, "Questions", "Clusters", "Clusters"]))
 
     def answer(self):
-        self.workspace.go_to("Questions")
         self.activate()
         self.key("S D D 1 1 1 2 N")
 
     def on_group(self):
-        self.workspace.go_to("Clusters")
         listing = self.workspace.page.panel.groups
         if listing.lines:
             listing.setCurrentItem(self.chance.choice(listing.lines)[1])
-            self.use(GROUP_TOOLS)
+            if two := self.chance.random() < 0.25:
+                self.chance.choice(listing.lines)[1].setSelected(True)
+            self.use("Merge…" if two else GROUP_TOOLS)
 
     def on_rows(self):
-        self.workspace.go_to("Clusters")
         n = (controller := self.workspace.controller).analysis.dataset.n
         controller.select(self.chance.choices(range(n), k=self.chance.choice([1, 3, 12])))
         self.use(ROW_TOOLS)

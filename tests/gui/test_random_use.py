@@ -48,7 +48,8 @@ def test_random_use_raises_nothing_loses_nothing_and_leaks_no_widget(
     begin(user, folder, monkeypatch)
     places = Counter()
     try:
-        for _ in range(SITTING):
+        for event in range(SITTING):
+            user.window.setUpdatesEnabled(event % 100 < 30)  # Painting is much of the cost.
             auditor.audit()
             faulthandler.dump_traceback_later(120, exit=True, file=2)
             places[type(user.window.workspace and user.page).__name__] += 1
@@ -88,11 +89,12 @@ def export_and_reopen(user, monkey, auditor, path):
     results = user.controller.results
     results.resume()
     user.until(lambda: results.settled_outcome() or results.problem(Clusters))
-    if outcome := results.settled_outcome():
+    # A draft in which nothing was said is not kept.
+    if (outcome := results.settled_outcome()) and user.analysis.log.statements:
         auditor.export_is_as_shown(user.controller, outcome.groups, path)
         before = user.analysis
         monkey.reopen()
-        assert user.controller.results is not results
+        assert user.window.workspace, user.message
         assert len(user.analysis.log.statements) == len(before.log.statements)
         # The file may have been sorted since it was last read.
         if first_cells(user.analysis) == first_cells(before):
