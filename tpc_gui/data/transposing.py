@@ -73,7 +73,7 @@ def _is_filled(cells: Cells) -> bool:
 def _are_labels(cells: pa.Array) -> bool:
     """Names of genes or questions, or else times or wavelengths, which run one way."""
     values = numbers.parse(cells, numbers.decimal_shown(cells) or ".")
-    if np.isnan(values).mean() > 0.5:
+    if 2 * np.isnan(values).sum() > len(values):
         return pc.count_distinct(cells).as_py() > len(cells) / 2
-    steps = np.diff(values)
-    return len(steps) > 3 and bool((steps > 0).all() or (steps < 0).all())
+    earlier, later = values[:-1], values[1:]
+    return len(later) > 3 and bool((later > earlier).all() or (later < earlier).all())

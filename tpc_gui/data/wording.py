@@ -6,6 +6,13 @@ from collections.abc import Sequence
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
+def encodable(text: str) -> str:
+    """An escape can spell half of an emoji, as in a tweet cut short. No encoding has that."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -53,7 +53,7 @@ def profiles(dataset: Dataset, progress: Progress = silent) -> dict[str, Profile
 
 
 def of_numbers(values: np.ndarray) -> Profile:
-    values = values[np.isfinite(values)]
+    values = values[np.isfinite(values)].clip(-1e300, 1e300)  # Their range must be finite too.
     distinct = np.unique(values) if len(values) else np.zeros(1)
     low, high = distinct[0], distinct[-1]
     step = np.diff(distinct).min() if len(distinct) > 1 else max(1.0, abs(low))

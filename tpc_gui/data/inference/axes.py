@@ -9,6 +9,7 @@ import numpy as np
 
 from tpc_gui.data.curve_layout import CurveLayout
 
+_LONGEST_NAME = 500
 _NUMBER = re.compile(r"(?:(?<![^\s_=(])-)?\d+(?:[.,]\d+)?(?:e[-+]\d+)?")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -43,6 +44,7 @@ class _Place(NamedTuple):
 
 def find_axis(names: Sequence[str]) -> Axis | None:
     """The longest run, with any others that have the same places as further channels."""
+    names = [name for name in names if len(name) <= _LONGEST_NAME]
     ways = (_moment, partial(_number, which=-1), partial(_number, which=0))
     found = filter(None, (_axis(names, way) for way in ways))
     return max(found, key=lambda axis: len(axis.layout.positions), default=None)

@@ -1,5 +1,6 @@
 """A column before it has a kind, and the ways of reading it that the kinds share."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,13 +22,12 @@ _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 def unique_names(headers: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
-    names = dict.fromkeys(taken)
+    names, copies = dict.fromkeys(taken), Counter[str]()
     for position, header in enumerate(headers, 1):
         name = base = " ".join(header.split()) or f"Column {position}"
-        copy = 1
         while name in names:
-            copy += 1
-            name = f"{base} ({copy})"
+            copies[base] += 1
+            name = f"{base} ({copies[base] + 1})"
         names[name] = None
     return list(names)[len(taken) :]
 

@@ -171,7 +171,7 @@ def _are_classes(values: np.ndarray, end: np.ndarray) -> bool:
     if not 2 <= len(np.unique(values)) <= max(len(values) / 2, 3):
         return False
     end = end[np.isfinite(end).all(axis=1)].astype(float)
-    jump, step = np.abs(np.diff(end, axis=1)).sum(axis=0)
+    jump, step = np.abs(np.diff(end.clip(-1e300, 1e300), axis=1)).sum(axis=0)
     return bool(jump > 3 * step or 2 * np.count_nonzero(end[:, 1] % 1) > len(end))
 
 

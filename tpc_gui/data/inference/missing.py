@@ -143,4 +143,5 @@ def _as_numbers(codes: Sequence[str]) -> np.ndarray:
 
 def _counts_rows(values: np.ndarray) -> bool:
     """Respondent 99 is no missing cell."""
-    return len(values) > _FEWEST_OTHERS and bool((np.diff(np.sort(values)) == 1).all())
+    with np.errstate(over="ignore", invalid="ignore"):
+        return len(values) > _FEWEST_OTHERS and bool((np.diff(np.sort(values)) == 1).all())

@@ -205,7 +205,8 @@ def _total_label(columns: list[Column]) -> str | None:
         for column in columns
         if kind_of(column).numeric and column.values[-1]
     )
-    return label if label and len(columns[0].values) > 2 and any(sums) else None
+    with np.errstate(over="ignore", invalid="ignore"):
+        return label if label and len(columns[0].values) > 2 and any(sums) else None
 
 
 def _without_last(cells: Cells | np.ndarray) -> Cells | np.ndarray:

@@ -65,7 +65,7 @@ def find_dialect(lines: Sequence[str], separator: str | None, later: bool = True
         raise InputError(f"The separator must be one character, not {quote(repr(separator))}.")
     if separator is None and (told := re.fullmatch(r'"?sep=([^"\s]|\t)"?\s*', lines[0])):
         separator = told[1]
-    lines = [_LIST_OF_NUMBERS.sub("0", line) for line in lines if line.strip()]
+    lines = [_LIST_OF_NUMBERS.sub("0", line) for line in lines if line.strip()] or ["\n"]
     uncommented = [line for line in lines if not is_comment([line])]
     lines = uncommented if len(uncommented) > 1 else lines
     lines = lines[: max(12, _CHARACTERS_JUDGED // max(map(len, lines)))]

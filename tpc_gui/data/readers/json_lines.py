@@ -16,7 +16,7 @@ from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.lists import with_lists
 from tpc_gui.data.readers.text import TextFile
 from tpc_gui.data.source import Source
-from tpc_gui.data.wording import quote
+from tpc_gui.data.wording import encodable, quote
 
 Record = dict[str, Any]
 _BLOCK = 2**19
@@ -48,14 +48,15 @@ def read_json(file: TextFile, source: Source, progress: Progress) -> Contents:
             if column.type == pa.string():
                 column.append(pa.array([_text(cell) for cell in cells], column.type))
             elif all(cell is None or _is_numbers(cell) for cell in cells):
-                column.append(pa.array(cells, column.type))
+                column.append(_vectors(cells))
             else:
                 raise InputError(
                     f"{name}: {quote(key)} is a list of numbers in some records and something "
                     "else in others. Make it the same in all."
                 )
     understood = replace(source, encoding=file.encoding)
-    return with_lists(Contents(name, understood, list(columns.values()), list(columns)), progress)
+    headers = list(map(encodable, columns))
+    return with_lists(Contents(name, understood, list(columns.values()), headers), progress)
 
 
 def _from_lines(file: TextFile, progress: Progress) -> Iterator[list[Record]]:
@@ -94,6 +95,11 @@ def _parsed(file: TextFile, text: str, line: int, **options: Any) -> Any:
             f"{file.path.name}, line {line + error.lineno - 1:,}: not valid JSON ({error.msg}). "
             "Write one whole record on each line, or one list of records."
         ) from None
+    except ValueError:
+        raise InputError(
+            f"{file.path.name}, from line {line:,}: a number has thousands of digits. Put it in "
+            "quotation marks."
+        ) from None
 
 
 def _too_deep(place: str) -> InputError:
@@ -127,7 +133,17 @@ def _is_vector(cell: Any, source: Source) -> bool:
     return source.kind == "curves" or (len(cell) >= _SHORTEST_VECTOR and float in map(type, cell))
 
 
+def _vectors(cells: list[Any]) -> pa.Array:
+    try:
+        return pa.array(cells, pa.list_(pa.float64()))
+    except pa.ArrowInvalid:  # Arrow refuses a whole number that a float would round.
+        spelled = [cell and list(map(_text, cell)) for cell in cells]
+        return pa.array(spelled, pa.list_(pa.string())).cast(pa.list_(pa.float64()))
+
+
 def _text(cell: Any) -> str | None:
-    if cell is None or isinstance(cell, str):
-        return cell
-    return repr(cell) if type(cell) in (int, float) else json.dumps(cell, ensure_ascii=False)
+    if cell is None:
+        return None
+    if type(cell) in (int, float):
+        return repr(cell)
+    return encodable(cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False))

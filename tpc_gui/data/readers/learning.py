@@ -55,7 +55,7 @@ def read_arff(file: TextFile, source: Source, progress: Progress) -> Contents:
         contents = build(name, replace(source, encoding=file.encoding), loaded)
     except InputError:
         raise
-    except (arff.ArffException, ValueError):
+    except (arff.ArffException, ValueError, IndexError):  # The last is for a list with no values.
         raise InputError(
             f"{name}, line {number:,}: not valid ARFF. Each attribute needs a name and a type, and "
             "each row one value of the declared type for each attribute."

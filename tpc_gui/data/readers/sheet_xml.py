@@ -16,7 +16,7 @@ MAX_SHEET_CELLS = 100_000_000
 """Also the library's own limit."""
 _ADVICE = "Delete the stray rows and columns, or save the table as CSV."
 _CHUNK = 2**21
-_FILLED_CELL = re.compile(rb'[<:]c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>/]*>(?!</)')
+_FILLED_CELL = re.compile(rb'[<:]c [^>]*?\br="([A-Z]{1,3})(\d{1,18})"[^>/]*>(?!</)')
 _BYTES_PER_CELL = 32
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
@@ -89,4 +89,5 @@ def _spans_in(cells: ElementTree.Element, row: int) -> list[Span]:
 
 
 def _number(element: ElementTree.Element, of: str) -> int:
-    return int(element.get(f"{_TABLE}number-{of}", 1))
+    text = element.get(f"{_TABLE}number-{of}", "").strip()
+    return int(text) if re.fullmatch(r"\+?\d{1,18}", text) else 1

@@ -18,7 +18,7 @@ _ORANGE_TYPES: dict[str, ColumnType] = {
     **dict.fromkeys(("d", "discrete"), "category"),
     **dict.fromkeys(("t", "time"), "date"),
 }
-_ORANGE_FLAG = re.compile(r"((class|c|meta|m|ignore|i|weight|w|\S+=(\\ |\S)*)( |$))*")
+_ORANGE_FLAG = re.compile(r"((class|c|meta|m|ignore|i|weight|w|[^\s=]++=(\\ |\S)*+)( |$))*")
 
 
 def is_rule(row: Row, below: Sequence[Row]) -> bool:

@@ -21,14 +21,17 @@ from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count
 
 _SPACES, _TABS = Dialect(" "), Dialect("\t", quoted=False)
-_ORANGE = re.compile(r"\s*\d+(\s+(axis=\d|a?symmetric|(row|col)_labels|labell?ed))+\s*")
+_SIZE = re.compile(r"0{0,9}[1-9][0-9]{0,17}")
+_ORANGE = re.compile(
+    rf"\s*{_SIZE.pattern}(\s+(axis=\d|a?symmetric|(row|col)_labels|labell?ed))+\s*"
+)
 
 
 def is_phylip(head: list[str]) -> bool:
     """The number of items on a line of its own, then a name and distances for each."""
     lines = [line for line in head if line.strip()]
     rows = [line.split() for line in lines[:6]]
-    if len(rows) < 3 or len(rows[0]) != 1 or not rows[0][0].isdecimal() or int(rows[0][0]) < 2:
+    if len(rows) < 3 or len(rows[0]) != 1 or not _SIZE.fullmatch(rows[0][0]) or int(rows[0][0]) < 2:
         return False
     too_few = len(head) < HEAD_LINES and len(lines) <= int(rows[0][0])
     if too_few and numbers.looks_like_number(rows[1][0]):

@@ -4,7 +4,7 @@ import datetime
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -30,7 +30,26 @@ from tpc_gui.data.wording import count, listing, quote
 _BATCH_CELLS = 50_000
 
 
+@contextmanager
+def without_panic(name: str) -> Iterator[None]:
+    """A panic of the library is no `Exception`, and its class cannot be imported."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ not in ("PanicException", "OverflowError"):
+            raise
+        raise InputError(
+            f"{name} has a cell that cannot be read, such as a number too large for its format of "
+            "date or time. Format such cells as numbers, or save the sheet as CSV."
+        ) from error
+
+
 def read_workbook(path: Path, source: Source, progress: Progress) -> Contents:
+    with without_panic(path.name):
+        return _read_book(path, source, progress)
+
+
+def _read_book(path: Path, source: Source, progress: Progress) -> Contents:
     tick, zipped = partial(progress, f"Reading {path.name}", 0), zipfile.is_zipfile(path)
     if zipped:
         require_room(path, tick)

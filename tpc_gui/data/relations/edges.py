@@ -66,7 +66,7 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
     ids, a, b = nodes(contents, ends, progress)
     weights, understood, notes = _weights(contents, ends, source, progress)
     n = len(ids)
-    graph, found = linked(n, a, b, weights, progress)
+    graph, found = linked(name, n, a, b, weights, progress)
     notes = [found[0], *notes, *found[1:]]
     if contents.headers and not named_ends(contents):
         notes.append(f"{listing(contents.headers[:2])} are taken as headers, not as a link.")
@@ -85,11 +85,12 @@ def as_network(contents: Contents, source: Source, progress: Progress) -> Datase
 
 
 def linked(
-    n: int, a: np.ndarray, b: np.ndarray, weights: np.ndarray, progress: Progress
+    name: str, n: int, a: np.ndarray, b: np.ndarray, weights: np.ndarray, progress: Progress
 ) -> tuple[sparse.csr_array, list[str]]:
     """The links from `a` to `b` as a symmetric matrix, and notes. The first counts them."""
     progress("Linking", 0.8)
     loop = a == b
+    square.require_computable(name, weights.max(where=~loop, initial=0))
     graph = sparse.csr_array((weights[~loop], (a[~loop], b[~loop])), shape=(n, n))
     repeats = int((~loop).sum()) - graph.nnz
     progress("Linking", 0.9)

@@ -26,7 +26,7 @@ def as_nodes(network: Network, source: Source, progress: Progress) -> Dataset:
     notes: list[str] = []
     weights = _weights(network, source, notes, progress)
     a, b = network.ends.T
-    links, found = edges.linked(nodes.n, a, b, weights, progress)
+    links, found = edges.linked(network.name, nodes.n, a, b, weights, progress)
     if not links.nnz:
         if not nodes.features:
             raise InputError(
@@ -84,6 +84,7 @@ def agreement(column: Column, links: sparse.csr_array) -> float:
     if not len(a) or a.min() == a.max():
         return 0.0
     if not coded:
-        return float(np.corrcoef(a, b)[0, 1])
+        largest = np.abs(a).max()  # Squares of the values themselves may overflow.
+        return float(np.corrcoef(a / largest, b / largest)[0, 1])
     chance = np.square(np.bincount(a) / len(a)).sum()
     return float(((a == b).mean() - chance) / (1 - chance))

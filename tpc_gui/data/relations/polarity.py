@@ -80,7 +80,8 @@ def _whole_rows(part: np.ndarray) -> list[np.ndarray]:
     known, rows = np.isfinite(part), list[np.ndarray]()
     if not known.any():
         return rows
-    filled = np.where(known, part, part[known].min())
+    # Some programs give the largest float for "infinitely far", and sums of those overflow.
+    filled = np.where(known, part, part[known].min()).clip(-1e300, 1e300)
     for item, row in enumerate(filled):
         # What the two say of each other is left out, or any numbers would bear themselves out.
         gaps = np.abs(filled - row)

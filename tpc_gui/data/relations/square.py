@@ -72,7 +72,9 @@ def as_similarity(
         )
     notes: list[str] = []
     if not isinstance(matrix, np.ndarray):
-        return _from_sparse(name, matrix, kind, notes), notes
+        graph = _from_sparse(name, matrix, kind, notes)
+        require_computable(name, np.abs(graph.data).max(initial=0))
+        return graph, notes
     if matrix.dtype not in (np.float32, np.float64):
         matrix = matrix.astype(np.float32)
     if not all(
@@ -82,7 +84,17 @@ def as_similarity(
         matrix = _mended(name, matrix, kind, notes, progress)
     if kind == "distance":
         return _from_distances(name, matrix, notes, progress), notes
+    require_computable(name, max(np.abs(matrix[band]).max() for band in _bands(n, progress)))
     return matrix, notes
+
+
+def require_computable(name: str, largest: float) -> None:
+    """Beyond these sizes, sums and quotients of similarities overflow."""
+    if largest and not 1e-100 < float(largest) < 1e30:
+        raise InputError(
+            f"The largest similarity or weight in {name} is {largest:g}, which is too "
+            f"{'large' if largest > 1 else 'small'} to compute with. Bring them all nearer to 1."
+        )
 
 
 def are_cut_off(low: float, high: float, share_given: float) -> bool:

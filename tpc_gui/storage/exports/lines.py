@@ -17,7 +17,7 @@ from tpc_gui.core.parallel import slices
 from tpc_gui.core.picks import Reply
 from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.readers.text import TextFile
-from tpc_gui.data.readers.workbook import cell_text
+from tpc_gui.data.readers.workbook import cell_text, without_panic
 from tpc_gui.data.wording import quote
 from tpc_gui.storage.exports import sheets
 
@@ -92,7 +92,8 @@ def readings(path: Path, separators: str = SEPARATORS) -> Iterator[Iterator[Line
             raise InputError(f"{path.name} is over {MAX_BYTES // 10**6} MB. Import it in parts.")
         data = path.read_bytes()
         if data.startswith(WORKBOOK_MARKS):
-            yield from _sheets(path, data)
+            with without_panic(path.name):
+                yield from _sheets(path, data)
             return
         text = "".join(block.text for block in TextFile.open(path, None).whole())
     except (OSError, EOFError, LZMAError, zlib.error) as error:

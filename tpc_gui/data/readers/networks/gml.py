@@ -51,7 +51,7 @@ def read_gml(file: TextFile, source: Source, progress: Progress) -> Network:
     lines = [""] * text.count("\n", 0, start) + _ENTRY.sub(respelled, text[start:]).split("\n")
     try:
         graph = watched(partial(parse_gml, lines, label=None), partial(progress, step, 1.0))
-    except (NetworkXError, AttributeError, TypeError, RecursionError) as error:
+    except (NetworkXError, AttributeError, TypeError, ValueError, RecursionError) as error:
         fault = re.sub(r"at \((\d+), \d+\)", r"in line \1", str(error))
         raise damaged(file, "GML", shortened(fault, 120)) from None
     finally:

@@ -15,7 +15,7 @@ from tpc_gui.data.cells import Cells
 from tpc_gui.data.readers.contents import Contents
 from tpc_gui.data.readers.text import TextFile
 from tpc_gui.data.source import Source
-from tpc_gui.data.wording import listing
+from tpc_gui.data.wording import encodable, listing
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -90,7 +90,7 @@ def as_contents(
     if found := sorted(filter(WEIGHT.fullmatch, said), key=lambda key: key.lower() != "weight"):
         # Programs leave out a weight of 1.
         given = graph.edges(data=found[0], default="1" if found[0].lower() == "weight" else "")
-        weights = Cells(pa.array([str(weight) for *_, weight in ticking(given)]))
+        weights = Cells(pa.array([encodable(str(weight)) for *_, weight in ticking(given)]))
         network.weights = Contents(name, Source(), [weights], found[:1], spelled={0})
     return network
 
@@ -116,7 +116,9 @@ def _nodes(file: TextFile, source: Source, keys: list[str], cells: dict[str, lis
         network.spelled.add(len(columns))
         columns.append((header, column))
     network.headers = [header for header, _ in columns]
-    network.columns = [Cells(pa.array(column, pa.string())) for _, column in columns]
+    network.columns = [
+        Cells(pa.array(map(encodable, column), pa.string())) for _, column in columns
+    ]
     if drawing:
         network.notes.append(f"Left out for belonging to the drawing: {listing(drawing)}.")
     if not source.encoding and not file.encoding.startswith("utf"):

@@ -35,7 +35,9 @@ def read_graphml(file: TextFile, source: Source, progress: Progress) -> Network:
     for key in root.findall(f"{_NS}key"):
         # As strings the cells stay as typed, and an odd one does not stop the reading.
         key.set("attr.type", "string")
-        key.attrib.setdefault("attr.name", key.get("id", ""))
+        name = key.get("attr.name", key.get("id", ""))
+        # networkx passes the attributes as keywords. The space is not shown.
+        key.set("attr.name", f"{name} " if name in ("self", "node_for_adding") else name)
 
     def node(name: str) -> str:
         progress(f"Reading {file.path.name}", 1.0)  # networkx offers no other way to be stopped.
@@ -93,6 +95,8 @@ def _flattened(file: TextFile, root: Element, notes: list[str]) -> Element:
         )
     nodes, edges = (list(graphs[0].iter(_NS + tag)) for tag in ("node", "edge"))
     ids = Counter(node.get("id", "") for node in nodes)
+    if any(node.get("id") is None for node in nodes):
+        raise damaged(file, "GraphML", "a node has no id")
     if repeated := [name for name, times in ids.items() if times > 1]:
         raise damaged(file, "GraphML", f"several nodes have the id {quote(repeated[0])}")
     linked = dict.fromkeys(edge.get(end, "") for edge in edges for end in ("source", "target"))

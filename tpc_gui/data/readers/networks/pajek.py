@@ -29,8 +29,9 @@ MAX_ITEMS = 2_000_000
 _MEMORY_PER_ITEM = 1_000
 _START = re.compile(r"(\s*+[%#].*+|\s*+\*network\b.*+)*+\s*+\*vertices\s+\d", re.I)
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
-_ESCAPE = re.compile(r"&#x?[\da-f]+;", re.I)
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.I)
+_ESCAPE = re.compile(r"&#x?[\da-f]{1,8};", re.I)
+_NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*+|[.,]\d+)(e[-+]?\d+)?", re.I)
+_COUNT = re.compile(r"\d{1,18}")
 _SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 _STYLE = re.compile(r"[xy]_fact|s_size|sh|phi|[rq]|[ibl]c|bw|l[ar]|lphi|fos|font|url|\[.*")
 _LINKS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
@@ -53,7 +54,7 @@ def read_pajek(file: TextFile, source: Source, progress: Progress) -> Network:
     from networkx import MultiDiGraph, parse_pajek
 
     vertices, *later = dropwhile(lambda s: s.kind != "vertices", _sections(file, progress))
-    sizes = [int(size) for size in takewhile(str.isdecimal, vertices.arguments.split())]
+    sizes = [int(size) for size in takewhile(_COUNT.fullmatch, vertices.arguments.split())]
     if not sizes:
         raise damaged(file, "Pajek", "*Vertices is not followed by their number")
     n, first_mode = sizes[0], sum(sizes[1:2])
@@ -116,7 +117,7 @@ def _links(file: TextFile, section: _Section, n: int, first_mode: int) -> Iterat
         return
     for line, text in section.lines:
         words = re.sub(r"^\d+:\s*", "", text).split()  # A link may start with its relation.
-        if section.kind.endswith("list"):
+        if section.kind.endswith("list") and words:
             first, *others = (_vertex(file, line, word.removeprefix("-"), n) for word in words)
             pairs, weight = [(first, other) for other in others], ""
         elif len(words) < 2:
@@ -132,6 +133,8 @@ def _links(file: TextFile, section: _Section, n: int, first_mode: int) -> Iterat
 def _matrix(file: TextFile, section: _Section, n: int, first_mode: int) -> Iterator[str]:
     """In a network of two modes, the rows are of the first and the columns of the second."""
     width, done = n - first_mode, 0
+    if width < 1:
+        raise damaged(file, "Pajek", "*Vertices leaves its matrix no columns")
     for line, text in section.lines:
         for word in text.replace(",", ".").split():
             if not _NUMBER.fullmatch(word):
@@ -144,7 +147,7 @@ def _matrix(file: TextFile, section: _Section, n: int, first_mode: int) -> Itera
 
 
 def _vertex(file: TextFile, line: int, word: str, n: int) -> str:
-    if not word.isdecimal() or not 1 <= int(word) <= n:
+    if not _COUNT.fullmatch(word) or not 1 <= int(word) <= n:
         fault = f"{quote(word)} in line {line:,} is not the number of a vertex, from 1 to {n:,}"
         raise damaged(file, "Pajek", fault)
     return str(int(word))
