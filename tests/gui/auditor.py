@@ -7,8 +7,12 @@ import pandas as pd
 
 from tpc_gui.analysis.acts.narration import rows_of
 from tpc_gui.analysis.document import statements as said
+from tpc_gui.analysis.pipeline import Pipeline
+from tpc_gui.analysis.presentation.sketch import can_sketch, sketch
 from tpc_gui.core.evidence import NO_GROUP
 from tpc_gui.core.picks import Reply, asked_about
+from tpc_gui.gui.document import tasks
+from tpc_gui.gui.pages.questions.page import QuestionsPage
 from tpc_gui.storage.exports import bundle
 from tpc_gui.storage.project.saved import SavedProject
 
@@ -16,13 +20,15 @@ from tpc_gui.storage.project.saved import SavedProject
 class Auditor:
     def __init__(self, window):
         self.window, self.controller, self.analysis, self.outcome = window, None, None, None
-        self.checked = Counter()
+        self.pipeline, self.asked, self.checked = Pipeline(), None, Counter()
 
     def audit(self):
         if not (workspace := self.window.workspace):
             return
         if workspace.controller.whole.analysis is not self.analysis:
             self.nothing_is_lost(workspace.controller.whole)
+        if isinstance(workspace.page, QuestionsPage):
+            self.the_question_follows_from_the_log(workspace.controller)
         before, now = self.outcome, workspace.controller.results.last_outcome
         if now is None or now is before:
             return
@@ -31,6 +37,8 @@ class Auditor:
         self.only_rows_that_a_person_spoke_of_are_certain(now)
         if before and before.analysis.dataset.reading is now.analysis.dataset.reading:
             self.changes_are_those_asked_for(before, now, workspace)
+            if can_sketch(before, now.analysis):
+                self.the_sketch_is_borne_out(sketch(before, now.analysis), now)
 
     def nothing_is_lost(self, controller):
         """The statements stay on their rows, and are those in the project's file."""
@@ -45,6 +53,23 @@ class Auditor:
             assert saved.match(now.dataset).analysis.log == now.log
         self.controller, self.analysis = controller, now
         self.checked["saves"] += 1
+
+    def the_question_follows_from_the_log(self, controller):
+        """Whether or not it was prepared before the last answer."""
+        results, analysis = controller.results, controller.analysis
+        if analysis is self.asked or not results.current(tasks.Question):
+            return
+        if found := results.question():
+            ask = self.pipeline.choices if results.picking else self.pipeline.question
+            assert found == (ask(analysis),)
+            self.asked = analysis
+            self.checked["questions"] += 1
+
+    def the_sketch_is_borne_out(self, sketched, outcome):
+        for group in sketched.listed:
+            if (final := outcome.groups.get(group.id)) and final.kept:
+                assert (group.name, group.colour) == (final.name, final.colour)
+        self.checked["sketches"] += 1
 
     def groups_are_as_decided(self, outcome):
         """Rules 1, 3 and 4."""

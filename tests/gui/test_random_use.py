@@ -95,6 +95,7 @@ def export_and_reopen(user, monkey, auditor, path):
         before = user.analysis
         monkey.reopen()
         assert user.window.workspace, user.message
+        assert user.controller.results is not results
         assert len(user.analysis.log.statements) == len(before.log.statements)
         # The file may have been sorted since it was last read.
         if first_cells(user.analysis) == first_cells(before):
