@@ -136,6 +136,11 @@ def test_a_few_pairs_are_links(read):
         read(content.replace("2", "-2"), kind="distance")
 
 
+def test_a_district_is_no_distance(read):
+    dataset = read("from,to,district,road_dist\na,b,7,1\nb,c,7,2\nc,a,8,3\n", kind="distance")
+    assert "distance in “road_dist”" in " ".join(dataset.notes)
+
+
 def test_the_estimator_warns_of_distances():
     model = PairwiseClustering(kernel="precomputed")
     for distances in (D, kneighbors_graph(points(0, 60), 10, mode="distance")):

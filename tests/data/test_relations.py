@@ -137,6 +137,15 @@ def test_edge_lists(read, content, choices):
     assert dataset.similarity.toarray().tolist() == [[0, 1, 3], [1, 0, 0], [3, 0, 0]]
 
 
+@pytest.mark.parametrize(
+    ("name", "length"),
+    [("Distance", True), ("dist_km", True), ("Distanz", True), ("distinct_calls", False)],
+)
+def test_only_a_distance_makes_the_smaller_number_the_stronger_link(read, name, length):
+    links = read(f"source,target,{name}\na,b,1\nb,c,5\n").similarity
+    assert (links[0, 1] > links[1, 2]) == length
+
+
 def test_a_list_of_named_links_keeps_its_first_line(read):
     assert read("ann bob\ncy di\ndi ann\n", kind="edges").similarity.nnz == 6
 

@@ -27,6 +27,8 @@ from tpc_gui.data.wording import count, listing, quote
 _END = r"[ _.]?(node)?[ _.]?(n?id)?"
 _FROM = re.compile(rf"(# ?)?((source|src|from|citing){_END}|(node|vertex|id)[ _]?[1a]|u)", re.I)
 _TO = re.compile(rf"(target|dst|dest|destination|to|cited){_END}|(node|vertex|id)[ _]?[2b]|v", re.I)
+DISTANCE = re.compile(r"dist(an[cz]|(s|k?m)?(?![a-z]))", re.I)
+"""The word in full or cut short, but not “distinct” or “district”."""
 _NETWORK = re.compile(r"\b(graph|network|edges|nodes|unweighted)\b", re.I)
 
 
@@ -109,7 +111,7 @@ def strengths(column: Column, notes: list[str], lengths: bool | None = None) -> 
     weights = column.values.astype(float)
     typical = float(np.median(weights[weights > 0])) if (weights > 0).any() else 1.0
     weights = np.nan_to_num(weights, nan=typical)
-    if column.name.lower().startswith("dist") if lengths is None else lengths:
+    if DISTANCE.match(column.name) if lengths is None else lengths:
         weights = np.exp(-np.square(weights / typical))
         notes.append(f"The shorter its {quote(column.name)}, the stronger a link.")
     else:

@@ -19,7 +19,7 @@ from tpc_gui.data.source import Source
 from tpc_gui.data.wording import count, quote
 
 _VALUE = {
-    "distance": re.compile(r".*(dist|dissim).*|length", re.I),
+    "distance": re.compile(rf".*({edges.DISTANCE.pattern}|dissim).*|length", re.I),
     "similarity": re.compile(r"(?!dis).*(sim|ident|score|weight|corr|jaccard|cos).*|ani", re.I),
 }
 _ROWS_JUDGED = 5000
