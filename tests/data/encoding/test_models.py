@@ -46,6 +46,17 @@ def test_a_picture_is_squeezed_whole_and_normalised(tmp_path, size):
     )
 
 
+def test_a_note_gives_only_the_name_of_a_models_folder(tmp_path):
+    encoder, _ = encode(
+        with_model(dataset(column("t", "text", WORDS[3:])), written(tmp_path / "ours", TEXT_FILES))
+    )
+    assert "meaning, with the model ours." in encoder.notes[0]
+    assert (
+        pretrained.short_name(r"C:\Users\ann\ours") == pretrained.short_name("/ann/ours") == "ours"
+    )
+    assert pretrained.short_name(ENGLISH) == ENGLISH
+
+
 def test_pictures_are_compared_by_the_model_and_so_are_new_ones(tmp_path):
     paths = [str(tmp_path / f"{row}.png") for row in range(13)]
     for row, path in enumerate(paths[:12]):
@@ -53,7 +64,7 @@ def test_pictures_are_compared_by_the_model_and_so_are_new_ones(tmp_path):
     model = written(tmp_path / "model", PICTURE_FILES)
     encoder, features = encode(with_model(dataset(column("p", "image", paths)), model))
     assert purity(features.points[:12], np.arange(12) % 3) == 1 and not features.points[12].any()
-    assert "12.png" in encoder.notes[0] and f"subject, with the model {model}" in encoder.notes[1]
+    assert "12.png" in encoder.notes[0] and "subject, with the model model." in encoder.notes[1]
     new = dataset(column("p", "image", paths[4:6]))
     np.testing.assert_array_equal(encoder.transform(new).points, features.points[4:6])
     (tmp_path / "model" / "model.onnx").write_bytes(b"cut short")

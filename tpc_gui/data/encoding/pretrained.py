@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
 from tpc_gui.bundled import RESOURCES
@@ -71,6 +71,13 @@ def require_installed() -> None:
 def is_folder(model: str) -> bool:
     """Rather than a name on the Hub. The folder need not exist."""
     return Path(model).is_absolute() or os.path.isdir(model)  # noqa: PTH112 - it never raises
+
+
+def short_name(model: str) -> str:
+    """For notes and reports, which are passed on: the path to a folder is private."""
+    # A project may come from another system, and this class knows the paths of all.
+    path = PureWindowsPath(model)
+    return path.name if path.root or is_folder(model) else model
 
 
 def is_cached(model: str) -> bool:

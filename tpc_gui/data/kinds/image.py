@@ -32,6 +32,7 @@ from tpc_gui.data.encoding.picture_files import (
     version,
 )
 from tpc_gui.data.encoding.picture_model import PictureModel
+from tpc_gui.data.encoding.pretrained import short_name
 from tpc_gui.data.encoding.projection import COMPONENTS, Projection, fit_projection
 from tpc_gui.data.inference.columns import RawColumn
 from tpc_gui.data.inference.words import spread
@@ -169,7 +170,7 @@ def _fit(dataset: Dataset, column: Column, notes: list[str], progress: Progress)
     )
     if not projection.width:
         return None
-    how = f"subject, with the model {model}" if model else "layout, edges and colours"
+    how = f"subject, with the model {short_name(model)}" if model else "layout, edges and colours"
     notes.append(f"The images in “{column.name}” are compared by {how}.")
     if scale:
         notes.append(

@@ -26,6 +26,7 @@ from tpc_gui.data.encoding.blocks import (
 )
 from tpc_gui.data.encoding.counts import SparseReduction, fit_sparse
 from tpc_gui.data.encoding.network import require_width
+from tpc_gui.data.encoding.pretrained import short_name
 from tpc_gui.data.encoding.projection import Projection, fit_projection
 from tpc_gui.data.encoding.sentence_model import SentenceModel
 from tpc_gui.data.inference.columns import RawColumn
@@ -166,7 +167,7 @@ def _fit(dataset: Dataset, column: Column, notes: list[str], progress: Progress)
         else _fit_sentences(column, sample, model, progress)
     )
     if fitted:
-        how = f"meaning, with the model {model}" if model else "their words (TF-IDF)"
+        how = f"meaning, with the model {short_name(model)}" if model else "their words (TF-IDF)"
         notes.append(f"The texts in “{column.name}” are compared by {how}.")
     return fitted
 

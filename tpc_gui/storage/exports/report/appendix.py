@@ -18,6 +18,7 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer
 from tpc_gui.core.picks import Pick
 from tpc_gui.core.progress import Progress
+from tpc_gui.data.encoding.pretrained import short_name
 from tpc_gui.data.wording import count, first_few
 
 if TYPE_CHECKING:
@@ -99,8 +100,8 @@ def settings_in_words(report: Report) -> dict[str, str]:
         and f"{count(analysis.log.tags, 'tag')}, {count(analysis.log.names, 'group name')}",
         "Completion": clustering.completion,
         "Columns used": first_few(used, LISTED_COLUMNS),
-        "Text model": dataset.source.text_model,
-        "Picture model": dataset.source.picture_model,
+        "Text model": short_name(dataset.source.text_model or ""),
+        "Picture model": short_name(dataset.source.picture_model or ""),
         "True class": truth and f"{truth.name} (never used as a feature)",
     }
     return {label: str(text) for label, text in lines.items() if text}
