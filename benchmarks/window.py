@@ -9,6 +9,9 @@ import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As the application does before it loads NumPy.
 
+# Before Qt, whose import hook the application switches off before it loads these.
+import tpc_gui.storage.exports.comparison  # noqa: F401, I001
+
 import subprocess
 import sys
 import time
@@ -47,6 +50,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMainWindow
 QMainWindow.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
 """
+LONGEST_STALL = """
+import os, time
+from PySide6.QtCore import Qt, QTimer
+from tpc_gui.gui.shell.window import Window
+def beat():
+    beats.append(time.perf_counter())
+    if beats[-1] - beats[0] > 6:
+        print(1000 * max(b - a for a, b in zip(beats, beats[1:])), flush=True)
+        os._exit(0)
+beats, clock = [], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+clock.timeout.connect(beat)
+Window.paintEvent = lambda *_: clock.isActive() or clock.start()
+"""
 
 
 def data_file(folder: Path) -> Path:
@@ -64,9 +80,11 @@ def start_up() -> None:
 
     with private_home():
         runs = [(seconds(APPLICATION), seconds(EMPTY_WINDOW)) for _ in range(9)]
+        watched = [sys.executable, "-c", LONGEST_STALL + APPLICATION]
+        stall = max(float(subprocess.check_output(watched)) for _ in range(3))
     ours, empty = np.median(runs, axis=0)
-    header = ["tpc-gui (s)", "Empty PySide6 window (s)", "Ratio"]
-    print_table("Start to a painted window, median of 9", header, [[ours, empty, ours / empty]])
+    header = ["tpc-gui (s)", "Empty PySide6 window (s)", "Longest stall in the next 6 s (ms)"]
+    print_table("Start to a painted window, median of 9", header, [[ours, empty, stall]])
 
 
 def _answer(user: Driver, waits: Waits, picks: bool) -> float:

@@ -48,9 +48,20 @@ def test_the_start_page_needs_no_heavy_library():
 
 def test_the_libraries_that_a_worker_loads_define_no_qt_class():
     code = (
-        "import sys; from tpc_gui.gui.shell import opener\n"
-        "before = set(sys.modules); opener._load_libraries(); print(*set(sys.modules) - before)"
+        "import sys; from tpc_gui.gui.shell import preloading\n"
+        "before = set(sys.modules); preloading.load_libraries()\n"
+        "print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "scipy" in loaded
     assert not [name for name in loaded if name.startswith(("PySide6", "pyqtgraph", "tpc_gui.gui"))]
+
+
+def test_the_sources_of_the_libraries_are_not_kept_in_memory():
+    code = (
+        "import linecache; from PySide6.QtWidgets import QApplication\n"
+        "from tpc_gui.gui.app import prepare\n"
+        "prepare(QApplication(['', '-platform', 'offscreen'])); before = len(linecache.cache)\n"
+        "import json.tool, mailbox; print(len(linecache.cache) - before)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["0"]

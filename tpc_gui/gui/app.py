@@ -1,6 +1,7 @@
 """The `tpc-gui` command. Nothing heavy is imported before the window is on screen."""
 
 import argparse
+import builtins
 import ctypes
 import gc
 import os
@@ -68,6 +69,8 @@ def prepare(app: "QApplication") -> None:
     theme.apply()
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply())
 
+    # PySide's import hook keeps the source of every module in memory, for a feature not used here.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     # BLAS's own threads spin when a core is busy, and their number changes the rounding.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     if platform.libc_ver()[0] == "glibc":  # Or each thread would hoard the memory that it frees.

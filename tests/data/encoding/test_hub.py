@@ -17,7 +17,9 @@ from tpc_gui.data.encoding.sentence_model import SentenceModel
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """A hub of our own, which serves `files` for any model, or else its `refusal`."""
-    hub = SimpleNamespace(files={}, refusal=(404, "EntryNotFound"), revisions=set(), telemetry=set())
+    hub = SimpleNamespace(
+        files={}, refusal=(404, "EntryNotFound"), revisions=set(), telemetry=set()
+    )
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):

@@ -1,10 +1,9 @@
 """Opening data and projects. What was open stays open until the new thing is ready."""
 
-import gc
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -16,6 +15,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.source import Source
 from tpc_gui.gui.jobs import AFTER_PAINTING_MS, Job, Jobs, Task
 from tpc_gui.gui.recent import remember
+from tpc_gui.gui.shell.preloading import load_everything, take_turns
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.gui.widgets.reading_options import ask_reading_options
@@ -52,23 +52,11 @@ class Host(Protocol):
     def adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> bool: ...
 
 
-def _load_libraries() -> None:
-    """Runs in a worker, so that the seconds these imports take do not freeze the window."""
-    from tpc_gui.storage.exports import apply, bundle, comparison, questions  # noqa: F401
-
-
-@cache
-def _load_pages() -> None:
-    """Never in a worker: defining a Qt subclass there while the window paints crashes PySide."""
-    from tpc_gui.gui.shell import workspace  # noqa: F401
-
-    gc.freeze()  # Modules last for good, and walking them makes a full collection a visible stall.
-
-
 class Opener:
     def __init__(self, parent: QWidget, host: Host) -> None:
         self._parent, self._host = parent, host
         self._jobs, self._notice = host.jobs, host.notice
+        take_turns(parent)
 
     def begin(self, path: Path | None) -> None:
         """Open the path, or use the time that the user takes to choose one."""
@@ -165,7 +153,6 @@ class Opener:
         self._start(path.name, work, done, failed, project.close)
 
     def _adopt(self, pipeline: "Pipeline", project: "Project", analysis: "Analysis") -> bool:
-        _load_pages()
         adopted = self._host.adopt(pipeline, project, analysis)
         if not adopted:
             project.close()
@@ -193,7 +180,7 @@ class Opener:
         message = f"{task.title}…"
 
         def with_libraries(progress: Progress) -> T:
-            _load_libraries()
+            load_everything(progress)
             return work(progress)
 
         def opened(value: T) -> None:
@@ -209,9 +196,7 @@ class Opener:
 
     def _warm_up(self) -> None:
         if not self._jobs.running and self._parent.isVisible():
-            self._jobs.start(
-                Job(WarmingUp(), lambda _: _load_libraries(), lambda _: _load_pages(), self._refuse)
-            )
+            self._jobs.start(Job(WarmingUp(), load_everything, lambda _: None, self._refuse))
 
     def _refuse(self, error: InputError) -> None:
         self._notice.say("problem", str(error))
