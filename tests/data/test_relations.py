@@ -146,6 +146,12 @@ def test_only_a_distance_makes_the_smaller_number_the_stronger_link(read, name, 
     assert (links[0, 1] > links[1, 2]) == length
 
 
+def test_links_whose_ends_share_no_id_are_offered_as_edges(read):
+    content = "source,target\n0,628\n1,158\n1,486\n2,158\n"
+    assert "read it as edges" in " ".join(read(content).notes)
+    assert read(content, kind="edges").n == 6
+
+
 def test_a_list_of_named_links_keeps_its_first_line(read):
     assert read("ann bob\ncy di\ndi ann\n", kind="edges").similarity.nnz == 6
 

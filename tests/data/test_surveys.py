@@ -72,6 +72,12 @@ def test_a_header_is_found_although_the_ticks_repeat_it(read):
     assert [column.name for column in dataset.features] == OPTIONS
 
 
+@pytest.mark.parametrize("alike", ["Cafe\u0301 bar", "Café\u00a0bar"])
+def test_a_box_may_be_spelled_in_ways_that_look_the_same(alike):
+    column = table(["Café bar", "", alike, ""] * 4).column("q")
+    assert (column.type, column.role) == ("tick", "feature")
+
+
 def test_a_box_that_is_not_ticked_is_still_blank():
     assert blanks(table(["x", "", "x", None]).column("q")).tolist() == [False, True, False, True]
 

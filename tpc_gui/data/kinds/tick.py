@@ -14,6 +14,7 @@ from tpc_gui.core.progress import Progress
 from tpc_gui.data.dataset import Column, Dataset
 from tpc_gui.data.encoding.blocks import Fitted, Reader, by_level, levels_of
 from tpc_gui.data.inference.columns import RawColumn
+from tpc_gui.data.inference.words import tidy
 from tpc_gui.data.kinds.aspects import TERM_LENGTH, Marks
 from tpc_gui.data.kinds.kind import ColumnKind
 from tpc_gui.data.kinds.traits import Aspect, GroupSample, Term, Trait
@@ -39,8 +40,8 @@ class Tick(ColumnKind):
     def detect(self, raw: RawColumn) -> Column | None:
         if raw.declared:
             return self.of(raw)
-        seen = pc.unique(raw.sample)[:_JUDGED].to_pylist()
-        if len({cell.strip().casefold() for cell in seen}) <= 1:  # A box may be called "None".
+        seen = tidy(pc.unique(raw.sample)[:_JUDGED]).to_pylist()
+        if len({cell.casefold() for cell in seen}) <= 1:  # A box may be called "None".
             return self.detect_box(raw)
         return self.of(raw) if not raw.habits.first_edition and _are_lists(seen) else None
 

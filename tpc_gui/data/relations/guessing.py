@@ -25,7 +25,9 @@ def as_relation(contents: Contents, source: Source, progress: Progress) -> Datas
     ):
         return dataset
     bare = contents.headers is None and contents.matrix is None and len(contents.columns) in (2, 3)
-    if kind is None and bare and edges.could_be_edges(contents):
+    # Links between two sorts of item, or the start of a long list, have no id at both ends.
+    named = len(contents.columns) <= 3 and edges.named_ends(contents)
+    if kind is None and (named or (bare and edges.could_be_edges(contents))):
         contents.notes.append(
             f"If each row is a link between two items, read it as edges {read_as('edges')}."
         )
