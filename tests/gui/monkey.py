@@ -156,7 +156,8 @@ class Monkey:
 
     def key(self, keys=KEYS):
         key = getattr(Qt.Key, f"Key_{self.chance.choice(keys.split())}")
-        QTest.keyClick(self.front.focusWidget() or self.front, key)
+        front = self.front  # Held, for the same reason as in `in_sight`.
+        QTest.keyClick(front.focusWidget() or front, key)
 
     def type(self):
         if fields := self.in_sight((QLineEdit, QPlainTextEdit)):
