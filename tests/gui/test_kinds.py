@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QListView
 
 from tests.data.made_cells import write_cells
+from tpc_gui.analysis.presentation.company import companies
 from tpc_gui.gui.widgets.lightbox import Lightbox
 
 
@@ -64,6 +65,11 @@ def test_cells_are_asked_about_by_marker_genes_on_their_own_map(user, tmp_path, 
             x[0] for x, dot in zip(genes, tile.values.strips, strict=True) if dot.gene[0] > 0.9
         }
         assert common == {own}
+
+    clusters = user.outcome().clustering
+    fresh = [np.setdiff1d(np.flatnonzero(clusters.labels == x), clusters.sample) for x in (0, 1)]
+    whole, *parted = companies(user.outcome(), [fresh[0][:1], fresh[1][:1], fresh[1][1:2]])
+    assert len(whole) > 10 and list(map(len, parted)) == [1, 1]
 
     user.click("Choose genes")
     user.type("Search", "hk44")

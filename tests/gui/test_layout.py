@@ -71,3 +71,13 @@ def test_undo_calls_a_change_of_type_so(user, shells):
 )
 def test_only_a_long_step_of_known_pace_says_how_long_it_will_take(seconds, gained, share, said):
     assert time_left(seconds, gained, share) == said
+
+
+def test_the_blue_button_leads_to_the_questions_until_there_are_answers(picking):
+    picking.click("Clusters")
+    picking.click("Next: Questions")
+    picking.pick_groups(3)
+    picking.click("Next: Clusters")
+    picking.choose_groups("Group 1")
+    picking.click("Next: Matrix Z")
+    assert picking.controller.selection is None and "greyed" not in picking.text()

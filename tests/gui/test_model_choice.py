@@ -1,8 +1,10 @@
 import pytest
 from PIL import Image
+from PySide6.QtCore import QPoint
 
 from tests.data.encoding.tiny_models import PICTURE_FILES, TEXT_FILES, written
 from tpc_gui.data.encoding import hub, pretrained
+from tpc_gui.gui import theme
 
 
 @pytest.fixture
@@ -25,6 +27,20 @@ def test_the_advised_model_is_downloaded_once_agreed_to(user, album, agreed, tmp
     user.click("Use the model")
     assert "88 MB" in agreed[0] and user.analysis.dataset.source.picture_model
     assert "compared by subject" in user.text() and "photographs" not in user.text()
+
+
+def test_pictures_are_marked_when_chosen_and_export_offers_folders(user, album, chooser, tmp_path):
+    user.open(album)
+    user.click("Clusters")
+    gallery = user.page.rows.gallery
+    user.click_item(gallery, 1)
+    shown, tiles = gallery.viewport().grab().toImage(), map(gallery.model().index, (0, 1))
+    edges = [shown.pixelColor(gallery.visualRect(x).topLeft() + QPoint(1, 30)) for x in tiles]
+    assert [edge.name() == theme.ACCENT for edge in edges] == [False, True]
+    user.click("Export")
+    chooser.append(tmp_path / "sorted")
+    user.click("Folders")
+    assert len(list(tmp_path.glob("sorted/groups/*/*.png"))) == 8
 
 
 def test_a_folder_for_the_wrong_items_changes_nothing(user, album, chooser, tmp_path):

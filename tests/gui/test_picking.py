@@ -182,7 +182,7 @@ def test_review_shows_a_pick_as_it_was_made_and_takes_it_back(tagged, monkeypatc
     tagged.click("Choice 3")
     tagged.click("Review answers")
     listing = tagged.dialog.findChild(ReviewList)
-    assert listing.statements.index(0, 1).data() == "s080: with s002, in Fan"
+    assert listing.statements.index(0, 1).data() == "s080: in Fan, with s002"
     QTest.mouseClick(listing.pick.tiles[2], LEFT)
     assert [tile.isChecked() for tile in listing.pick.tiles] == [at == 2 for at in range(6)]
     assert not listing.flip.isEnabled()

@@ -75,8 +75,8 @@ class Page(QWidget):
         self._drawn: dict[str, tuple[object, ...]] = {}
         self._flanks: list[tuple[QWidget, int, int]] = []
         self.header = row((self.title, 1), self.onward)
-        layout = column(column(self.header, line, spacing=2), (self._body, 1), spacing=5)
-        layout.setContentsMargins(16, 8, 16, 10)
+        layout = column(column(self.header, line, spacing=4), (self._body, 1), spacing=5)
+        layout.setContentsMargins(16, 8, 16, 8)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 

@@ -90,6 +90,8 @@ QHeaderView::section { background: $card; color: $muted; border: none;
     border-bottom: 1px solid $line; padding: 4px 6px; }
 QHeaderView::section:vertical { border: none; }
 QTableView::item { padding: 0 5px; }
+QListWidget::item { padding: 2px; }
+QListWidget::item:selected { background: $tint; color: $text; }
 QTableView::item:selected, QTreeView::item:selected { background: $tint; color: $text; }
 QAbstractScrollArea::corner { background: transparent; border: none; }
 QDialogButtonBox QPushButton { icon-size: 0; min-width: 56px; }

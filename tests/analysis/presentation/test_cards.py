@@ -59,6 +59,18 @@ def test_another_id_chosen_for_a_folder_is_shown_as_typed(table, tmp_path):
     assert cards.title(dataset, 1) == "2021/000"
 
 
+def test_a_message_is_mentioned_by_its_words_unless_it_has_none(table):
+    dataset = load(
+        Source(
+            table("id,note\nA,my card is lost\nB,\n"),
+            header=True,
+            types={"note": "text"},
+            roles={"id": "id"},
+        )
+    )
+    assert [cards.mention(dataset, row) for row in (0, 1)] == ["“my card is lost”", "B"]
+
+
 def test_a_row_is_previewed_in_each_form_that_it_has(table):
     path = table("photo,note,x\npets/cats/a.png,asleep,1\n,barking,2\n")
     dataset = load(Source(path, types={"note": "text"}))

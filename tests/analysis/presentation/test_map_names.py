@@ -31,7 +31,7 @@ def test_crowded_names_stay_inside_and_apart_and_the_last_are_dropped():
     names = [MapName(str(at), "", False, 95, 50) for at in range(5)]
     placed = laid_out(names, lambda name: Box(name.x, name.y, 40, 10), 100, 100)
     assert [name.text for name, _ in placed] == ["0", "1", "2"]
-    assert [box[:2] for _, box in placed] == [(60, 45), (60, 35), (60, 55)]
+    assert [box[:2] for _, box in placed] == [(60, 37), (60, 53), (60, 26)]
     apart = laid_out(names, lambda name: Box(50, 10 + 20 * int(name.text), 90, 15), 100, 100)
     assert [name.text for name, _ in apart] == ["0", "1"]  # More would hide too much.
 

@@ -39,6 +39,13 @@ def title(dataset: Dataset, row: int) -> str:
     return PurePath(name).name + f" (row {row + 1:,})" * ids.repeats_file_names
 
 
+def mention(dataset: Dataset, row: int) -> str:
+    """For a sentence. A person remembers a message by its words, and not by its id."""
+    texts = (column.cells(np.array([row]))[0] for column in TEXT.shown(dataset))
+    start = "" if is_tabular(dataset) else next(texts, "")
+    return quote(start) if start.strip() else title(dataset, row)
+
+
 def previews(dataset: Dataset, row: int, size: int) -> dict[str, Any]:
     """The row in each form that the dataset has. Pictures are at most `size` pixels wide."""
     forms = {kind.form for kind in _shown(dataset) if kind.form}

@@ -24,6 +24,22 @@ def members(outcome: Outcome | None, examples: Sequence[int]) -> np.ndarray:
     return np.union1d(rows, some_of(np.flatnonzero(labels == labels[rows[0]]), MEMBERS))
 
 
+def companies(outcome: Outcome | None, offered: Sequence[Sequence[int]]) -> list[np.ndarray]:
+    """The `members` for each group's examples, if those alone lie in their cluster.
+
+    The clusters may lag the answers, and then a new group's examples still lie in an old one.
+    """
+    if outcome is None or not outcome.analysis.dataset.genes:
+        return [members(None, examples) for examples in offered]
+    labels = outcome.clustering.labels
+    homes = [labels[rows[0]] if len(rows) else ASIDE for rows in offered]
+    known = [len(rows) and rows[0] in outcome.clustering.sample for rows in offered]
+    return [
+        members(outcome if home != ASIDE and (old or homes.count(home) == 1) else None, rows)
+        for rows, home, old in zip(offered, homes, known, strict=True)
+    ]
+
+
 def groups_around(outcome: Outcome | None, rows: Sequence[int]) -> list[np.ndarray]:
     """The `members` of the first few groups that these rows are in, or else nearly in."""
     if outcome is None:

@@ -18,6 +18,8 @@ LONGEST = 32
 BANDWIDTH = 0.07
 """As a share of the width or height of the rows in sight."""
 SHIFTS = 8
+LINES = (-0.8, 0.8, -1.9)
+"""Where a name may stand, in lines below its place. Right on it, it would hide a small group."""
 COVERED = 0.2
 """The share of the map that names may hide. The rest come out as one zooms in."""
 OPACITY = 0.9
@@ -70,7 +72,7 @@ def map_names(
 def laid_out(
     names: Sequence[MapName], box_of: Callable[[MapName], Box], width: float, height: float
 ) -> list[tuple[MapName, Box]]:
-    """Each in its box, or else a line above or below. One that would still overlap is left out.
+    """Each just above its place, or else nearby. One that would still overlap is left out.
 
     `box_of` gives a name's centre and size. The boxes returned go by their corners.
     """
@@ -83,7 +85,7 @@ def laid_out(
         if wide > width or not (0 <= x <= width and 0 <= y <= height):
             continue
         left = min(max(x - wide / 2, 0), width - wide)
-        for lines in (0, -1, 1):
+        for lines in LINES:
             box = Box(left, min(max(y + (lines - 0.5) * high, 0), height - high), wide, high)
             if not any(box.overlaps(other) for _, other in placed):
                 placed.append((name, box))

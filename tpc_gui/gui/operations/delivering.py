@@ -13,6 +13,7 @@ from tpc_gui.core.errors import InputError
 from tpc_gui.core.progress import Progress
 from tpc_gui.core.rowset import RowSet
 from tpc_gui.gui.document.controller import Controller
+from tpc_gui.gui.operations.export_dialog import Way, ask_way
 from tpc_gui.gui.operations.exporter import SHEETS, Exporter
 from tpc_gui.gui.operations.report_dialog import ask_choices
 from tpc_gui.gui.widgets import dialogs
@@ -31,6 +32,18 @@ class Delivering:
     def __init__(self, parent: QWidget, controller: Controller, notice: Notice) -> None:
         self._parent, self._controller, self._whole = parent, controller, controller.whole
         self._exporter = Exporter(parent, controller.whole, notice)
+
+    def choose(self) -> None:
+        kinds = (
+            "AnnData, CSV or Excel" if self._whole.analysis.dataset.expression else "CSV or Excel"
+        )
+        ways = [
+            Way("Table", f"Your rows, each with its group: {kinds}", self.export_clusters),
+            Way("Report", "The groups, their sizes and examples, to hand on", self.export_report),
+            Way("Folders", "A copy of each file, in a folder for its group", self.copy_files),
+            Way("Everything", "Table, report, answers, Z′ and the project", self.export_all),
+        ]
+        ask_way(self._parent, [x for x in ways if x.export != self.copy_files or self.has_files])
 
     def export_all(self) -> None:
         analysis, points = self._whole.analysis, self._whole.results.last_map

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
 
 from tpc_gui.analysis.acts import corrections
 from tpc_gui.analysis.acts.narration import rows_of
@@ -27,7 +27,7 @@ from tpc_gui.gui.widgets.pick_view import PickView
 from tpc_gui.gui.widgets.row_table import RowTable
 from tpc_gui.gui.widgets.tables import DISPLAY, TIP, Index, Table
 
-HEADERS = {"No.": 52, "What was said": 320, "From": 110, "Note": 100}
+HEADERS = {"No.": 48, "What was said": 320, "From": 84, "Note": 116}
 ORIGINS = {"person": "you", "correction": "corrected"}
 ALL, CORRECTIONS, RETRACTED = range(-3, 0)
 """What can be listed, besides each contradiction by its number."""
@@ -81,10 +81,10 @@ class ReviewList(QWidget):
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.verticalHeader().hide()
         header = self.table.horizontalHeader()
-        header.setStretchLastSection(True)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         for index, width in enumerate(HEADERS.values()):
             header.resizeSection(index, width)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.table.selectionModel().selectionChanged.connect(self._show_choice)
         self.showing = Choice("Show", "What to list.", {}, lambda _: self._list())
         self.chain = Notice()
@@ -197,13 +197,13 @@ class ReviewList(QWidget):
 def _reply_in_words(outcome: Outcome, reply: Reply) -> str:
     """A pick goes by the group that its chosen example is in now."""
     dataset = outcome.analysis.dataset
-    names = [cards.title(dataset, at) for at in asked_about(reply)]
+    names = [cards.mention(dataset, at) for at in asked_about(reply)]
     if isinstance(reply, Pick) and (firm := reply.firm()) and firm[0].same:
         group = outcome.groups.name_of(outcome.clustering.labels[firm[0].b])
-        return f"{names[0]}: with {cards.title(dataset, firm[0].b)}, in {group}"
+        return f"{names[0]}: in {group}, with {cards.mention(dataset, firm[0].b)}"
     return f"{' and '.join(names)}: {verdict(reply)}"
 
 
 def _chain_in_words(dataset: Dataset, chain: Chain) -> str:
-    names = [cards.title(dataset, position) for position in chain.rows]
+    names = [cards.mention(dataset, position) for position in chain.rows]
     return f"{' = '.join(names)}, yet {names[0]} ≠ {names[-1]}. Flip or take back the wrong one."

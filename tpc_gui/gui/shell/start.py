@@ -27,10 +27,11 @@ from tpc_gui.gui.widgets.basics import (
 from tpc_gui.gui.widgets.notice import Notice
 from tpc_gui.storage import drafts
 
+SAMPLE_PICTURE = 144, 56
 PITCH = "Say where a few dozen things belong. Get all the rest grouped your way."
 FORMATS = (
-    "Or drop it here: a table (CSV, Excel, Parquet and more), a similarity matrix, a network, "
-    "a folder of pictures or texts, or a saved project."
+    "Or drop it here: a table (CSV, Excel, Parquet and more), a survey, curves, single cells, "
+    "a network, a folder of pictures or texts, or a saved project."
 )
 
 
@@ -80,8 +81,11 @@ class StartPage(QWidget):
         tile = button("", f"Open {sample.title}", partial(self._opener.read, Source(sample=key)))
         tile.setAccessibleName(sample.title)
         description = label(sample.description, "muted", wrap=True)
-        tile.setLayout(column(label(sample.title, "heading"), description, None, margin=12))
-        tile.setMinimumHeight(108)
+        picture = label()
+        picture.setPixmap(QIcon(str(RESOURCES / "samples" / f"{key}.png")).pixmap(*SAMPLE_PICTURE))
+        words = column(label(sample.title, "heading"), description, spacing=4)
+        tile.setLayout(column(picture, words, None, margin=12))
+        tile.setMinimumHeight(170)
         return tile
 
     def list_earlier_work(self) -> None:

@@ -86,7 +86,7 @@ class Workspace(QWidget):
             step.setCheckable(True)
             group.addButton(step)
         save = button("Save as…", "Name this project and choose its place", self.files.save_as)
-        export = button("Export…", "Write the results to a folder", self.delivering.export_all)
+        export = button("Export…", "Hand on the result", self.delivering.choose)
         tools = label("Tools", "muted")
         tools.setContentsMargins(7, 14, 0, 0)
         places = (*map(self._steps.get, STEPS), tools, *map(self._steps.get, TOOLS))

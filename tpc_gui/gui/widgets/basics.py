@@ -193,6 +193,7 @@ def form(*fields: QWidget) -> QFormLayout:
     """Fields beside their accessible names."""
     layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(8)  # Not its parent's, so that the fields of several line up.
     for field in fields:
         layout.addRow(label(field.accessibleName()), field)
     return layout

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QShortcut
-from PySide6.QtWidgets import QListView
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QShortcut
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.core.progress import Progress
 from tpc_gui.data.wording import count
+from tpc_gui.gui import theme
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.jobs import Job, Task
 from tpc_gui.gui.widgets.basics import as_tip
@@ -142,6 +143,25 @@ class GalleryModel(QAbstractListModel):
         self._controller.start(Job(self._task, work, done, lambda _: None))
 
 
+class Framing(QStyledItemDelegate):
+    """A frame and a tick mark a chosen picture. The usual tint is lost on a photograph."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        chosen = option.state & QStyle.StateFlag.State_Selected
+        option.state &= ~QStyle.StateFlag.State_Selected
+        super().paint(painter, option, index)
+        if chosen:
+            badge = QRect(BADGE)
+            badge.moveTopRight(option.rect.topRight())
+            painter.save()
+            painter.setPen(QPen(QColor(theme.ACCENT), 3))
+            painter.drawRect(option.rect.adjusted(1, 1, -2, -2))
+            painter.fillRect(badge, QColor(theme.ACCENT))
+            painter.setPen(QColor("white"))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, "✓")
+            painter.restore()
+
+
 class Gallery(QListView):
     chosen = Signal(object)
 
@@ -153,6 +173,7 @@ class Gallery(QListView):
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self._model = GalleryModel(rows, controller, name, self.devicePixelRatioF())
         self.setModel(self._model)
+        self.setItemDelegate(Framing(self))
         self._rows = rows
         self._controller = controller
         self.selectionModel().selectionChanged.connect(self._choose)

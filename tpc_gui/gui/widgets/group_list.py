@@ -25,6 +25,7 @@ from tpc_gui.gui.widgets.tables import FONT, Index
 from tpc_gui.palette import NEUTRAL
 
 ID = Qt.ItemDataRole.UserRole
+LINE_HEIGHT = 24
 SUGGESTED = "A suggested name. Rename the group to accept or change it."
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -88,7 +89,7 @@ class GroupList(QTreeWidget):
         self.setHeaderHidden(True)
         self.setAllColumnsShowFocus(True)
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.setStyleSheet("QTreeView::item { height: 24px; }")
+        self.setStyleSheet(f"QTreeView::item {{ height: {LINE_HEIGHT}px; }}")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)

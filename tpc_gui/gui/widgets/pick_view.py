@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from tpc_gui.analysis.document.groups import Group
 from tpc_gui.analysis.presentation import cards
-from tpc_gui.analysis.presentation.company import groups_around, members
+from tpc_gui.analysis.presentation.company import companies, groups_around
 from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices
@@ -28,6 +28,7 @@ PICTURE_SIZE = 600
 ACROSS = 3
 NAME_WIDTH, NAME_SHARE, WIDEST_NAME = 200, 0.35, 320
 MARGIN = 6
+UNLISTED = "Another group"
 VACANCY = "Not here? Press N if it is in none of these, or / to name its group."
 
 
@@ -147,12 +148,17 @@ class PickView(QWidget):
             parted = own in map(self._group_of, choices.groups)
             title = names.mention(own) if own and not parted else "one group"
             self._remark.setText(f" These stand for {title}. Pick a group if the two are one.")
+        groups = list(map(self._group_of, choices.groups))
         for at, tile in enumerate(self.tiles):
             tile.setVisible(at < len(choices.groups))
             tile.setCheckable(at == chosen)
             tile.setChecked(at == chosen)
             if at < len(choices.groups):
-                tile.show_group(self._group_of(choices.groups[at]), names, self._live)
+                # The method may offer as two what the clusters in sight still hold as one.
+                repeated = self._live and groups[at] and groups[at] in groups[:at]
+                tile.show_group(None if repeated else groups[at], names, self._live)
+                if repeated:
+                    tile.title.setText(UNLISTED)
         # The first picks offer few groups, and the empty space should say how more come about.
         vacant = min(len(choices.groups), MOST_CHOICES - 1)
         self._grid.addWidget(self._vacancy, *divmod(vacant, 1 if self._in_line else ACROSS))
@@ -215,10 +221,7 @@ class PickView(QWidget):
         if dataset is not self._controller.analysis.dataset:
             return
         rows, outcome = (choices.row, *choices.peers), self._controller.results.last_outcome
-        groups = [
-            members(outcome if self._group_of(examples) else None, examples)
-            for examples in choices.groups
-        ]
+        groups = companies(outcome, choices.groups)
         compared = [each for each in groups if len(each)] or groups_around(outcome, rows)
         lineup = self.columns.take(compared, self.width() - self._name_width)
         own = lineup.of_rows(rows)

@@ -21,10 +21,10 @@ from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, previews
 
 HINT = "Click a group to see what sets it apart, or to name it. Ctrl-click to choose several."
 ASIDE = "They are in no group, and are not asked about. Move any to a group to bring it back."
-TYPICAL_PICTURES = 4
+PICTURES = 4
 
 
-class TypicalPictures(Pictures):
+class MemberPictures(Pictures):
     pass
 
 
@@ -66,15 +66,13 @@ class Details(QWidget):
             )
             for kind in ("typical", "doubtful")
         }
-        members: list[Item] = [
-            item for text, link in self._members.values() for item in (row(link, None), text)
-        ]
-        for text, _ in self._members.values():
+        self.pictures = {kind: Glance(PICTURES) for kind in self._members}
+        members: list[Item] = []
+        for kind, (text, link) in self._members.items():
             text.setIndent(7)
+            self.pictures[kind].setFixedHeight(60)
+            members += [row(link, None), self.pictures[kind], text]
         self.portrait = Portrait()
-        self.typical = Glance(TYPICAL_PICTURES)
-        self.typical.setFixedHeight(60)
-        members.insert(1, self.typical)
         apart = self.portrait, self.caption, self.traits, row(self._more, None)
         self.setLayout(column(self.heading, *apart, *members, None, spacing=3))
 
@@ -106,25 +104,29 @@ class Details(QWidget):
         show_points(self.traits, traits)
         self.traits.setVisible(bool(traits))
         self._more.setVisible(bool(traits) or len(chosen) == 2)
+        colour = chosen[0].colour if chosen else None
+        self.portrait.show_portrait(description and description.portrait, colour)
+        self._show_members(level, description, colour)
+
+    def _show_members(
+        self, level: Level, description: Description | None, colour: str | None
+    ) -> None:
+        """As pictures if they have any, or else in words."""
+        dataset = self._controller.analysis.dataset
+        form = cards.drawn_form(dataset)
+        members = {x: getattr(description, x, np.empty(0, np.intp)) for x in self._members}
+        first = {kind: level.on_page(rows)[:PICTURES].tolist() for kind, rows in members.items()}
+        sizes = {at: SMALL_PICTURE for rows in first.values() for at in rows}
+        loaded = previews(self._controller, MemberPictures, sizes) if form and sizes else None
         for kind, (text, link) in self._members.items():
-            rows = getattr(description, kind, ())
-            text.setText(cards.roll_call(level.dataset, rows))
-            text.setVisible(len(rows) > 0)
-            link.setVisible(len(rows) > 0)
-        self.portrait.show_portrait(
-            description and description.portrait, chosen[0].colour if chosen else None
-        )
-        pictured = description and cards.drawn_form(dataset)
-        self.typical.set_colour(chosen[0].colour if chosen else None)
-        self.typical.setVisible(bool(pictured))
-        if description and pictured:
-            self._members["typical"][0].hide()
-            typical = level.on_page(description.typical)[:TYPICAL_PICTURES].tolist()
-            sizes = dict.fromkeys(typical, SMALL_PICTURE)
-            shown = previews(self._controller, TypicalPictures, sizes) or {}
-            self.typical.show_rows(
-                dataset, list(shown), {at: {pictured: x[pictured]} for at, x in shown.items()}
-            )
+            rows, pictures = first[kind], self.pictures[kind]
+            link.setVisible(bool(rows))
+            text.setText(cards.roll_call(level.dataset, members[kind]))
+            text.setVisible(bool(rows and not form))
+            pictures.setVisible(bool(rows and form))
+            pictures.set_colour(colour)
+            shown = {at: {form: loaded[at][form]} for at in rows} if form and loaded else {}
+            pictures.show_rows(dataset, list(shown), shown)
 
     def _select_members(self, kind: str) -> None:
         if self._described:

@@ -37,8 +37,10 @@ class MapColours(Derived[Colouring]):
 
 class ClustersPage(Page):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "Your clusters", LEAD, "Next: Matrix Z", "Matrix Z")
+        title = "Your subgroups" if context.dividing.inside else "Your clusters"
+        super().__init__(context, title, LEAD, "Next", lambda: context.go_to(self._next))
         controller = self.controller
+        self.onward.setMinimumWidth(150)  # For either text, so that its neighbours hold still.
         self.panel = ClusterPanel(context, lambda: self.rows.turn_to(DIFFERENCES))
         self.flank(self.panel, 290, 280)
         self.map = ClusterMap(controller)
@@ -99,7 +101,13 @@ class ClustersPage(Page):
         self.header.insertWidget(1, halves.switch)
         self.set_body(row(self.panel, (column((halves, 1), tools, spacing=4), 1), spacing=10))
 
+    @property
+    def _next(self) -> str:
+        return "Questions" if self.controller.analysis.log.silent else "Matrix Z"
+
     def refresh(self) -> None:
+        self.onward.setText(f"Next: {self._next}")
+        self.onward.setAccessibleName(self.onward.text())
         outcome, selection = self.results.outcome(), self.controller.selection
         self.wait_for(outcome)
         if outcome is None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from tpc_gui.analysis.acts import plans
@@ -28,8 +28,10 @@ from tpc_gui.gui.widgets.basics import (
     scrolled,
     show_number,
 )
+from tpc_gui.gui.widgets.group_list import LINE_HEIGHT
 
 MOST_CLUSTERS = 1_000
+FEWEST_LINES, LIST_MARGINS, MOST_LIST_SHARE = 5, 38, 0.54
 
 
 class ClusterPanel(QWidget):
@@ -88,16 +90,24 @@ class ClusterPanel(QWidget):
             row(self.colour, put_under, unsplit, None, spacing=2),
             spacing=2,
         )
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+        halves = self._halves = QSplitter(
+            Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10
+        )
         halves.addWidget(card((self.groups, 1), form(self.count), margin=10))
         halves.addWidget(card((scrolled(self.details), 1), tools, margin=10))
-        halves.setSizes([1000, 1000])
+        self._dragged = False
+        halves.splitterMoved.connect(lambda: setattr(self, "_dragged", True))
         self.setLayout(column(halves))
 
     def refresh(self, outcome: Outcome, sketch: Groups | None) -> None:
         controller, groups = self._controller, outcome.groups
         tree = controller.results.tree(outcome)
+        before = {group.id for group, _ in self.groups.lines}
         self.groups.show_groups(sketch or groups, tree.divisions)
+        self._share_height()
+        new = [item for group, item in self.groups.lines if group.id not in before]
+        if len(new) == 1:  # Such as the one that some rows were just moved to.
+            self.groups.scrollToItem(new[0])
         if outcome is not self._outcome or (self._tree and tree.divisions != self._tree.divisions):
             following = controller.selection is self._whole_groups is not None
             self._outcome, self._tree = outcome, replace(tree, groups=groups)
@@ -118,6 +128,22 @@ class ClusterPanel(QWidget):
         self.focus = level, chosen
         self.details.show_groups(level, chosen, NO_GROUP in self.groups.chosen)
         self._offer(chosen, level)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """The details get what the list does not need, until the user drags the divider."""
+        if not self._dragged:
+            lines = max(len(self.groups.lines), FEWEST_LINES)
+            needed = lines * LINE_HEIGHT + self.count.sizeHint().height() + LIST_MARGINS
+            upper = min(needed, int(MOST_LIST_SHARE * self.height()))
+            self._halves.setSizes([upper, self.height() - self._halves.handleWidth() - upper])
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A group that was chosen to be named must not leave the other pages greyed."""
+        if not event.spontaneous() and self._controller.selection is self._whole_groups is not None:
+            self._controller.select(None)
 
     def _offer(self, chosen: list[Group], level: Level) -> None:
         single = len(chosen) == 1

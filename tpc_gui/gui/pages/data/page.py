@@ -1,5 +1,6 @@
 """What was read, and each column's type and role."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +29,8 @@ from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RowTable
 
 ADD = "Add new rows with the same columns. The earlier rows keep their groups."
+FLAG = re.compile(r" \(--as \w+\)")
+"""Notes serve the command line too."""
 REREADING = "Reading the data again. Your change will show here when that is done."
 ATTACH = " To compare the items by more than this, attach a table that describes them."
 
@@ -82,10 +85,10 @@ class DataPage(Page):
             if about:
                 name = wording.quote(cards.title(dataset, 0))
                 bare = not dataset.has_points
-                self._glimpse.setText(f"Take {name}. {about}.{ATTACH if bare else ''}")
+                self._glimpse.setText(f"An example, {name}. {about}.{ATTACH if bare else ''}")
         if not self.controller.jobs.of(Editing):
             self.source.show_dataset(dataset)
-        notes = (*dataset.notes, *(self.results.feature_notes() or ()))
+        notes = [FLAG.sub("", x) for x in (*dataset.notes, *(self.results.feature_notes() or ()))]
         show_points(self.notes, notes or ["Nothing needed doing."])
         if self.controller.jobs.of(Rereading):
             self.notice.say("info", REREADING)

@@ -26,7 +26,7 @@ def group_table(groups: Groups, shares: Shares, names: Suggestions) -> QTreeWidg
     table.header().setStretchLastSection(False)
     table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    table.header().setMinimumSectionSize(110)
+    table.header().setMinimumSectionSize(130)
     lines = [table.headerItem()]
     for cluster in groups.order:
         group = groups.clusters[cluster]
@@ -37,6 +37,8 @@ def group_table(groups: Groups, shares: Shares, names: Suggestions) -> QTreeWidg
         for line in lines:
             line.setTextAlignment(place, RIGHT)
     shown = min(len(groups.clusters), MOST_LINES)
+    if shown == len(groups.clusters):
+        table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     table.ensurePolished()
-    table.setFixedHeight(table.header().sizeHint().height() + shown * table.sizeHintForRow(0) + 10)
+    table.setFixedHeight(table.header().sizeHint().height() + shown * table.sizeHintForRow(0) + 14)
     return table

@@ -50,9 +50,7 @@ SCORES = (
 
 class DiagnosticsPage(Page):
     def __init__(self, context: Context) -> None:
-        super().__init__(
-            context, "Can you trust it?", LEAD, "Export…", context.delivering.export_all
-        )
+        super().__init__(context, "Can you trust it?", LEAD, "Export…", context.delivering.choose)
         self.tabs = tab_bar("Diagnostics", TABS)
         self._sheets = [column(spacing=10) for _ in TABS]
         self._curves = row(spacing=10)

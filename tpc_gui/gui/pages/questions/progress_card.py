@@ -21,6 +21,7 @@ from tpc_gui.storage.exports.figures.curve import curve_plot
 
 TOO_LITTLE = "Too little evidence to say how many rows are rightly placed."
 STOP = "You could stop here, or check the result."
+UNTESTED = "That holds only if your tags are a fair sample, with no group left out."
 CHANCE = "So far that is no better than chance."
 
 
@@ -70,7 +71,7 @@ class TrailChart(Chart):
         self._low, self._high = pg.PlotCurveItem(), pg.PlotCurveItem()
         self.addItem(pg.FillBetweenItem(self._low, self._high, shade))
         self._share = self.plot(pen=pg.mkPen(ACCENT, width=2))
-        self.getAxis("left").setWidth(44)
+        self.getAxis("left").setWidth(50)
         self.getAxis("left").setTicks([[(0, "0%"), (0.5, "50%"), (1, "100%")]])
         self.setFixedHeight(84)
 
@@ -90,6 +91,8 @@ def _advice(outcome: Outcome) -> str:
     accuracy = outcome.clustering.accuracy
     if accuracy and accuracy.by_chance:
         return CHANCE
+    if accuracy and not outcome.analysis.replies:
+        return UNTESTED
     if outcome.analysis.log.standing.held or (recent := outcome.recently_moved()) is None:
         return STOP * outcome.may_stop
     last = "answer" if recent[0] == 1 else count(recent[0], "answer")

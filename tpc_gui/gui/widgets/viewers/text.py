@@ -21,6 +21,7 @@ class TextViewer(QPlainTextEdit):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setStyleSheet("font-size: 14pt")
         self.setMinimumHeight(36)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)  # In line with the title, and one more line fits.
 
     def show_preview(self, text: str) -> bool:
