@@ -6,7 +6,7 @@ xvfb-run -a -s "-screen 0 1400x900x24" python -m docs.screenshots
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.window import launch, private_home
+from benchmarks.watching import launch, private_home
 from tests.gui.driver import Driver, pause
 from tpc_gui.gui import theme
 from tpc_gui.gui.operations.sweeping import SweepView
@@ -34,38 +34,48 @@ def name_groups(user: Driver, name_of: Callable[[str], str]) -> None:
             user.rename(title, name)
 
 
-def penguins(user: Driver) -> None:
-    user.click("Penguins")
+def pick(user: Driver, count: int) -> None:
+    for _ in range(count):
+        user.pick_groups(1)
+        user.settle()
+
+
+def signals(user: Driver) -> None:
+    save(user, "start")
+    user.click("Signals")
     save(user, "data")
     user.click("Next")
     save(user, "spectrum")
     user.click("Next")
-    for _ in range(20):
-        user.pick_groups(1)
-        user.settle()
+    pick(user, 30)
+    name_groups(user, str.capitalize)
+    user.click("Questions")
     save(user, "questions")
+    user.click("Clusters")
+    user.choose_groups("Twin peaks")
+    save(user, "clusters")
+    for name in ("matrix", "diagnostics"):
+        user.click("Next")
+        save(user, name)
+
+
+def penguins(user: Driver) -> None:
+    user.menu("Close")
+    user.click("Penguins")
+    user.click("Questions")
+    pick(user, 20)
     user.click("Clusters")
     user.choose_groups("Group 1")
     user.click_tab(user.page.rows.tabs, 2)
     save(user, "differences")
-    user.click_tab(user.page.rows.tabs, 0)
-    name_groups(user, str)
-    save(user, "clusters")
-    user.click("Clear")
-    for name in ("matrix", "diagnostics"):
-        user.click("Next")
-        save(user, name)
 
 
 def digits(user: Driver) -> None:
     user.menu("Close")
     user.click("Handwritten digits")
     user.click("Questions")
-    for _ in range(45):
-        user.pick_groups(1)
-        user.settle()
+    pick(user, 45)
     name_groups(user, lambda digit: DIGITS[int(digit)])
-    user.menu("Clear Selection")
     user.click("Questions")
     save(user, "digits")
     user.click("Clusters")
@@ -85,6 +95,7 @@ if __name__ == "__main__":
         user = launch()
         theme.choose("Light")
         user.window.resize(1280, 720)
+        signals(user)
         penguins(user)
         digits(user)
         user.window.close()

@@ -65,6 +65,16 @@ def test_a_column_gives_tags_and_stops_being_a_feature_in_one_step(user, shells)
     assert user.analysis.dataset.column("mine").role == "feature" and not sizes(user)
 
 
+def test_an_estimate_from_tags_alone_says_what_it_assumes(user, shells, chooser, tmp_path):
+    lines = (f"s{row:03},{'AB'[row % 3]}" for row in range(60) if row % 3 < 2)
+    (tmp_path / "tags.csv").write_text("\n".join(("id,name", *lines)))
+    user.open(shells)
+    chooser.append(tmp_path / "tags.csv")
+    user.menu("Import Tags")
+    user.click("Questions")
+    assert "rightly placed (" in user.text() and "no group left out" in user.text()
+
+
 def test_names_are_typed_or_loaded_and_wait_for_rows(user, shells, chooser, tmp_path):
     (tmp_path / "names.txt").write_text("Razor\ncone\n")
     user.open(shells)

@@ -21,7 +21,7 @@ def click_through(user, chooser, data, out, give_answers):
     for page in ("Clusters", "Matrix Z", "Diagnostics"):
         user.click(f"Next: {page}")
     user.page.onward.click()
-    user.settle()
+    user.click("Everything")
     assert str(out) in user.message
     return pd.read_csv(out / "clusters.csv")
 

@@ -79,9 +79,9 @@ def on_groups(measures: Measures) -> Iterator[Finding]:
     if clustering.provisional:
         yield Finding(
             "warning",
-            "Some clusters are still a guess from the data, with no answer behind them.",
+            "Some clusters may still be a guess from the data, or be missing altogether.",
             MORE_ANSWERS,
-            for_readers="Some groups are a guess from the data, with no answer behind them.",
+            for_readers="Some groups may be a guess from the data, or be missing altogether.",
         )
     elif pairs := clustering.open_pairs:
         listed = first_few(

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.analysis.document.groups import Group, Groups
@@ -18,6 +19,7 @@ from tpc_gui.gui.document.tasks import Pictures
 from tpc_gui.gui.pages.clusters.portrait import Portrait
 from tpc_gui.gui.widgets.basics import Item, button, column, label, row, show_points
 from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, previews
+from tpc_gui.gui.widgets.viewers.text import TALL_WINDOW
 
 HINT = "Click a group to see what sets it apart, or to name it. Ctrl-click to choose several."
 ASIDE = "They are in no group, and are not asked about. Move any to a group to bring it back."
@@ -70,11 +72,15 @@ class Details(QWidget):
         members: list[Item] = []
         for kind, (text, link) in self._members.items():
             text.setIndent(7)
-            self.pictures[kind].setFixedHeight(60)
             members += [row(link, None), self.pictures[kind], text]
         self.portrait = Portrait()
         apart = self.portrait, self.caption, self.traits, row(self._more, None)
         self.setLayout(column(self.heading, *apart, *members, None, spacing=3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # By the window, since its own width depends on whether these need a scroll bar.
+        for pictures in self.pictures.values():
+            pictures.setFixedHeight(90 if self.window().height() >= TALL_WINDOW else 60)
 
     def show_groups(self, level: Level, chosen: Sequence[Group], aside: bool) -> None:
         """`level` is that of the first of them. With none, `aside` may be chosen instead."""
@@ -87,7 +93,7 @@ class Details(QWidget):
         size, names = sum(group.size for group in chosen), self._controller.results.suggestions
         if len(chosen) == 1:
             title = chosen[0].title
-            plain = "Its members show what it holds." if description else "…"
+            plain = "" if description else "…"
             caption = f"Compared with {level.rest(names)}:" if traits else plain
             caption = caption if size else "It has no rows. Drop some on it, or clear its name."
         elif chosen:
@@ -101,6 +107,7 @@ class Details(QWidget):
         self.heading.setText(f"{title}: {wording.count(size, 'row')}{share}")
         self.heading.setVisible(bool(title))
         self.caption.setText(caption)
+        self.caption.setVisible(bool(caption))
         show_points(self.traits, traits)
         self.traits.setVisible(bool(traits))
         self._more.setVisible(bool(traits) or len(chosen) == 2)

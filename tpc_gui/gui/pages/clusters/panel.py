@@ -31,7 +31,7 @@ from tpc_gui.gui.widgets.basics import (
 from tpc_gui.gui.widgets.group_list import LINE_HEIGHT
 
 MOST_CLUSTERS = 1_000
-FEWEST_LINES, LIST_MARGINS, MOST_LIST_SHARE = 5, 38, 0.54
+FEWEST_LINES, LIST_MARGINS, MOST_LIST_SHARE = 5, 38, 0.5
 
 
 class ClusterPanel(QWidget):

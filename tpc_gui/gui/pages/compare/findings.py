@@ -22,13 +22,14 @@ class Findings(QWidget):
         self.axis = Choice("Against", "What runs along the chart.", {}, lambda _: self._draw())
         for choice in (self.measure, self.axis):
             choice.setMinimumContentsLength(14)
+            choice.setMinimumWidth(110)
         self.chart = CurveChart()
         self._some = label(look="muted", wrap=True)
         self.table = EntryTable()
         # They share the height that there is, and the page scrolls only below these.
         for view in (self.chart.chart, self.table):
             view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.chart.setMinimumHeight(250)
+        self.chart.setMinimumHeight(200)
         self.table.setMinimumHeight(130)
         self.table.chosen.connect(self._draw)
         save = files.plot_button(self.chart, self.chart.plot)

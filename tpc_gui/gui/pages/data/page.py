@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from tpc_gui.analysis.presentation import cards
 from tpc_gui.analysis.state import Analysis
@@ -29,6 +30,7 @@ from tpc_gui.gui.widgets.gallery import Gallery
 from tpc_gui.gui.widgets.row_table import RowTable
 
 ADD = "Add new rows with the same columns. The earlier rows keep their groups."
+PICTURE_LINE = 73
 FLAG = re.compile(r" \(--as \w+\)")
 """Notes serve the command line too."""
 REREADING = "Reading the data again. Your change will show here when that is done."
@@ -43,7 +45,6 @@ class DataPage(Page):
         self.preview.refused.connect(lambda text: self.controller.told.emit("warning", text))
         self._gallery = Gallery("Preview of the pictures", self.preview.rows, self.controller)
         self._gallery.setSelectionMode(Gallery.SelectionMode.NoSelection)
-        self._gallery.setFixedHeight(142)
         self.columns = ColumnTable()
         self.columns.role_chosen.connect(self._set_role)
         self.columns.type_chosen.connect(self._set_type)
@@ -57,7 +58,6 @@ class DataPage(Page):
             row(label("What was done", "heading"), None, self._add),
             scrolled(framed(column(self._batches, self.notes, None, spacing=0))),
         )
-        self._notes_card.setFixedHeight(176)
         left = column(
             (card(self._gallery, (self.preview, 1), self._glimpse, margin=4), 1),
             self._notes_card,
@@ -70,6 +70,11 @@ class DataPage(Page):
             reading.hide()
         self.flank(right, 410, 380)
         self.set_body(row((left, 1), right, spacing=10))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._gallery.setFixedHeight(PICTURE_LINE * max(self.height() // 280, 1))
+        self._notes_card.setFixedHeight(min(int(0.28 * self.height()), 240))
 
     def refresh(self) -> None:
         dataset = self.controller.analysis.dataset

@@ -10,12 +10,13 @@ from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.group_list import RIGHT, Names, write_name
 
-LINE, MOST_LINES = 26, 12
+LINE, MOST_LINES, WIDEST = 26, 12, 1_060
 
 
 def group_table(groups: Groups, shares: Shares, names: Suggestions) -> QTreeWidget:
     table = QTreeWidget()
     table.setRootIsDecorated(False)
+    table.setMaximumWidth(WIDEST)  # Or a name lies far from its figures.
     table.setUniformRowHeights(True)
     table.setAccessibleName("Figures for each group")
     table.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)

@@ -71,12 +71,12 @@ class SpectrumPage(Page):
         self.map = ClusterMap(self.controller)
         tip = "What the colours of the map stand for. This changes nothing in the result."
         self.colour_by = Choice("Colour by", tip, {}, lambda _: self.view_changed.emit())
-        self._legend = label(look="muted")
+        self._legend = label(look="muted", wrap=True)
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         mapped = card(
             row(label("Colour by"), (self.colour_by, 1)),
             (self.map, 1),
-            row(self._legend, None, context.files.plot_button(self.map, self.map.plot)),
+            row((self._legend, 1), context.files.plot_button(self.map, self.map.plot)),
         )
         right = framed(column(self.settings, (mapped, 1), spacing=10))
         self.flank(right, 350, 270)
@@ -88,6 +88,7 @@ class SpectrumPage(Page):
         self.notice.say(
             "problem", self.results.problem(Eigenpairs, Clusters, PatternUse, TrialsOfS)
         )
+        self.tabs.setTabText(STRENGTH, "Strength" if self.narrow else TABS[STRENGTH])
         selected = self._show_map(spectrum)
         patterns = self.results.patterns() if spectrum else None
         s = self.controller.analysis.settings.s
@@ -123,7 +124,7 @@ class SpectrumPage(Page):
         outcome, selected = self.results.outcome(), self.colour_by.value
         groups = outcome.groups if outcome else None
         self.map.refresh(groups, selected and self.results.pattern_colours(selected))
-        standing = f"So far: {outcome.headline}" if outcome else "Placing the rows…"
+        standing = outcome.headline if outcome else "Placing the rows…"
         self._legend.setText(f"below 0 {SCALE} above 0" if selected else standing)
         return selected
 
