@@ -6,9 +6,11 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
 
+from tests.gui.driver import pause
 from tpc_gui.core.guided import checkpoints
 from tpc_gui.gui import theme
 from tpc_gui.gui.document.tasks import SavedResults
+from tpc_gui.gui.jobs import Job
 from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.shell import faults
 
@@ -54,6 +56,15 @@ def test_a_cancelled_calculation_stays_stopped_until_resumed(asking, gate):
     asking.click("Resume")
     assert asking.question()
     assert "You stopped" not in asking.text()
+
+
+def test_keeping_the_results_is_not_shown_as_work_to_wait_for(user):
+    done = threading.Event()
+    user.window.jobs.start(Job(SavedResults(None), lambda _: done.wait(60), id, id, started=0))
+    pause(150)
+    shown = user.window.activity.isVisible()
+    done.set()
+    assert not shown
 
 
 def test_undoing_during_a_run_drops_its_result(asking, gate):

@@ -18,6 +18,7 @@ def test_curves_are_drawn_enlarged_and_summed_up(user, tmp_path):
     table.to_csv(tmp_path / "waves.csv", index=False)
     user.open(tmp_path / "waves.csv")
     assert "compared by their curves" in user.text()
+    assert "(“Read as”)." in user.text() and "--as" not in user.text()
     user.click("Questions")
     user.pick_groups(6)
     choices, view = user.choices(), user.page.picker.view

@@ -43,6 +43,15 @@ def test_pictures_are_marked_when_chosen_and_export_offers_folders(user, album, 
     assert len(list(tmp_path.glob("sorted/groups/*/*.png"))) == 8
 
 
+def test_an_example_is_no_larger_for_being_alone(user, album):
+    user.open(album)
+    user.click("Questions")
+    examples = user.page.picker.view.tiles[0].examples
+    examples.show_rows(user.analysis.dataset, [0], {0: {"picture": None}})
+    user.settle()
+    assert examples.cards[0].width() <= examples.width() / 3
+
+
 def test_a_folder_for_the_wrong_items_changes_nothing(user, album, chooser, tmp_path):
     user.open(album)
     chooser.append(written(tmp_path / "model", TEXT_FILES))

@@ -47,6 +47,7 @@ QPushButton[look="primary"]:focus { border-color: $text; }
 QPushButton[look="primary"]:disabled { background: $raised; border-color: $line; color: $faint; }
 QPushButton[look="answer"] { font-size: 12pt; font-weight: 600; padding: 10px; }
 QPushButton[look="reply"] { font-weight: 600; padding: 8px 1px; }
+QPushButton[look="tight"] { padding: 8px 1px; }
 QPushButton[look="tile"] { border-radius: 8px; padding: 0; }
 QPushButton[look="tile"]:hover, QPushButton[look="tile"]:checked { border-color: $accent; }
 QPushButton[look="rejected"] { background: $problem_tint; border: 1px solid $problem;

@@ -64,6 +64,12 @@ def test_two_seeds_name_no_winner_and_an_undefined_score_never_wins():
     assert words.table(comparison)[1][2][1] == "not defined"
 
 
+def test_the_verdict_names_two_rivals_and_asks_for_no_seeds_that_are_on_their_way():
+    scores = {A: [0.9, 0.8, 0.85], B: [0.8, 0.9, 0.84], C: [0.1, 0.1, 0.11]}
+    assert "either s = 5 or s = 10 could be best" in words.verdict(simulated(scores))
+    assert "seeds" not in words.verdict(simulated(scores | {C: [0.1]}))
+
+
 def test_more_answers_do_not_win_against_fewer():
     few, other = (Setting("paper", s=s, budget=10, wrong=0.0) for s in (5, 10))
     comparison = simulated({few: [0.5] * 3, other: [0.1] * 3, A: [0.8] * 3, B: [0.9] * 3})

@@ -65,16 +65,21 @@ def verdict(comparison: Comparison) -> str:
         return f"The one setting tried{when} is {name}. {score}"
     if leader.standing == "best":
         return f"The best{when} is {name}. {score}"
-    level = [entry.scores[measure] for entry in front if entry.standing == "level"]
-    if not comparison.study.simulated:
+    level = [entry for entry in front if entry.standing == "level"]
+    if len(comparison.runs) < comparison.study.size:
+        cure = "The remaining runs may tell them apart."
+    elif not comparison.study.simulated:
         cure = "More answers may tell them apart."
     elif min(entry.seeds for entry in front) < FEWEST_SEEDS:
         cure = f"It takes {FEWEST_SEEDS} seeds at least to tell any apart."
-    elif all(estimate.unvarying for estimate in level):
+    elif all(entry.scores[measure].unvarying for entry in level):
         cure = "They score the same with every seed."
     else:
         cure = "More seeds may tell them apart."
-    return f"No clear winner{when}: {len(level)} of {len(front)} settings could be best. {cure}"
+    which = f"{len(level)} of {len(front)} settings"
+    if len(level) == 2:
+        which = "either " + " or ".join(describe(entry.setting, fields) for entry in level)
+    return f"No clear winner{when}: {which} could be best. {cure}"
 
 
 def grounds(comparison: Comparison) -> str:

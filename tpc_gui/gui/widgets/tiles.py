@@ -59,14 +59,18 @@ class Glance(QWidget):
             self.update()
 
     def show_rows(self, dataset: Dataset, rows: Sequence[int], shown: Previews) -> None:
-        self._rows = rows
-        if self._small and len(rows) and cards.drawn_form(dataset) == "curve":
+        self._rows, form = rows, cards.drawn_form(dataset)
+        if self._small and len(rows) and form == "curve":
             lines = together([shown[row]["curve"] for row in rows])  # Side by side, each is tiny.
             rows, shown = rows[:1], {rows[0]: {"curve": lines}}
-        across = cards.has_pictures(dataset) or not self._small
+        across = form is not None or not self._small
         direction = QBoxLayout.Direction
         self._layout.setDirection(direction.LeftToRight if across else direction.TopToBottom)
         for place, each in enumerate(self.cards):
+            # A lone picture would grow, and draw the eye from the groups that have more.
+            policy = each.sizePolicy()
+            policy.setRetainSizeWhenHidden(self._small and form == "picture")
+            each.setSizePolicy(policy)
             each.setVisible(place < len(rows))
             if place < len(rows):
                 title, forms = cards.title(dataset, rows[place]), shown[rows[place]]

@@ -31,7 +31,7 @@ from tpc_gui.gui.widgets.row_table import RowTable
 
 ADD = "Add new rows with the same columns. The earlier rows keep their groups."
 PICTURE_LINE = 73
-FLAG = re.compile(r" \(--as \w+\)")
+FLAG = re.compile(r" in the window, or --as [\w ]+(?=\))")
 """Notes serve the command line too."""
 REREADING = "Reading the data again. Your change will show here when that is done."
 ATTACH = " To compare the items by more than this, attach a table that describes them."

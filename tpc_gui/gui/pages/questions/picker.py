@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QShortcut
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from tpc_gui.analysis.acts import picking
 from tpc_gui.core.picks import MOST_CHOICES, NONE_OF_THESE, Choices
 from tpc_gui.gui.page import Context
-from tpc_gui.gui.widgets.basics import button, column, row
+from tpc_gui.gui.widgets.basics import button, column, row, set_look
 from tpc_gui.gui.widgets.pick_view import PickView
+
+ROOM_FOR_BOLD = 620
 
 
 class Picker(QWidget):
@@ -31,7 +33,7 @@ class Picker(QWidget):
             ("Not sure", "Space", "Move on to another row", unsure),
         )
         buttons = [button(f"{text} ({key})", tip, act, "reply") for text, key, tip, act in others]
-        self._corrections = buttons[1:3]
+        self._others, self._corrections = buttons, buttons[1:3]
         for each in buttons:  # With the focus on one, Space would not be "not sure".
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column((self.view, 1), row(*((each, 1) for each in buttons), spacing=6)))
@@ -53,6 +55,10 @@ class Picker(QWidget):
     def _correctable(self) -> Choices | None:
         """A correction would change the groups that a check is measuring."""
         return None if self.choices and self.choices.foretold else self.choices
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for each in self._others:
+            set_look(each, "reply" if self.width() >= ROOM_FOR_BOLD else "tight")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, since Space must still press a button that has the focus.

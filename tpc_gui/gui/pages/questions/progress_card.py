@@ -56,7 +56,7 @@ class ProgressCard(QFrame):
         self.advice.setVisible(bool(self.advice.text()))
         self.remedy.setVisible(outcome.conflict is not None)
         curve = outcome.accuracy_curve()
-        self.chart.setVisible(curve is not None and not outcome.conflict)
+        self.chart.setVisible(bool(curve and accuracy) and not outcome.conflict)
         if curve:
             self.chart.show_curve(curve)
 

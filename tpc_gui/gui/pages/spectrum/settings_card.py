@@ -43,7 +43,7 @@ class SettingsCard(QWidget):
         self.s = Automatic("Patterns used (s)", tip, MAX_EIGENPAIRS)
         self.s.valueChanged.connect(lambda s: configure("change of s", s=s or None))
         self.automatic = button(
-            "Back to automatic",
+            "Back to automatic s",
             "Let the method choose s",
             lambda: configure("automatic s", s=None),
             "link",
