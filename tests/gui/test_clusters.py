@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import LEFT
 from tpc_gui.gui.widgets import map_view
+from tpc_gui.gui.widgets.colour_scale import ColourScale
 
 
 def lasso_left_half(user):
@@ -18,6 +19,8 @@ def lasso_left_half(user):
     middle, bottom = view.width() // 2, view.height() - 1
     user.drag(view, [(1, 1), (middle, 1), (middle, bottom), (1, bottom)])
     return np.array([view.dot(row).x() < middle for row in range(90)])
+
+
 
 
 def test_a_lasso_selects_rows_that_are_not_drawn_and_every_view_shares_it(clustered, monkeypatch):
@@ -75,6 +78,7 @@ def test_the_map_is_coloured_by_any_column(clustered):
     clustered.choose("Colour by", "length")
     lengths = clustered.analysis.dataset.column("length").values
     assert (np.diff(clustered.page.map.colouring.codes[np.argsort(lengths)]) >= 0).all()
+    assert clustered.page.findChild(ColourScale).isVisible()
 
 
 def test_an_entry_of_z_shows_its_value_and_can_be_answered(clustered):
@@ -121,6 +125,15 @@ def test_pictures_appear_on_the_cards_and_in_the_gallery_without_their_class(
     assert np.flatnonzero(user.controller.selection) == user.page.rows.table.rows.order[3]
     tile = gallery.model().index(3).data(Qt.ItemDataRole.DecorationRole).toImage()
     assert tile.pixelColor(tile.rect().center()).value() == 220
+    other = gallery.model().index(4).data(Qt.ItemDataRole.DecorationRole).toImage()
+    assert other.pixelColor(other.rect().center()).alpha() == 255
+    gallery.setFixedSize(200, 100)
+    user.click_item(gallery, 15)
+    assert gallery.verticalScrollBar().value()
+    user.choose_groups("Group 1")
+    assert not gallery.verticalScrollBar().value()
+    typical = next(iter(user.page.panel.details.pictures.values())).cards[0]
+    assert typical.isVisible() and typical.viewers["picture"].image is not None
 
 
 def test_columns_fit_the_cells_of_every_group(user):

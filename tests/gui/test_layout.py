@@ -81,3 +81,13 @@ def test_the_blue_button_leads_to_the_questions_until_there_are_answers(picking)
     picking.choose_groups("Group 1")
     picking.click("Next: Matrix Z")
     assert picking.controller.selection is None and "greyed" not in picking.text()
+
+
+def test_a_small_tile_keeps_its_title_and_can_still_be_named(user):
+    user.window.resize(960, 540)
+    user.click("Signals")
+    user.click("Questions")
+    title = user.page.picker.view.tiles[0].title
+    assert title.width() >= title.fontMetrics().horizontalAdvance("Group 10")
+    user.click("Name…")
+    assert user.dialog

@@ -153,6 +153,16 @@ def test_the_differences_are_sorted_copied_and_searched_for(desk):
     assert desk.controller.selection.tolist() == (TOPIC == 1).tolist()
 
 
+def test_the_message_leads_the_table_and_leaves_room_for_its_confidence(desk):
+    table = desk.page.rows.table
+    header, message = table.horizontalHeader(), table.rows.headers.index("message")
+    for width in (1280, 1360):
+        desk.window.resize(width, 690)
+        desk.settle()
+        assert header.visualIndex(message) == 1 and table.columnWidth(message) > 400
+        assert header.sectionViewportPosition(1) + table.columnWidth(1) == table.viewport().width()
+
+
 def test_search_counts_by_word_by_column_and_by_likeness(desk):
     count, rows = desk.find("Rows found"), desk.page.rows.table.rows
     assert count.text() == "60 rows"

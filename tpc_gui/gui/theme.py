@@ -33,6 +33,8 @@ QFrame[look="info"] { background: $tint; border-radius: 6px; }
 QFrame[look="good"] { background: $good_tint; border-left: 4px solid $good; }
 QFrame[look="warning"] { background: $warning_tint; border-left: 4px solid $warning; }
 QFrame[look="problem"] { background: $problem_tint; border-left: 4px solid $problem; }
+QFrame[quiet="true"] { background: $card; }
+QListWidget[look="field"] { border: 1px solid $line; border-radius: 6px; padding: 2px; }
 QPushButton { background: $card; border: 1px solid $line; border-radius: 6px; padding: 5px 12px;
     outline: none; }
 QPushButton:hover { background: $raised; border-color: $faint; }
@@ -91,6 +93,7 @@ QHeaderView::section { background: $card; color: $muted; border: none;
     border-bottom: 1px solid $line; padding: 4px 6px; }
 QHeaderView::section:vertical { border: none; }
 QTableView::item { padding: 0 5px; }
+QTreeView { outline: none; }
 QListWidget::item { padding: 2px; }
 QListWidget::item:selected { background: $tint; color: $text; }
 QTableView::item:selected, QTreeView::item:selected { background: $tint; color: $text; }

@@ -45,7 +45,7 @@ def test_a_saved_map_has_the_names_as_plain_text_unless_they_are_off():
 
     large, small = texts(POINTS, SUGGESTED)
     assert (large.get_text(), large.get_fontstyle()) == ("$5 <b>or$ so", "italic")
-    assert small.get_position() == pytest.approx((20, 30), abs=1)
+    assert small.get_position() == pytest.approx((20, 31.3), abs=1)  # Just above its island.
     assert not texts(POINTS, None)
     boxes = [
         text.get_bbox_patch().get_window_extent() for text in texts(POINTS - ISLANDS, SUGGESTED)

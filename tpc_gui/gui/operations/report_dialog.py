@@ -43,7 +43,8 @@ class ReportForm(QWidget):
             item = QListWidgetItem(shortened(column.name, 60) + how, self.columns)
             item.setCheckState(TICKS[column.name in places])
         rows = min(max(len(self._offered), 2), LISTED_ROWS)
-        self.columns.setFixedHeight(max(rows * self.columns.sizeHintForRow(0), 0) + 12)
+        self.columns.setProperty("look", "field")
+        self.columns.setFixedHeight(rows * (self.fontMetrics().height() + 6) + 8)
         periods = {x: x.capitalize() if x else "To suit the dates" for x in (None, *PERIODS)}
         self.period = Choice("Period", "Weeks start on Monday.", periods, lambda _: None)
         self.period.show_value(self._before.period)

@@ -65,6 +65,7 @@ class Activity(QWidget):
         job = self._foremost()
         if job is None:
             self._clock.stop()
+            self._text.clear()  # Its room is kept, and the summary beside it needs that.
             self.hide()
             return
         now, step = time.monotonic(), (job.started, job.step)

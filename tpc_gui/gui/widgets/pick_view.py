@@ -27,7 +27,7 @@ from tpc_gui.gui.widgets.tiles import SMALL_PICTURE, Glance, Tile, previews
 PICTURE_SIZE = 600
 ACROSS = 3
 NAME_WIDTH, NAME_SHARE, WIDEST_NAME = 200, 0.35, 320
-MARGIN = 6
+MARGIN, ROOM_FOR_WORDS = 6, 210
 UNLISTED = "Another group"
 VACANCY = "Not here? Press N if it is in none of these, or / to name its group."
 
@@ -57,6 +57,10 @@ class GroupTile(Tile):
 
     def nextCheckState(self) -> None:
         """The mark is for the choice that was recorded, which no click changes."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a small tile, the title needs the room more than the link does."""
+        self.name.setText("Name…" if self.width() >= ROOM_FOR_WORDS else "✎")
 
     def arrange(self, in_line: bool, name_width: int) -> None:
         direction = QBoxLayout.Direction

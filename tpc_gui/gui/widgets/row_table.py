@@ -7,7 +7,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tpc_gui.analysis.presentation.suggestions import Suggestions
@@ -23,7 +23,7 @@ from tpc_gui.gui.widgets.tables import (
 
 FITTED_COLUMNS = 30
 MOST_COPIED_CELLS = 100_000
-WIDEST_NAME = 180
+WIDEST_NAME, NARROWEST_TEXT, WIDEST_TEXT = 180, 300, 640
 
 
 class Header(QHeaderView):
@@ -134,6 +134,18 @@ class RowTable(Table):
             if widest != self._name_width:
                 self._name_width = widest
                 self.setColumnWidth(0, widest + 56)  # With the dot and the margins.
+                self._fit_text()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_text()
+
+    def _fit_text(self) -> None:
+        """A leading text gets the room that the group and its confidence leave."""
+        if (text := self.horizontalHeader().logicalIndex(1)) > 1:
+            left = self.viewport().width() - self.columnWidth(0) - self.columnWidth(1)
+            self.setColumnWidth(text, min(max(left, NARROWEST_TEXT), WIDEST_TEXT))
 
     def _lead_with_text(self) -> None:
         """Beside its group, a row's text is what a person judges it by."""

@@ -10,7 +10,7 @@ from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.gui.widgets.basics import as_tip
 from tpc_gui.gui.widgets.group_list import RIGHT, Names, write_name
 
-LINE, MOST_LINES, WIDEST = 26, 12, 1_060
+LINE, MOST_LINES, WIDEST = 26, 30, 1_060
 
 
 def group_table(groups: Groups, shares: Shares, names: Suggestions) -> QTreeWidget:

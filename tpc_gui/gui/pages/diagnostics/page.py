@@ -111,7 +111,9 @@ class DiagnosticsPage(Page):
         layout = row((column(*lines, spacing=2), 1), spacing=16, margin=12)
         if remedy := finding.remedy:
             layout.addWidget(button(remedy.title, finding.headline, partial(self.apply, remedy)))
-        return framed(layout, finding.level)
+        banner = framed(layout, finding.level)
+        banner.setProperty("quiet", look != "title")  # Or the verdict is lost among them.
+        return banner
 
     def _next_steps(self, outcome: Outcome, check: Check | None) -> QWidget:
         context = self.context

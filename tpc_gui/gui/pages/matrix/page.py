@@ -77,6 +77,7 @@ class MatrixPage(Page):
         self._meaning.setText(VIEWS[key][1])
         self._scale.show_scale(stops, *view.ends)
         self.groups.show_groups(outcome.groups)
+        self.groups.show_suggestions(self.results.suggestions)
 
     def _describe(self, a: int, b: int, value: float) -> str:
         dataset = self.controller.analysis.dataset

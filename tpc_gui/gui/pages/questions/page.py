@@ -154,7 +154,7 @@ class QuestionsPage(Page):
         self.groups.show_suggestions(self.results.suggestions)
         self.map.refresh(outcome.groups if outcome else None, blind=picks_left(analysis) > 0)
         self.map.mark(self._marked)
-        if self.is_new("outcome", outcome):
+        if self.is_new("outcome", outcome, self.narrow):
             self._show_outcome(outcome)
         if self.is_new("plan", analysis.plan, outcome, self.pair.pair, self.picker.choices):
             self._show_notice(outcome)
@@ -231,7 +231,7 @@ class QuestionsPage(Page):
                 f" about {clustering.error_rate:.0%} seem wrong."
             )
         self.learned.setText(learned)
-        self.progress.show_outcome(outcome, self.results.suggestions)
+        self.progress.show_outcome(outcome, self.results.suggestions, not self.narrow)
 
     def _show_notice(self, outcome: Outcome | None) -> None:
         analysis, stop = self.controller.analysis, self.controller.drop_plan

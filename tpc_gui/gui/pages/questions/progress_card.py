@@ -37,7 +37,8 @@ class ProgressCard(QFrame):
         parts = self.estimate, self.advice, row(self.remedy, None), self.chart
         self.setLayout(column(*parts, spacing=4, margin=10))
 
-    def show_outcome(self, outcome: Outcome, names: Suggestions) -> None:
+    def show_outcome(self, outcome: Outcome, names: Suggestions, roomy: bool) -> None:
+        """Unless it is `roomy`, the chart would squeeze the map and the list of groups."""
         accuracy = outcome.clustering.accuracy
         if accuracy:
             likely = span(accuracy.low, accuracy.high)
@@ -56,7 +57,7 @@ class ProgressCard(QFrame):
         self.advice.setVisible(bool(self.advice.text()))
         self.remedy.setVisible(outcome.conflict is not None)
         curve = outcome.accuracy_curve()
-        self.chart.setVisible(bool(curve and accuracy) and not outcome.conflict)
+        self.chart.setVisible(bool(curve and accuracy) and roomy and not outcome.conflict)
         if curve:
             self.chart.show_curve(curve)
 
