@@ -21,8 +21,6 @@ def lasso_left_half(user):
     return np.array([view.dot(row).x() < middle for row in range(90)])
 
 
-
-
 def test_a_lasso_selects_rows_that_are_not_drawn_and_every_view_shares_it(clustered, monkeypatch):
     monkeypatch.setattr(map_view, "MOST_DOTS", 10)
     inside = lasso_left_half(clustered)

@@ -3,6 +3,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 
 from tests.data.encoding.tiny_models import PICTURE_FILES, TEXT_FILES, written
+from tpc_gui.core.picks import Choices
 from tpc_gui.data.encoding import hub, pretrained
 from tpc_gui.gui import theme
 
@@ -46,10 +47,11 @@ def test_pictures_are_marked_when_chosen_and_export_offers_folders(user, album, 
 def test_an_example_is_no_larger_for_being_alone(user, album):
     user.open(album)
     user.click("Questions")
-    examples = user.page.picker.view.tiles[0].examples
-    examples.show_rows(user.analysis.dataset, [0], {0: {"picture": None}})
-    user.settle()
-    assert examples.cards[0].width() <= examples.width() / 3
+    view = user.page.picker.view
+    user.until(lambda: view.show_choices(Choices(7, ((0,), (1, 2, 3)))))
+    user.window.grab()
+    lone, among = (tile.examples.cards[0].width() for tile in view.tiles[:2])
+    assert lone == pytest.approx(among, abs=2)
 
 
 def test_a_folder_for_the_wrong_items_changes_nothing(user, album, chooser, tmp_path):

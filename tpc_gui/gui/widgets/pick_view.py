@@ -142,7 +142,7 @@ class PickView(QWidget):
             if not self._in_line:
                 self.subject.show_rows(dataset, rows, shown)
                 for tile, examples in zip(self.tiles, choices.groups, strict=False):
-                    tile.examples.show_rows(dataset, examples, shown)
+                    tile.examples.show_rows(dataset, examples, shown, max(map(len, choices.groups)))
             self._compare()
         self._remark.setVisible(bool(choices.peers))
         names = self._controller.results.suggestions

@@ -58,7 +58,10 @@ class Glance(QWidget):
             curves.colour = colour
             self.update()
 
-    def show_rows(self, dataset: Dataset, rows: Sequence[int], shown: Previews) -> None:
+    def show_rows(
+        self, dataset: Dataset, rows: Sequence[int], shown: Previews, places: int = 0
+    ) -> None:
+        """Pictures are sized as if there were `places` of them, to match those beside."""
         self._rows, form = rows, cards.drawn_form(dataset)
         if self._small and len(rows) and form == "curve":
             lines = together([shown[row]["curve"] for row in rows])  # Side by side, each is tiny.
@@ -67,9 +70,8 @@ class Glance(QWidget):
         direction = QBoxLayout.Direction
         self._layout.setDirection(direction.LeftToRight if across else direction.TopToBottom)
         for place, each in enumerate(self.cards):
-            # A lone picture would grow, and draw the eye from the groups that have more.
             policy = each.sizePolicy()
-            policy.setRetainSizeWhenHidden(self._small and form == "picture")
+            policy.setRetainSizeWhenHidden(place < places and form == "picture")
             each.setSizePolicy(policy)
             each.setVisible(place < len(rows))
             if place < len(rows):

@@ -128,7 +128,7 @@ class Details(QWidget):
         for kind, (text, link) in self._members.items():
             rows, pictures = first[kind], self.pictures[kind]
             link.setVisible(bool(rows))
-            text.setText(cards.roll_call(level.dataset, members[kind]))
+            text.setText(cards.roll_call(level.dataset, members[kind].tolist()))
             text.setVisible(bool(rows and not form))
             pictures.setVisible(bool(rows and form))
             pictures.set_colour(colour)
