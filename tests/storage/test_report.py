@@ -6,7 +6,7 @@ import pytest
 
 from tests.analysis.accuracy.people import checked
 from tpc_gui.analysis.acts.corrections import rename
-from tpc_gui.analysis.diagnostics.quantities import diagnose
+from tpc_gui.analysis.diagnostics.quantities import as_html, diagnose
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
@@ -42,7 +42,7 @@ def test_the_report_is_complete_self_contained_and_keeps_text_as_text():
     assert page.index("<b>100%</b>found rightly placed, of 20 checked") < page.index("</b>rows")
     assert "True share of the data" in page and "mean confidence" not in page
     assert "20 of 20 random rows" in page and "simulated from the true classes" in page
-    assert all(each.label in page for each in diagnose(pipeline, analysis).quantities)
+    assert all(as_html(each.label) in page for each in diagnose(pipeline, analysis).quantities)
 
 
 @pytest.mark.parametrize(

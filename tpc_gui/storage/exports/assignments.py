@@ -22,7 +22,7 @@ from tpc_gui.storage.exports import sheets, workbooks
 STEP = "Writing the clusters"
 SHEET = "Clusters"
 CHUNK_ROWS = 2**16
-CHUNK_CELLS = 2**21
+CHUNK_CELLS = 2**19
 SHEET_CHUNK_CELLS = 2**17
 BANDS = 32
 """Columns go to the threads in so many bands, since each hand-over has a cost."""

@@ -83,10 +83,12 @@ def save_numbers(plot: Plot, path: Path | str, analysis: "Analysis | None" = Non
 
 def inline_svg(plot: Plot) -> str:
     """The plot as an <svg> element, the same on every run."""
-    buffer = io.StringIO()
-    plot.drawn().savefig(
-        buffer, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    )
+    buffer, sheet = io.StringIO(), plot.drawn()
+    unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    sheet.savefig(buffer, format="svg", metadata=unsigned)
+    # Artists refer to each other. Left to the garbage collector, they would stall the window.
+    for artist in sheet.findobj():
+        vars(artist).clear()
     text = buffer.getvalue()
     return text[text.index("<svg") :]
 
