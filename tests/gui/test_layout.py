@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCheckBox
 
 from tpc_gui.gui import theme
+from tpc_gui.gui.operations.sweeping import RowTile
 from tpc_gui.gui.shell.activity import time_left
 
 
@@ -91,3 +92,15 @@ def test_a_small_tile_keeps_its_title_and_can_still_be_named(user):
     assert title.width() >= title.fontMetrics().horizontalAdvance("Group 10")
     user.click("Name…")
     assert user.dialog
+
+
+def test_dialogs_fit_a_small_window(clustered):
+    user = clustered
+    user.window.resize(960, 540)
+    user.menu("Review")
+    assert user.dialog.size().boundedTo(user.window.size()) == user.dialog.size()
+    user.dismiss()
+    user.choose_groups("Group 1")
+    user.click("Sweep")
+    tile = user.dialog.findChild(RowTile)
+    assert tile.rect().contains(tile.values.geometry())

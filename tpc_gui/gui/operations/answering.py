@@ -66,7 +66,8 @@ class Answering:
     def review(self) -> None:
         listing = ReviewList(self._controller)
         dialog = panel(self._parent, "Review answers and corrections", (listing, 1))
-        dialog.resize((self._parent.window().size() * 0.8).expandedTo(QSize(1220, 600)))
+        room = self._parent.window().size()  # The screen may be no larger.
+        dialog.resize((room * 0.8).expandedTo(QSize(1220, 600)).boundedTo(room))
         dialog.open()
         listing.refresh()
         listing.table.setFocus()
@@ -95,7 +96,7 @@ class Answering:
 
         view = PairView(controller, answered)
         dialog = panel(self._parent, "Are these in the same group?", label(remark), (view, 1))
-        dialog.resize(720, 560)
+        dialog.resize(QSize(720, 560).boundedTo(self._parent.window().size()))
         dialog.open()
         view.keep_showing(pair)
         view.setFocus()

@@ -39,6 +39,7 @@ class RowTile(Tile):
         self.mark, self.title = label(), Elided(width=NAME_WIDTH)
         self.mark.setFixedWidth(MARK_WIDTH)
         self.glance, self.values = Glance(1), Strips()
+        self.values.setMinimumHeight(0)  # A page of them must fit a small window.
         parts = self.mark, self.title, (self.glance, 1), (self.values, 1)
         content = row(*parts, spacing=0)
         content.setContentsMargins(8, 2, 8, 2)

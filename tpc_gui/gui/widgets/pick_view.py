@@ -59,8 +59,12 @@ class GroupTile(Tile):
         """The mark is for the choice that was recorded, which no click changes."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_link()
+
+    def _fit_link(self) -> None:
         """On a small tile, the title needs the room more than the link does."""
-        self.name.setText("Name…" if self.width() >= ROOM_FOR_WORDS else "✎")
+        room = min(self.width(), self._head.maximumWidth())
+        self.name.setText("Name…" if room >= ROOM_FOR_WORDS else "✎")
 
     def arrange(self, in_line: bool, name_width: int) -> None:
         direction = QBoxLayout.Direction
@@ -68,6 +72,7 @@ class GroupTile(Tile):
         self._content.setContentsMargins(MARGIN, MARGIN * (not in_line), MARGIN, 2 * (not in_line))
         self._head.setMinimumWidth(name_width * in_line)
         self._head.setMaximumWidth(name_width if in_line else 100_000)
+        self._fit_link()
         self.examples.setVisible(not in_line)
         self.values.setVisible(in_line)
 

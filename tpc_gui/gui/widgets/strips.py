@@ -81,7 +81,9 @@ class Strips(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         width = self.width() / max(len(self.strips), 1)
         marked = any(strip.dots or strip.ticks for strip in self.strips)
-        metrics, room = self.fontMetrics(), self.height() - STRIP * marked
+        metrics = self.fontMetrics()
+        drawn = marked and self.height() >= metrics.height() + STRIP  # Or they would be cut.
+        room = self.height() - STRIP * drawn
         most = min(max(room // metrics.height(), 1), MOST_LINES)
         texts = [wrapped(strip.text, self.font(), int(width) - 4, most) for strip in self.strips]
         foot = (room + max(map(len, texts), default=0) * metrics.height()) / 2
@@ -99,7 +101,7 @@ class Strips(QWidget):
                 painter.setPen(QColor(colours.text if marked else colours.muted))
                 painter.drawText(area, FOOT, "\n".join(lines))
                 plain.append((strip, area.left() + 9))
-            if marked:
+            if drawn:
                 self._paint_marks(painter, plain, width - 18, foot + STRIP / 2)
 
     def _paint_dot(self, painter: QPainter, share: float, strength: float, x: float) -> None:
