@@ -32,6 +32,8 @@ class Task(Generic[T]):
     """Whether the user asked for it, rather than a page that wants something to show."""
     urgent: ClassVar[bool] = False
     """Whether the other jobs give way to it."""
+    awaited: ClassVar[bool] = True
+    """Whether anyone waits for it, and so wants to see its progress."""
     edits: ClassVar[bool] = False
     """Whether it ends by changing the document, which must not happen under a dialog or menu."""
 

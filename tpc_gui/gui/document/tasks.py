@@ -150,3 +150,4 @@ class DialogPictures(Pictures):
 
 class SavedResults(Derived[Path]):
     title = "Saving the spectrum"
+    awaited = False

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from tpc_gui.gui.document.tasks import SavedResults
 from tpc_gui.gui.jobs import Job, Jobs
 from tpc_gui.gui.widgets.basics import button, explained, label, row
 
@@ -57,8 +56,7 @@ class Activity(QWidget):
             self._clock.start()
 
     def _foremost(self) -> Job[Any] | None:
-        # That follows every answer, and nobody waits for it.
-        running = [x for x in self._jobs.running.values() if not isinstance(x.task, SavedResults)]
+        running = [job for job in self._jobs.running.values() if job.task.awaited]
         return min(running, key=lambda job: (not job.task.requested, not job.step), default=None)
 
     def _look(self) -> None:

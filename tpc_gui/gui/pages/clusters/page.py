@@ -4,7 +4,7 @@ import html
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from tpc_gui.analysis.presentation.colouring import RAMP, Colouring, by_column, by_number
@@ -137,6 +137,10 @@ class ClustersPage(Page):
             self.selected.setVisible(count > 0)
             for tool in self._tools:
                 tool.setEnabled(count > 0)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isHidden():  # For another page, and not along with its workspace or window.
+            self.panel.release_groups()
 
     def _offer_colours(self, dataset: Dataset) -> None:
         genes = [gene for gene in self._genes if gene in dataset.genes]

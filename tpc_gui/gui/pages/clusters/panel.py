@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QResizeEvent, QShortcut
+from PySide6.QtGui import QResizeEvent, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from tpc_gui.analysis.acts import plans
@@ -140,9 +140,9 @@ class ClusterPanel(QWidget):
             upper = min(needed, int(MOST_LIST_SHARE * self.height()))
             self._halves.setSizes([upper, self.height() - self._halves.handleWidth() - upper])
 
-    def hideEvent(self, event: QHideEvent) -> None:
+    def release_groups(self) -> None:
         """A group that was chosen to be named must not leave the other pages greyed."""
-        if not event.spontaneous() and self._controller.selection is self._whole_groups is not None:
+        if self._controller.selection is self._whole_groups is not None:
             self._controller.select(None)
 
     def _offer(self, chosen: list[Group], level: Level) -> None:
