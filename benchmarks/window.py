@@ -15,6 +15,7 @@ import tpc_gui.storage.exports.comparison  # noqa: F401, I001
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -96,9 +97,9 @@ def _answer(user: Driver, waits: Waits, picks: bool) -> float:
     else:
         a, b = user.question()
         key = "s" if classes[a] == classes[b] else "d"
-    return waits.after(
-        THINKING_MS, lambda: user.press(key), lambda: page.pair.pair or page.picker.choices
-    )
+    user.activate()
+    press = partial(QTest.keyClick, user.window.focusWidget(), key)
+    return waits.after(THINKING_MS, press, lambda: page.pair.pair or page.picker.choices)
 
 
 def _answering(path: Path, picks: bool, answers: int, ahead: bool) -> list[object]:

@@ -124,7 +124,7 @@ def as_text(array: pa.Array) -> pa.Array:
     text = array.cast(pa.string())
     if pa.types.is_timestamp(array.type):
         text = pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$| 00:00:00$", "")
-    return text.fill_null("")
+    return text.fill_null("") if text.null_count else text
 
 
 def clock_text(seconds: float) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,6 +25,8 @@ SNIPPET = 90
 SHOWN_COLUMNS = 60
 SHOWN_CHARACTERS = 30_000
 SHOWN_LINKS = 10
+
+_cells_shown = WeakKeyDictionary[Column, dict[int, str]]()
 
 
 def title(dataset: Dataset, row: int) -> str:
@@ -119,6 +122,14 @@ def cells(column: Column, rows: np.ndarray) -> list[str]:
     """As typed, but a box that was left blank is no missing cell."""
     typed = column.cells(rows)
     return [cell.strip() or UNTICKED for cell in typed] if kind_of(column) is TICK else typed
+
+
+def cell(column: Column, row: int) -> str:
+    """Remembered, since the same examples come up in question after question."""
+    known = _cells_shown.setdefault(column, {})
+    if row not in known:
+        (known[row],) = cells(column, np.array([row]))
+    return known[row]
 
 
 def spelled_out(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from tpc_gui.analysis.document.groups import Group
@@ -28,6 +28,7 @@ PICTURE_SIZE = 600
 ACROSS = 3
 NAME_WIDTH, NAME_SHARE, WIDEST_NAME = 200, 0.35, 320
 MARGIN, ROOM_FOR_WORDS = 6, 210
+DOT = QSize(16, 16)
 UNLISTED = "Another group"
 VACANCY = "Not here? Press N if it is in none of these, or / to name its group."
 
@@ -41,6 +42,7 @@ class GroupTile(Tile):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._content, self._key = content, key
         self._dot, self.title = label(), Elided("heading")
+        self._dot.setFixedSize(DOT)
         tip = "Give this group a name"
         self.name = button("Name…", tip, lambda: self._group and name(self._group), "link")
         self.name.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -86,10 +88,10 @@ class GroupTile(Tile):
         set_look(self.title, "suggested" if group and names.of(group) else "heading")
         self.title.setToolTip(as_tip(names.mention(group) if group else ""))
         self.setAccessibleName(f"Choice {self._key}: {self.title.text()}")
-        self._dot.setVisible(group is not None)
-        if group:
-            self._dot.setPixmap(swatch(group.colour).pixmap(QSize(16, 16)))
-        self.name.setVisible(nameable and group is not None and not group.name)
+        # Blanked rather than hidden, since showing a widget lays out the whole window at once.
+        self._dot.setPixmap(swatch(group.colour).pixmap(DOT) if group else QPixmap())
+        self.name.setEnabled(group is not None)
+        self.name.setVisible(nameable and not (group and group.name))
         self.values.update()
 
 
@@ -170,8 +172,9 @@ class PickView(QWidget):
                     tile.title.setText(UNLISTED)
         # The first picks offer few groups, and the empty space should say how more come about.
         vacant = min(len(choices.groups), MOST_CHOICES - 1)
-        self._grid.addWidget(self._vacancy, *divmod(vacant, 1 if self._in_line else ACROSS))
-        self._vacancy.setVisible(self._live and vacant == len(choices.groups) and not choices.peers)
+        if hinting := self._live and vacant == len(choices.groups) and not choices.peers:
+            self._grid.addWidget(self._vacancy, *divmod(vacant, 1 if self._in_line else ACROSS))
+        self._vacancy.setVisible(hinting)
         return True
 
     def enlarge(self) -> None:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -57,7 +56,7 @@ def strips(
         rows, places = (examples, dots) if of_examples else (judged, ticks)
         known = sorted(each for each in zip(places, rows, strict=True) if not math.isnan(each[0]))
         middle = known[len(known) // 2][1] if known else rows[0]
-        made.append(Strip(cards.cells(column, np.array([middle]))[0] or "missing", dots, ticks))
+        made.append(Strip(cards.cell(column, middle) or "missing", dots, ticks))
     return made
 
 
