@@ -108,7 +108,7 @@ def _answering(path: Path, picks: bool, answers: int, ahead: bool) -> list[objec
         Results.look_ahead = lambda *_: None
     user.open(path)
     user.click("Questions") if picks else user.ask_pairs()
-    clock = Waits(user.window)
+    clock, _ = Waits(user.window), user.analysis.dataset.classes  # Only our person needs those.
     with stalls.step(""):
         waits = np.array([_answer(user, clock, picks) for _ in range(answers)])
     user.window.close()

@@ -77,7 +77,7 @@ def prepare(app: "QApplication") -> None:
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     threading.stack_size(16 << 20)  # OpenBLAS overflows the default on macOS.
     # The GUI thread gives up the interpreter at each call into Qt and waits this long to regain it.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00005)
     # A collection that a worker sets off would destroy Qt objects on the wrong thread.
     gc.disable()
     collector = QTimer(app, interval=500)

@@ -107,10 +107,10 @@ class Jobs(QObject):
 
         return report
 
-    def hush(self) -> None:
+    def hush(self, seconds: float = HUSH_SECONDS) -> None:
         """The jobs under way leave the interpreter and the cores to the window, for a moment."""
         for job in self.running.values():
-            job.hushed_until = time.monotonic() + HUSH_SECONDS
+            job.hushed_until = time.monotonic() + seconds
 
     def start(self, job: Job[T]) -> None:
         task, lane = job.task, job.task.lane

@@ -1,6 +1,7 @@
 """Colours and styles, light and dark."""
 
 from dataclasses import asdict
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import QSettings, Qt
@@ -135,6 +136,7 @@ def appearance() -> str:
     return str(QSettings().value("appearance", APPEARANCES[0]))
 
 
+@cache
 def colours() -> Colours:
     return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
 
@@ -164,6 +166,7 @@ def apply() -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.faint))
     app.setPalette(palette)
+    colours.cache_clear()
     for window in app.topLevelWidgets():
         if isinstance(window, QMainWindow):
             style(window)

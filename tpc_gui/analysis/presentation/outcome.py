@@ -1,6 +1,7 @@
 """A clustering as one of a series: its groups, and how the result has been changing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ class Outcome:
         noun = "provisional cluster" if self.clustering.provisional else "cluster"
         return wording.count(self.clustering.count, noun)
 
-    @property
+    @cached_property
     def may_stop(self) -> bool:
         """Whether the whole interval is high, and the latest answers have changed little."""
         accuracy, (_, share) = self.clustering.accuracy, self.recently_moved() or (0, 0.0)

@@ -104,7 +104,8 @@ class Results(Derivations):
         analysis = self._analysis()
         version = (analysis.dataset, analysis.settings, analysis.log)
         task = tasks.Clusters(self._features, version, series=analysis.settings)
-        return self.derive(task, self._now(partial(follow, self.last_outcome)), self._shown)
+        work = self._now(partial(follow, self.last_outcome))
+        return self.derive(task, lambda p: work(self._jobs.after(tasks.Sketch, p)), self._shown)
 
     def settled_outcome(self) -> Outcome | None:
         """The clusters, only if they take in every answer and setting."""
@@ -116,8 +117,13 @@ class Results(Derivations):
         analysis = self._analysis()
         if not can_sketch(shown, analysis):
             return None
+
+        def land(groups: Groups) -> Groups:
+            self._jobs.hush()
+            return groups
+
         task = tasks.Sketch((shown.analysis, analysis.log))
-        return self.derive(task, lambda _: sketch(shown, analysis))
+        return self.derive(task, lambda _: sketch(shown, analysis), land)
 
     def tree(self, outcome: Outcome) -> Tree:
         """The groups with their subgroups, which may lag or be missing for a moment."""

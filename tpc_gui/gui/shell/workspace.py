@@ -32,6 +32,8 @@ from tpc_gui.gui.shell.breadcrumb import breadcrumb
 from tpc_gui.gui.widgets.basics import button, column, framed, label, row
 from tpc_gui.gui.widgets.notice import Notice
 
+PAGE_SECONDS = 0.12
+"""For the workers to come to rest, and a page to be made or first shown."""
 BUILDING_PAUSE_MS = 300
 MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from earlier corrections"}
 PAGE_TYPES = dict(
@@ -134,7 +136,7 @@ class Workspace(QWidget):
         return "  ·  ".join((dataset.name, wording.count(dataset.n, "row"), answers, state))
 
     def go_to(self, name: str) -> None:
-        self.controller.jobs.hush()
+        self.controller.jobs.hush(PAGE_SECONDS)
         self._steps[name].setChecked(True)
         self._stack.setCurrentWidget(self._built(name))
         self.page.setFocus()
@@ -159,7 +161,7 @@ class Workspace(QWidget):
     def _build_another(self) -> None:
         """One page at a time, since all of them at once would be a noticeable stall."""
         if waiting := [name for name in PAGE_TYPES if name not in self._pages]:
-            self.controller.jobs.hush()
+            self.controller.jobs.hush(PAGE_SECONDS)
             page = self._built(waiting[0])
             QTimer.singleShot(BUILDING_PAUSE_MS // 2, page, page.ensurePolished)
             QTimer.singleShot(BUILDING_PAUSE_MS, self, self._build_another)

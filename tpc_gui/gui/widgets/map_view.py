@@ -1,26 +1,20 @@
 """The rows as dots. Drag to lasso, scroll to zoom, drag with the right button to move."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
-from tpc_gui.analysis.presentation.colouring import Colouring, rgb
-from tpc_gui.analysis.presentation.dots import (
-    GREYED,
-    MOST_DOTS,
-    MOST_NAMES,
-    NAME_LENGTH,
-    SOLID,
-    dot_radius,
-)
+from tpc_gui.analysis.presentation.colouring import Colouring
+from tpc_gui.analysis.presentation.dots import MOST_NAMES, NAME_LENGTH
 from tpc_gui.analysis.presentation.map_names import Box, MapName
 from tpc_gui.core.parallel import slices
 from tpc_gui.gui import theme
 from tpc_gui.gui.widgets.map_labels import write_labels
+from tpc_gui.gui.widgets.map_picture import MapPicture, Namer, Sight, in_area
 from tpc_gui.gui.widgets.raster import Raster
-from tpc_gui.palette import NEUTRAL
 
 MOST_ZOOM = 10_000
 LASSO_CELLS = 2048
@@ -28,6 +22,8 @@ LASSO_ROWS = 50_000
 REACH = 8
 """Pixels within which the pointer is on a dot."""
 TIP = "Drag to select rows, scroll to zoom, right-drag to move, double-click to see all."
+
+_painter = ThreadPoolExecutor(1, "tpc-map")
 
 
 class MapView(Raster):
@@ -40,11 +36,12 @@ class MapView(Raster):
         self.points: np.ndarray | None = None
         self.colouring: Colouring | None = None
         self._selection: np.ndarray | None = None
-        self._x = self._y = np.empty(0, np.float32)
-        self._every = self._drawn = np.empty(0, np.intp)
+        self._places = np.empty((0, 2), np.float32)
+        self._drawn = np.empty(0, np.intp)
+        self._coming: Future[MapPicture] | None = None
+        self._outdated = False
         self.name_of: Callable[[int], str] | None = None
-        self.label: Callable[..., list[MapName]] | None = None
-        """Gives the groups' names, for the points, the rows in sight and the selection."""
+        self.label: Namer | None = None
         self.written: list[tuple[MapName, Box]] = []
         self._labels: list[MapName] = []
         self._pair: tuple[int, ...] = ()
@@ -56,13 +53,11 @@ class MapView(Raster):
         if points is self.points and colouring is self.colouring and selection is self._selection:
             return
         if points is not self.points:
-            shown = np.empty((0, 2), np.float32) if points is None else points
-            self._x, self._y = shown[:, 0].copy(), -shown[:, 1]
-            self._every = np.arange(len(shown), dtype=np.int32)
-            self._drawn, self._labels = self._drawn[:0], []
+            self._places = self._places[:0] if points is None else points
+            self._drawn, self._labels, self._coming = self._drawn[:0], [], None
             if points is not None:
-                x, y = float(self._x.min()), float(self._y.min())
-                width, height = float(self._x.max()) - x, float(self._y.max()) - y
+                (x, width), (low, height) = (_span(points[:, axis]) for axis in (0, 1))
+                y = -low - height
                 pad = 0.01 * max(width, height) or 1
                 self.set_extent(
                     QRectF(x, y, width, height).adjusted(-pad, -pad, pad, pad), MOST_ZOOM
@@ -71,35 +66,31 @@ class MapView(Raster):
         self.redraw()
 
     def dot(self, row: int) -> QPointF:
-        return self.to_screen(float(self._x[row]), float(self._y[row]))
+        x, y = self._places[row].tolist()
+        return self.to_screen(x, -y)
 
     def mark(self, pair: tuple[int, ...]) -> None:
         if pair != self._pair:
             self._pair = pair
             self.update()
 
-    def draw(self) -> tuple[np.ndarray, QRectF]:
-        seen, ratio = self.seen, self.devicePixelRatioF()
-        width, height = (max(1, round(side * ratio)) for side in (self.width(), self.height()))
-        rows = self._every if seen.contains(self._whole) else self._within(seen)
-        self._labels = self.label(self.points, rows, self._selection) if self.label else []
-        layers = [(rows, False)]
-        if self._selection is not None and self.points is not None:
-            chosen = self._selection[rows]
-            layers = [(rows[~chosen], True), (rows[chosen], False)]
-        radius = ratio * dot_radius(self.width() * self.height(), len(rows))
-        canvas = _Canvas(width, height, radius)
-        drawn = []
-        for layer, greyed in layers:
-            layer = _thinned(layer, MOST_DOTS // len(layers))
-            plain = greyed or self.colouring is None
-            colours = rgb([NEUTRAL]) if plain or not self.colouring else self.colouring.of(layer)
-            x = (self._x[layer] - seen.left()) * (width / seen.width())
-            y = (self._y[layer] - seen.top()) * (height / seen.height())
-            canvas.stamp(x, y, colours, GREYED if greyed else SOLID)
-            drawn.append(layer)
-        self._drawn = np.concatenate(drawn)
-        return canvas.pixels, seen
+    def redraw(self) -> None:
+        self._outdated = True
+        super().redraw()
+
+    def draw(self) -> tuple[np.ndarray, QRectF] | None:
+        """In a worker, or a large map would hold up an answer. Each call collects the last one."""
+        done = None
+        if self._coming and self._coming.done():
+            done, self._coming = self._coming.result(), None
+            self._drawn, self._labels = done.rows, done.names
+        if self._outdated and not self._coming:
+            shown = self._places, self.colouring, self._selection, self.label
+            sight = Sight(*shown, self.seen, self.width(), self.height(), self.devicePixelRatioF())
+            self._coming, self._outdated = _painter.submit(sight.picture), False
+        if self._coming:
+            self._drawing.start()
+        return (done.pixels, done.area) if done else None
 
     def decorate(self, painter: QPainter) -> None:
         colours = theme.colours()
@@ -112,7 +103,7 @@ class MapView(Raster):
             painter.setPen(QPen(QColor(theme.ACCENT), 1.5))
             painter.setBrush(fill)
             painter.drawPolygon(QPolygonF(self._lasso))
-        if self._pair and max(self._pair) < len(self._x):
+        if self._pair and max(self._pair) < len(self._places):
             ends = [self.dot(row) for row in self._pair]
             painter.setPen(QPen(QColor(colours.text), 1, Qt.PenStyle.DashLine))
             painter.drawLine(ends[0], ends[-1])
@@ -169,9 +160,6 @@ class MapView(Raster):
                 painter.drawText(area, Qt.TextFlag.TextSingleLine, name)
                 written.append(area)
 
-    def _within(self, area: QRectF) -> np.ndarray:
-        return np.flatnonzero(_in_area(self._x, self._y, area))
-
     def _inside(self, lasso: QPolygonF) -> np.ndarray:
         """All the rows in the lasso, drawn or not, looked up in a fine mask of it."""
         area = lasso.boundingRect()
@@ -185,10 +173,10 @@ class MapView(Raster):
             painter.setBrush(Qt.GlobalColor.white)
             painter.scale(across, down)
             painter.drawPolygon(lasso.translated(-area.topLeft()), Qt.FillRule.WindingFill)
-        cells, inside = np.frombuffer(mask.constBits(), np.uint8), _in_area(self._x, self._y, area)
+        cells, inside = np.frombuffer(mask.constBits(), np.uint8), in_area(self._places, area)
         for part in slices(len(inside), LASSO_ROWS):  # Small pieces stay in the processor's cache.
-            x = ((self._x[part] - area.left()) * across).clip(0, LASSO_CELLS).astype(np.int32)
-            y = ((self._y[part] - area.top()) * down).clip(0, LASSO_CELLS).astype(np.int32)
+            x = ((self._places[part, 0] - area.left()) * across).clip(0, LASSO_CELLS).astype(np.int32)
+            y = ((-self._places[part, 1] - area.top()) * down).clip(0, LASSO_CELLS).astype(np.int32)
             inside[part] &= cells.take(y * LASSO_CELLS + x, mode="clip") > 0
         return np.flatnonzero(inside)
 
@@ -196,38 +184,10 @@ class MapView(Raster):
         rows = self._drawn
         if not len(rows):
             return None
-        distances = np.hypot(self._x[rows] - place.x(), self._y[rows] - place.y())
+        distances = np.hypot(*(self._places[rows] - (place.x(), -place.y())).T)
         return int(rows[distances.argmin()]) if distances.min() <= REACH / self.pitch else None
 
 
-def _in_area(x: np.ndarray, y: np.ndarray, area: QRectF) -> np.ndarray:
-    return (x >= area.left()) & (x < area.right()) & (y >= area.top()) & (y < area.bottom())
-
-
-def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
-    """In random order, or a file sorted by class would always have one class on top."""
-    random = np.random.default_rng(0)
-    return random.permutation(rows) if len(rows) <= most else random.choice(rows, most)
-
-
-class _Canvas:
-    """Dots written straight into an array: a graphics item for each would take seconds."""
-
-    def __init__(self, width: int, height: int, radius: float) -> None:
-        self._margin = margin = int(radius) + 2
-        self._padded = np.zeros((height + 2 * margin, width + 2 * margin, 4), np.uint8)
-        down, across = np.mgrid[1 - margin : margin, 1 - margin : margin].reshape(2, -1)
-        self._offsets = down * self._padded.shape[1] + across
-        self._cover = np.clip(radius + 0.5 - np.hypot(down, across), 0, 1)
-        self.pixels = self._padded[margin:-margin, margin:-margin]
-
-    def stamp(self, x: np.ndarray, y: np.ndarray, colours: np.ndarray, opacity: int) -> None:
-        height, width, _ = self.pixels.shape
-        x, y = x.clip(0, width - 1).astype(np.intp), y.clip(0, height - 1).astype(np.intp)
-        centres = (y + self._margin) * self._padded.shape[1] + x + self._margin
-        packed = colours.astype("<u4") @ np.array([1, 1 << 8, 1 << 16], "<u4")
-        flat = self._padded.view("<u4").reshape(-1)
-        # Soft rims first, so that they never cut holes in other dots.
-        for part in ((self._cover > 0.1) & (self._cover < 0.7), self._cover >= 0.7):
-            alpha = (self._cover[part] * opacity).astype("<u4") << 24
-            flat[centres[:, None] + self._offsets[part]] = packed[:, None] | alpha
+def _span(values: np.ndarray) -> tuple[float, float]:
+    least = float(values.min())
+    return least, float(values.max()) - least

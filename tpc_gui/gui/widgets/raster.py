@@ -60,8 +60,8 @@ class Raster(QWidget):
         self._drawing = QTimer(self, singleShot=True, interval=DRAWING_DELAY_MS)
         self._drawing.timeout.connect(self._draw_now)
 
-    def draw(self) -> tuple[np.ndarray, QRectF]:
-        """Pixels, and the area of the data that they cover."""
+    def draw(self) -> tuple[np.ndarray, QRectF] | None:
+        """Pixels, and the area of the data that they cover. With None, the last ones stay."""
         raise NotImplementedError
 
     def tip_at(self, place: QPointF) -> str:
@@ -77,8 +77,8 @@ class Raster(QWidget):
         self.update()
 
     def _draw_now(self) -> None:
-        if self.isVisible():
-            pixels, area = self.draw()
+        if self.isVisible() and (drawn := self.draw()):
+            pixels, area = drawn
             self.picture = to_image(pixels), area
             self.update()
 
