@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import LEFT
-from tpc_gui.gui.widgets import map_view
+from tpc_gui.gui.widgets import map_picture
 from tpc_gui.gui.widgets.colour_scale import ColourScale
 
 
@@ -22,7 +22,7 @@ def lasso_left_half(user):
 
 
 def test_a_lasso_selects_rows_that_are_not_drawn_and_every_view_shares_it(clustered, monkeypatch):
-    monkeypatch.setattr(map_view, "MOST_DOTS", 10)
+    monkeypatch.setattr(map_picture, "MOST_DOTS", 10)
     inside = lasso_left_half(clustered)
     assert 10 < inside.sum() < 90
     assert np.array_equal(clustered.controller.selection, inside)

@@ -14,6 +14,10 @@ from tpc_gui.gui.widgets.basics import as_tip
 LINE = 30
 NAMED_FROM = 36
 Align = Qt.AlignmentFlag
+LEFT, MIDDLE, RIGHT = (
+    side | Align.AlignVCenter | Qt.TextFlag.TextSingleLine
+    for side in (Align.AlignLeft, Align.AlignHCenter, Align.AlignRight)
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,24 +65,23 @@ class Comparison(QWidget):
 
     def _paint(self, painter: QPainter, line: Line, top: int, striped: bool) -> None:
         colours, width, pitch = theme.colours(), self.width(), self._pitch
+        metrics = self.fontMetrics()
 
         def part(start: float, end: float) -> QRectF:
             return QRectF(start * width, top, (end - start) * width, pitch).adjusted(8, 0, -8, 0)
 
-        def write(text: str, area: QRectF, side: Qt.AlignmentFlag, colour: str) -> None:
-            short = self.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(area.width())
-            )
+        def write(text: str, area: QRectF, side: int, colour: str) -> None:
+            short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
             painter.setPen(QColor(colour))
-            painter.drawText(area, side | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, short)
+            painter.drawText(area, side, short)
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
         if striped:
             painter.setBrush(QColor(colours.raised))
             painter.drawRoundedRect(QRectF(0, top, width, pitch), 4, 4)
-        write(line.name, part(0, 0.27), Align.AlignLeft, colours.muted)
-        sides = ((part(0.27, 0.47), Align.AlignRight), (part(0.80, 1), Align.AlignLeft))
+        write(line.name, part(0, 0.27), LEFT, colours.muted)
+        sides = ((part(0.27, 0.47), RIGHT), (part(0.80, 1), LEFT))
         for cell, (area, side) in zip(line.cells, sides, strict=True):
             write(cell or "missing", area, side, colours.text if cell else colours.faint)
 
@@ -93,7 +96,7 @@ class Comparison(QWidget):
         painter.drawRects([QRectF(left + k * bar, bottom - up, bar - 1, up) for k, up in heights])
         for index, name in enumerate(line.bar_names if pitch >= NAMED_FROM else ()):
             area = QRectF(strip.left() + index * bar, strip.top(), bar - 2, strip.height() - 8)
-            write(name, area, Align.AlignHCenter, colours.muted)
+            write(name, area, MIDDLE, colours.muted)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # The ring is the larger, so that both marks show when the values are equal.
         for place, radius, fill in zip(

@@ -23,8 +23,6 @@ REACH = 8
 """Pixels within which the pointer is on a dot."""
 TIP = "Drag to select rows, scroll to zoom, right-drag to move, double-click to see all."
 
-_painter = ThreadPoolExecutor(1, "tpc-map")
-
 
 class MapView(Raster):
     selected = Signal(object)
@@ -38,6 +36,8 @@ class MapView(Raster):
         self._selection: np.ndarray | None = None
         self._places = np.empty((0, 2), np.float32)
         self._drawn = np.empty(0, np.intp)
+        self._worker = worker = ThreadPoolExecutor(1, "tpc-map")
+        self.destroyed.connect(lambda: worker.shutdown())
         self._coming: Future[MapPicture] | None = None
         self._outdated = False
         self.name_of: Callable[[int], str] | None = None
@@ -87,7 +87,7 @@ class MapView(Raster):
         if self._outdated and not self._coming:
             shown = self._places, self.colouring, self._selection, self.label
             sight = Sight(*shown, self.seen, self.width(), self.height(), self.devicePixelRatioF())
-            self._coming, self._outdated = _painter.submit(sight.picture), False
+            self._coming, self._outdated = self._worker.submit(sight.picture), False
         if self._coming:
             self._drawing.start()
         return (done.pixels, done.area) if done else None
@@ -175,7 +175,11 @@ class MapView(Raster):
             painter.drawPolygon(lasso.translated(-area.topLeft()), Qt.FillRule.WindingFill)
         cells, inside = np.frombuffer(mask.constBits(), np.uint8), in_area(self._places, area)
         for part in slices(len(inside), LASSO_ROWS):  # Small pieces stay in the processor's cache.
-            x = ((self._places[part, 0] - area.left()) * across).clip(0, LASSO_CELLS).astype(np.int32)
+            x = (
+                ((self._places[part, 0] - area.left()) * across)
+                .clip(0, LASSO_CELLS)
+                .astype(np.int32)
+            )
             y = ((-self._places[part, 1] - area.top()) * down).clip(0, LASSO_CELLS).astype(np.int32)
             inside[part] &= cells.take(y * LASSO_CELLS + x, mode="clip") > 0
         return np.flatnonzero(inside)

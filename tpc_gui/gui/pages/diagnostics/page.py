@@ -55,6 +55,7 @@ class DiagnosticsPage(Page):
         self._sheets = [column(spacing=10) for _ in TABS]
         self._curves = row(spacing=10)
         self._unplotted: list[Curve] = []
+        self._unlisted: list[tuple[str, list[Quantity]]] = []
         stack = QStackedWidget()
         for sheet in self._sheets:
             curves = [self._curves] if sheet is self._sheets[TRUTH] else []
@@ -73,6 +74,9 @@ class DiagnosticsPage(Page):
         tab = self.tabs.currentIndex()
         if self.is_new(TABS[tab], diagnostics, self.results.descriptions(outcome)):
             empty(self._sheets[tab])
+            if tab == FIGURES:
+                sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
+                self._unlisted = [(title, list(quantities)) for title, quantities in sections]
             for part in self._parts(tab, outcome, diagnostics):
                 self._sheets[tab].addWidget(part)
         if tab == TRUTH and self.is_new("curves", curves := self.results.curves(outcome)):
@@ -80,9 +84,14 @@ class DiagnosticsPage(Page):
             waiting = [card(label("Tracing the error curves…", "muted"))] if curves is None else []
             self._unplotted = list(curves or ())
             self._add_curves(*waiting)
-        if tab == TRUTH and self._unplotted:  # One in each turn, since a chart is slow to make.
+        # One in each turn, since charts and rich text are slow to make.
+        if tab == TRUTH and self._unplotted:
             self._add_curves(self._curve(self._unplotted.pop(0)))
-            QTimer.singleShot(AFTER_PAINTING_MS, self, self.view_changed.emit)
+        elif tab == FIGURES and self._unlisted:
+            self._sheets[tab].addWidget(_section(*self._unlisted.pop(0)))
+        else:
+            return
+        QTimer.singleShot(AFTER_PAINTING_MS, self, self.view_changed.emit)
 
     def _add_curves(self, *parts: QWidget) -> None:
         for part in parts:
@@ -93,9 +102,8 @@ class DiagnosticsPage(Page):
         scores = diagnostics.scores
         if tab == TRUTH:
             return [self._confusion(outcome, scores)] if scores and scores.confusion.size else []
-        sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
         if tab == FIGURES:
-            return [_section(*section) for section in sections]
+            return []
         (verdict, *others), names = diagnostics.findings, self.results.suggestions
         return [
             self._finding(verdict, "title"),
