@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from tests.gui.driver import Driver, pause
 from tpc_gui.data.encoding import disk_cache
 from tpc_gui.gui.app import prepare
+from tpc_gui.gui.shell import workspace
 from tpc_gui.gui.shell.window import Window
 from tpc_gui.storage import drafts
 
@@ -25,6 +26,7 @@ def launch(app, qtbot, tmp_path, monkeypatch):
     """Opens windows that keep their files in tmp_path. Fails if a thread outlives them."""
     monkeypatch.setattr(drafts, "folder", lambda: tmp_path / "drafts")
     monkeypatch.setattr(disk_cache, "cache_path", lambda: tmp_path / "cache.sqlite")
+    monkeypatch.setattr(workspace, "BUILDING_PAUSE_MS", 10**8)  # Most tests need few pages.
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     windows = []

@@ -15,10 +15,11 @@ from PySide6.QtWidgets import (
 )
 
 from tpc_gui.gui.document.tasks import FineMap, SavedResults
+from tpc_gui.gui.widgets.map_view import MapDrawing
 from tpc_gui.gui.widgets.raster import Raster
 
 LEFT = Qt.MouseButton.LeftButton
-OPTIONAL_WORK = (FineMap, SavedResults)
+OPTIONAL_WORK = (FineMap, MapDrawing, SavedResults)
 
 
 def pause(milliseconds):
@@ -77,6 +78,7 @@ class Driver:
         """Until the finer map has come, and every zoomable view shows what it was last given."""
         self.settle(everything=True)
         self.until(lambda: not any(x._drawing.isActive() for x in self.window.findChildren(Raster)))
+        self.settle(everything=True)
 
     def _busy(self, everything):
         """The jobs to wait for. One that waits for a dialog is waiting for the user."""

@@ -1,6 +1,7 @@
 import sys
 import threading
 import time
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtTest import QTest
@@ -11,8 +12,10 @@ from tpc_gui.core.guided import checkpoints
 from tpc_gui.gui import theme
 from tpc_gui.gui.document.tasks import SavedResults
 from tpc_gui.gui.jobs import Job
+from tpc_gui.gui.page import Page
 from tpc_gui.gui.pages import PAGES
-from tpc_gui.gui.shell import faults
+from tpc_gui.gui.shell import faults, workspace
+from tpc_gui.gui.widgets.map_picture import Sight
 
 
 @pytest.fixture
@@ -151,3 +154,23 @@ def test_a_change_of_view_is_no_change_of_the_document(clustered):
     clustered.click_tab(clustered.page.tabs, 0)
     assert clustered.page.heat.view is not view
     assert not changes
+
+
+def test_the_other_pages_are_built_in_advance(user, shells, monkeypatch):
+    monkeypatch.setattr(workspace, "BUILDING_PAUSE_MS", 2)
+    user.open(shells)
+    user.until(lambda: len(user.window.findChildren(Page)) == len(PAGES))
+    assert user.page.title.text() == "Is this your data?"
+
+
+def test_a_map_that_could_not_be_drawn_is_drawn_at_the_next_change(clustered, monkeypatch):
+    clustered.await_drawing()
+    before = clustered.page.map.picture
+    with monkeypatch.context() as patch:
+        patch.setattr(Sight, "picture", Mock(side_effect=MemoryError))
+        clustered.choose_groups("Group 1")
+        clustered.await_drawing()
+    assert clustered.page.map.picture is before
+    clustered.choose_groups("Group 2")
+    clustered.await_drawing()
+    assert clustered.page.map.picture[0] != before[0]

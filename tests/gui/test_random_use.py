@@ -20,6 +20,7 @@ from tests.gui.driver import pause
 from tests.gui.monkey import Monkey
 from tpc_gui.data.encoding import hub
 from tpc_gui.gui.document.tasks import Clusters
+from tpc_gui.gui.shell import workspace
 
 STEPS = int(os.environ.get("TPC_RANDOM_STEPS", 500))
 SITTING = min(STEPS, 1000)
@@ -40,6 +41,8 @@ def test_random_use_raises_nothing_loses_nothing_and_leaks_no_widget(
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", monkey.any_folder)
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.setattr(hub, "download", lambda *_: None)
+
+    monkeypatch.setattr(workspace, "BUILDING_PAUSE_MS", 300)
 
     user.window.resize(960, 540)
     user.open(data)

@@ -110,7 +110,8 @@ class Jobs(QObject):
     def hush(self, seconds: float = HUSH_SECONDS) -> None:
         """The jobs under way leave the interpreter and the cores to the window, for a moment."""
         for job in self.running.values():
-            job.hushed_until = time.monotonic() + seconds
+            if not job.task.urgent:
+                job.hushed_until = max(job.hushed_until, time.monotonic() + seconds)
 
     def start(self, job: Job[T]) -> None:
         task, lane = job.task, job.task.lane

@@ -30,7 +30,7 @@ def show_names(shown: bool) -> None:
 
 class ClusterMap(MapView):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(self._row_summary)
+        super().__init__(self._row_summary, controller.start)
         self._controller = controller
         self._coloured: tuple[Groups, Colouring] | None = None
         self._dataset = controller.analysis.dataset

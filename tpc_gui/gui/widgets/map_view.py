@@ -1,7 +1,6 @@
 """The rows as dots. Drag to lasso, scroll to zoom, drag with the right button to move."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
@@ -12,6 +11,7 @@ from tpc_gui.analysis.presentation.dots import MOST_NAMES, NAME_LENGTH
 from tpc_gui.analysis.presentation.map_names import Box, MapName
 from tpc_gui.core.parallel import slices
 from tpc_gui.gui import theme
+from tpc_gui.gui.jobs import Job, Task
 from tpc_gui.gui.widgets.map_labels import write_labels
 from tpc_gui.gui.widgets.map_picture import MapPicture, Namer, Sight, in_area
 from tpc_gui.gui.widgets.raster import Raster
@@ -24,22 +24,26 @@ REACH = 8
 TIP = "Drag to select rows, scroll to zoom, right-drag to move, double-click to see all."
 
 
+class MapDrawing(Task[MapPicture]):
+    title = "Drawing the map"
+    requested = awaited = False
+
+
 class MapView(Raster):
     selected = Signal(object)
     """Row positions or a mask, or None."""
 
-    def __init__(self, describe: Callable[[int], str]) -> None:
+    def __init__(
+        self, describe: Callable[[int], str], start: Callable[[Job[MapPicture]], None]
+    ) -> None:
         super().__init__("Map of the rows", TIP)
-        self._describe = describe
+        self._describe, self._start = describe, start
         self.points: np.ndarray | None = None
         self.colouring: Colouring | None = None
         self._selection: np.ndarray | None = None
         self._places = np.empty((0, 2), np.float32)
         self._drawn = np.empty(0, np.intp)
-        self._worker = worker = ThreadPoolExecutor(1, "tpc-map")
-        self.destroyed.connect(lambda: worker.shutdown())
-        self._coming: Future[MapPicture] | None = None
-        self._outdated = False
+        self._job: Job[MapPicture] | None = None
         self.name_of: Callable[[int], str] | None = None
         self.label: Namer | None = None
         self.written: list[tuple[MapName, Box]] = []
@@ -54,7 +58,7 @@ class MapView(Raster):
             return
         if points is not self.points:
             self._places = self._places[:0] if points is None else points
-            self._drawn, self._labels, self._coming = self._drawn[:0], [], None
+            self._drawn, self._labels = self._drawn[:0], []
             if points is not None:
                 (x, width), (low, height) = (_span(points[:, axis]) for axis in (0, 1))
                 y = -low - height
@@ -74,23 +78,21 @@ class MapView(Raster):
             self._pair = pair
             self.update()
 
-    def redraw(self) -> None:
-        self._outdated = True
-        super().redraw()
-
-    def draw(self) -> tuple[np.ndarray, QRectF] | None:
-        """In a worker, or a large map would hold up an answer. Each call collects the last one."""
-        done = None
-        if self._coming and self._coming.done():
-            done, self._coming = self._coming.result(), None
-            self._drawn, self._labels = done.rows, done.names
-        if self._outdated and not self._coming:
-            shown = self._places, self.colouring, self._selection, self.label
-            sight = Sight(*shown, self.seen, self.width(), self.height(), self.devicePixelRatioF())
-            self._coming, self._outdated = self._worker.submit(sight.picture), False
-        if self._coming:
+    def draw(self) -> None:
+        """In a worker, or a large map would hold up an answer."""
+        if self._job and not self._job.ended:  # Cancelling it, a drag would never show one.
             self._drawing.start()
-        return (done.pixels, done.area) if done else None
+            return
+        shown = self._places, self.colouring, self._selection, self.label
+        sight = Sight(*shown, self.seen, self.width(), self.height(), self.devicePixelRatioF())
+
+        def done(picture: MapPicture) -> None:
+            if sight.points is self._places:
+                self._drawn, self._labels = picture.rows, picture.names
+                self.show_picture(picture.pixels, picture.area)
+
+        self._job = Job(MapDrawing(), lambda _: sight.picture(), done, lambda _: None)
+        self._start(self._job)
 
     def decorate(self, painter: QPainter) -> None:
         colours = theme.colours()

@@ -91,6 +91,7 @@ class GroupTile(Tile):
         # Blanked rather than hidden, since showing a widget lays out the whole window at once.
         self._dot.setPixmap(swatch(group.colour).pixmap(DOT) if group else QPixmap())
         self.name.setEnabled(group is not None)
+        self.name.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, group is None)
         self.name.setVisible(nameable and not (group and group.name))
         self.values.update()
 

@@ -61,7 +61,7 @@ class Raster(QWidget):
         self._drawing.timeout.connect(self._draw_now)
 
     def draw(self) -> tuple[np.ndarray, QRectF] | None:
-        """Pixels, and the area of the data that they cover. With None, the last ones stay."""
+        """Pixels, and the area of the data that they cover. None if they are to come later."""
         raise NotImplementedError
 
     def tip_at(self, place: QPointF) -> str:
@@ -78,9 +78,11 @@ class Raster(QWidget):
 
     def _draw_now(self) -> None:
         if self.isVisible() and (drawn := self.draw()):
-            pixels, area = drawn
-            self.picture = to_image(pixels), area
-            self.update()
+            self.show_picture(*drawn)
+
+    def show_picture(self, pixels: np.ndarray, area: QRectF) -> None:
+        self.picture = to_image(pixels), area
+        self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.redraw()

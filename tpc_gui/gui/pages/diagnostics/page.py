@@ -72,7 +72,8 @@ class DiagnosticsPage(Page):
             return
         self.tabs.setTabVisible(TRUTH, diagnostics.scores is not None)
         tab = self.tabs.currentIndex()
-        if self.is_new(TABS[tab], diagnostics, self.results.descriptions(outcome)):
+        named_by = self.results.descriptions(outcome) if tab != FIGURES else None
+        if self.is_new(TABS[tab], diagnostics, named_by):
             empty(self._sheets[tab])
             if tab == FIGURES:
                 sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
