@@ -231,3 +231,12 @@ def test_the_table_makes_room_for_a_long_name(clustered):
     clustered.rename("Group 3", "Scallops and fan shells")
     table = clustered.page.rows.table
     assert table.columnWidth(0) >= table.sizeHintForColumn(0)
+
+
+def test_a_share_leaves_out_the_rows_that_are_set_aside(clustered):
+    clustered.choose_groups("Group 1")
+    clustered.click("Set aside")
+    clustered.choose_groups("Group 2")
+    assert "Group 2: 30 rows (50%)" in clustered.text()
+    clustered.choose_groups("Set aside")
+    assert "Set aside: 30 rows (33%)" in clustered.text()

@@ -103,7 +103,9 @@ class Details(QWidget):
             title, size, caption = "Set aside", level.groups.aside, ASIDE
         else:
             title, caption = "", HINT
-        share = f" ({size / level.dataset.n:.0%})" if len(chosen) < 2 or not level.parent else ""
+        # As in the report, a group's share leaves out the rows that are set aside.
+        among = level.dataset.n - (level.groups.aside if chosen else 0)
+        share = f" ({size / max(among, 1):.0%})" if len(chosen) < 2 or not level.parent else ""
         self.heading.setText(f"{title}: {wording.count(size, 'row')}{share}")
         self.heading.setVisible(bool(title))
         self.caption.setText(caption)
