@@ -77,6 +77,16 @@ def test_colours_come_from_the_screen_though_a_job_began_before_it_changed():
     assert history.show(second, THREE).colours[2] == on_screen.colours[1]
 
 
+def test_the_id_of_a_group_that_was_shown_is_never_given_to_another():
+    history = History(PLAIN)
+    history.show(PLAIN, clustering_of([0] * 8))
+    history.push("answer", answered := history.present.answered(Answer(0, 7, False)))
+    gone = history.show(answered, clustering_of([0, 0, 0, 0, 0, 0, 1, 1])).clusters[1]
+    history.undo()
+    other = history.show(history.present, clustering_of([1, 1, 0, 0, 0, 0, 0, 0]))
+    assert other.get(gone.id) is None
+
+
 def test_a_late_result_of_what_was_undone_is_not_inherited_from():
     history = History(PLAIN)
     roster = history.show(PLAIN, THREE).roster

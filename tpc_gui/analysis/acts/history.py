@@ -17,6 +17,8 @@ class History:
         self.present = analysis
         self._past: list[tuple[str, Analysis]] = []
         self._future: list[tuple[str, Analysis]] = []
+        self._last_id = 0
+        """Of any group shown. Undo leaves it, or a click on one group could reach another."""
 
     def push(self, label: str, analysis: Analysis, merge: bool = False) -> None:
         """With `merge`, a run of changes under one label, such as a drag, is one step."""
@@ -33,7 +35,9 @@ class History:
         present, said = self.present, analysis.log.statements
         if analysis.dataset.reading is not present.dataset.reading:
             return identify(clustering, analysis.log.decisions, analysis.roster)
-        groups = identify(clustering, analysis.log.decisions, present.roster)
+        roster = replace(present.roster, last_id=max(present.roster.last_id, self._last_id))
+        groups = identify(clustering, analysis.log.decisions, roster)
+        self._last_id = groups.roster.last_id
         if analysis.settings == present.settings and present.log.statements[: len(said)] == said:
             self.present = replace(present, roster=groups.roster)
         return groups
