@@ -147,7 +147,9 @@ class Auditor:
         bundle.write_assignments(controller.pipeline.fork(), controller.analysis, path)
         table = pd.read_csv(path, dtype=str, keep_default_na=False)
         names = np.array([*groups.export_names, ""])[groups.clustering.labels]
-        assert table.filter(regex="^cluster").iloc[:, -1].tolist() == names.tolist()
+        written = table.filter(regex="^cluster").iloc[:, -1]
+        # A name that a spreadsheet would take for a formula has an apostrophe in front.
+        assert written.str.replace(r"^'(?=[-=+@])", "", regex=True).tolist() == names.tolist()
 
 
 def spelled(analysis):

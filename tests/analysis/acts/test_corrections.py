@@ -11,11 +11,13 @@ from tpc_gui.analysis.acts.given import add_names
 from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.acts.narration import effect
 from tpc_gui.analysis.diagnostics.quantities import diagnose
+from tpc_gui.analysis.document.statements import Exclude, Seen
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
 from tpc_gui.core.answers import Answer, Closure, contradictions
 from tpc_gui.core.errors import InputError
+from tpc_gui.core.rowset import RowSet
 from tpc_gui.core.settings import Settings
 from tpc_gui.data.load import from_memory
 
@@ -145,6 +147,15 @@ def test_a_removed_row_goes_to_no_group_that_it_was_said_to_differ_from():
     homes = session.homes
     session.do(corrections.remove, [87])
     assert session.groups.by_row()[87] not in homes
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_removal_holds_though_no_row_is_left_to_fit_to(method):
+    """As inside a group that all the other rows have since left."""
+    session = Session(method, answers=0)
+    removal = Exclude(Seen(7, number=1, colour="#0072b2"), RowSet.of(np.arange(90)))
+    session.analysis = session.analysis.saying(removal)
+    assert 7 not in session.groups.by_row() and session.groups.aside == 0
 
 
 @pytest.mark.parametrize("method", METHODS)

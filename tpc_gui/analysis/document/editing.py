@@ -209,6 +209,8 @@ def _examples(clustering: Clustering, placements: Placements) -> np.ndarray:
 
 def _fitted(clustering: Clustering, rows: np.ndarray, extend: Extend) -> Extended:
     """A fit to the clusters of these rows, with a column for every cluster."""
+    if not len(rows):
+        return Extended(clustering.confidence, clustering.factor.copy(), clustering.predictor)
     clusters, labels = np.unique(clustering.labels[rows], return_inverse=True)
     fit = extend(rows, labels)
     factor = fit.factor.astype(clustering.factor.dtype, copy=False)
