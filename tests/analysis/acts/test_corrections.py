@@ -11,7 +11,7 @@ from tpc_gui.analysis.acts.given import add_names
 from tpc_gui.analysis.acts.history import History
 from tpc_gui.analysis.acts.narration import effect
 from tpc_gui.analysis.diagnostics.quantities import diagnose
-from tpc_gui.analysis.document.statements import Exclude, Seen
+from tpc_gui.analysis.document.statements import Exclude, Seen, SetAside
 from tpc_gui.analysis.oracle import simulated_oracle
 from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.analysis.state import Analysis
@@ -156,6 +156,16 @@ def test_a_removal_holds_though_no_row_is_left_to_fit_to(method):
     removal = Exclude(Seen(7, number=1, colour="#0072b2"), RowSet.of(np.arange(90)))
     session.analysis = session.analysis.saying(removal)
     assert 7 not in session.groups.by_row() and session.groups.aside == 0
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("answers", [0, 5])
+def test_a_message_comes_when_only_rows_set_aside_are_left(method, answers):
+    session = Session(method, answers=0)
+    session.analysis = session.analysis.saying(SetAside(RowSet.of(np.arange(90))))
+    session.analysis = session.analysis.answered(*(Answer(0, k + 1, True) for k in range(answers)))
+    with pytest.raises(InputError, match="Every row here is set aside"):
+        session.pipeline.groups(session.analysis)
 
 
 @pytest.mark.parametrize("method", METHODS)
