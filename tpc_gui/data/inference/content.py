@@ -33,11 +33,11 @@ def with_content_alone(dataset: Dataset) -> Dataset:
     """Where texts, pictures or curves say more than all other columns, those only describe."""
     content = [column for column in dataset.features if kind_of(column).rich]
     others = [x for x in dataset.features if not (kind_of(x).rich or x.name in dataset.drawn)]
-    questions = sum(map(_is_question, others))
     words = sum(map(_words_a_row, content))
     if dataset.curves and len(dataset.curves.positions) >= FEWEST_POINTS:
         words += PICTURE_WORDS
-    if questions >= BATTERY or words < max(FEWEST_WORDS, _words_beside(content, others)):
+    outweighed = words < FEWEST_WORDS or words < _words_beside(content, others)
+    if outweighed or sum(map(_is_question, others)) >= BATTERY:
         return dataset
     return dataset.with_columns(
         [

@@ -58,7 +58,9 @@ def _may_spell_lists(cells: Cells) -> bool:
     if cells.type not in (pa.string(), pa.large_string()):
         return False
     start = characters(as_text(next(iter(cells))[:100]))[:2000].to_pybytes()
-    return any(bracket in start for bracket in b"[({") or bool(_BARE_START.search(start))
+    if any(bracket in start for bracket in b"[({"):
+        return True
+    return any(mark in start for mark in b" \t\n,;") and bool(_BARE_START.search(start))
 
 
 def _spelled(contents: Contents, name: str, cells: Cells, progress: Progress) -> Cells | None:
