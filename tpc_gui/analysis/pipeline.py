@@ -18,7 +18,8 @@ from tpc_gui.analysis.state import Analysis
 from tpc_gui.analysis.weighing import weighed
 from tpc_gui.core.answers import Pair
 from tpc_gui.core.authors.weighing import Weighed
-from tpc_gui.core.clustering import Clustering, Predictor
+from tpc_gui.core.clustering import ASIDE, Clustering, Predictor
+from tpc_gui.core.errors import InputError
 from tpc_gui.core.evidence import Evidence
 from tpc_gui.core.features import Features
 from tpc_gui.core.method import Method, Oracle
@@ -163,6 +164,8 @@ class Pipeline:
         key = JudgedKey(clustering_key(analysis), log.standing.held, log.tags)
 
         def judge() -> Clustering:
+            if (corrected.labels == ASIDE).all():  # The others have left this group, or the file.
+                raise InputError("Every row here is set aside. Bring some back to get clusters.")
             heard = self.weighed(analysis, log.standing.evidence, progress)
             return judged(replace(corrected, overruled=heard.positions(corrected.overruled)), log)
 

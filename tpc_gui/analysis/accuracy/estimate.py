@@ -11,7 +11,6 @@ from tpc_gui.analysis.document.log import Log
 from tpc_gui.core.accuracy.belief import FLAT, SHARES, Accuracy, likelihood, mapped
 from tpc_gui.core.accuracy.prior import belief_from
 from tpc_gui.core.clustering import ASIDE, MOST_CONFIDENT, Clustering, Predictor
-from tpc_gui.core.errors import InputError
 from tpc_gui.core.features import Features
 from tpc_gui.core.picks import Pick, is_check, is_firm, is_surprise
 
@@ -43,8 +42,6 @@ class Shifted:
 def judged(clustering: Clustering, log: Log) -> Clustering:
     """With its `accuracy`, and a mean confidence that equals the estimate."""
     grouped, placed = clustering.labels != ASIDE, np.zeros(len(clustering.labels), bool)
-    if not grouped.any():  # The others have left this group, or the file.
-        raise InputError("Every row here is set aside. Take that back in Answers > Review.")
     for group in log.decisions.placements.groups:
         placed[group.placed.array] = True
     check = last_check(log, clustering)
