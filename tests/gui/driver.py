@@ -69,6 +69,7 @@ class Driver:
         quiet = 0
         while quiet < 3:
             quiet = 0 if self._busy(everything) else quiet + 1
+            self.until(lambda: not (self.window.workspace and self.window.workspace.isHidden()))
             self.until(lambda: not self._busy(everything))
             pause(10)
         if self.window.workspace and hasattr(self.page, "is_seen"):

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox
 
 from tests.gui.driver import pause
+from tpc_gui.analysis.pipeline import Pipeline
 from tpc_gui.core.guided import checkpoints
 from tpc_gui.gui import theme
 from tpc_gui.gui.document.tasks import SavedResults
@@ -16,6 +17,7 @@ from tpc_gui.gui.page import Page
 from tpc_gui.gui.pages import PAGES
 from tpc_gui.gui.shell import faults, workspace
 from tpc_gui.gui.widgets.map_picture import Sight
+from tpc_gui.storage.project.open import Project
 
 
 @pytest.fixture
@@ -174,3 +176,16 @@ def test_a_map_that_could_not_be_drawn_is_drawn_at_the_next_change(clustered, mo
     clustered.choose_groups("Group 2")
     clustered.await_drawing()
     assert clustered.page.map.picture[0] != before[0]
+
+
+def test_a_document_closed_before_it_is_shown_leaves_no_page_behind(user, shells):
+    user.open(shells)
+    analysis = user.analysis
+    user.window.close_document()
+    user.window.adopt(Pipeline(), Project.create(analysis), analysis)
+    opened, gone = user.window.workspace, []
+    for page in (opened.page, opened._built("Compare")):
+        page.destroyed.connect(lambda: gone.append(True))
+    user.window.close_document()
+    user.until(lambda: len(gone) == 2)
+    assert user.window.start.isVisible()

@@ -56,7 +56,7 @@ def test_a_ticked_box_stands_out_in_the_dark(clustered):
 def test_subscripts_are_lowered(clustered):
     clustered.click("Diagnostics")
     clustered.click_tab(clustered.page.tabs, 2)
-    clustered.until(lambda: not clustered.page._unlisted)
+    clustered.until(lambda: not clustered.page._awaited)
     assert "Coherence of U<sub>s</sub>, μ<sub>s</sub>" in clustered.text()
     assert "_" not in clustered.text()
 

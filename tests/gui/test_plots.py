@@ -136,6 +136,6 @@ def test_a_click_on_a_curve_gives_the_nearest_x_and_its_key_is_plain_text(app, q
     pause(20)
     clicks, view = [], chart.chart
     chart.clicked.connect(clicks.append)
-    spot = view.mapFromScene(view.getViewBox().mapViewToScene(QPointF(np.log10(40), 0.5)))
+    spot = view.mapFromScene(view.box.mapViewToScene(QPointF(np.log10(40), 0.5)))
     QTest.mouseClick(view.viewport(), LEFT, pos=spot)
     assert clicks == [100] and "&lt;b&gt;" in chart.key.text()

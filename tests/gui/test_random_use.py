@@ -42,7 +42,7 @@ def test_random_use_raises_nothing_loses_nothing_and_leaks_no_widget(
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.setattr(hub, "download", lambda *_: None)
 
-    monkeypatch.setattr(workspace, "BUILDING_PAUSE_MS", 300)
+    monkeypatch.setattr(workspace, "BUILDING_PAUSE_MS", 100)
 
     user.window.resize(960, 540)
     user.open(data)

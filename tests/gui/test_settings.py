@@ -50,7 +50,7 @@ def test_dragging_s_changes_z_but_not_the_spectrum_and_is_one_undo(clustered, mo
     monkeypatch.setattr(pipeline, "compute_spectrum", lambda *_: pytest.fail("recomputed"))
     clustered.click("Spectrum")
     chart = clustered.page.chart.top
-    box = chart.getViewBox()
+    box = chart.box
     path = (clustered.page.chart.line.value(), 30.5, 20.5, 12.5)
     clustered.drag(chart, [box.mapViewToScene(QPointF(x, 0.5)).toTuple() for x in path])
     assert clustered.analysis.settings.s == clustered.page.settings.s.value() == 12

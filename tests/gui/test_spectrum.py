@@ -26,7 +26,7 @@ def seeds(tmp_path):
 
 
 def click_at(user, chart, x):
-    box = chart.getViewBox()
+    box = chart.box
     place = box.mapViewToScene(QPointF(x, np.mean(box.viewRange()[1])))
     QTest.mouseClick(chart.viewport(), LEFT, pos=chart.mapFromScene(place))
     user.settle()

@@ -1,7 +1,6 @@
 """Colours and styles, light and dark."""
 
 from dataclasses import asdict
-from functools import cache
 from string import Template
 
 from PySide6.QtCore import QSettings, Qt
@@ -131,14 +130,15 @@ QProgressBar::chunk { background: $accent; border-radius: 3px; }
 QToolTip { background: $card; color: $text; border: 1px solid $line; padding: 5px; }
 """)
 
+_scheme = LIGHT
+
 
 def appearance() -> str:
     return str(QSettings().value("appearance", APPEARANCES[0]))
 
 
-@cache
 def colours() -> Colours:
-    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+    return _scheme
 
 
 def choose(name: str) -> None:
@@ -147,6 +147,7 @@ def choose(name: str) -> None:
 
 
 def apply() -> None:
+    global _scheme
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -165,8 +166,8 @@ def apply() -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.faint))
+    _scheme = scheme
     app.setPalette(palette)
-    colours.cache_clear()
     for window in app.topLevelWidgets():
         if isinstance(window, QMainWindow):
             style(window)

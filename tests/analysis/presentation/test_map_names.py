@@ -36,6 +36,12 @@ def test_crowded_names_stay_inside_and_apart_and_the_last_are_dropped():
     assert [name.text for name, _ in apart] == ["0", "1"]  # More would hide too much.
 
 
+def test_a_name_makes_way_for_the_mark_of_the_row_that_is_asked_about():
+    names, mark = [MapName("a", "", False, 50, 50)], Box(45, 35, 10, 10)
+    ((_, box),) = laid_out(names, lambda name: Box(name.x, name.y, 40, 10), 100, 100, [mark])
+    assert box[:2] == (30, 53)
+
+
 def test_a_saved_map_has_the_names_as_plain_text_unless_they_are_off():
     def texts(points, names):
         scene = MapScene(points, by_group(GROUPS), names=names)

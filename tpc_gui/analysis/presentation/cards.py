@@ -27,6 +27,7 @@ SHOWN_CHARACTERS = 30_000
 SHOWN_LINKS = 10
 
 _cells_shown = WeakKeyDictionary[Column, dict[int, str]]()
+_kinds_shown = WeakKeyDictionary[Dataset, list[Kind]]()
 
 
 def title(dataset: Dataset, row: int) -> str:
@@ -168,10 +169,12 @@ def spelled_out(
 
 
 def _shown(dataset: Dataset) -> list[Kind]:
-    kinds = [kind for kind in KINDS if (kind.form or kind in ROW_KINDS) and kind.is_in(dataset)]
-    # Bare vectors say little to a person, so they are a last resort.
-    rich = any(kind.rich for kind in kinds)
-    return [kind for kind in kinds if not (rich and kind is VECTORS)]
+    if dataset not in _kinds_shown:
+        kinds = [kind for kind in KINDS if (kind.form or kind in ROW_KINDS) and kind.is_in(dataset)]
+        # Bare vectors say little to a person, so they are a last resort.
+        rich = any(kind.rich for kind in kinds)
+        _kinds_shown[dataset] = [kind for kind in kinds if not (rich and kind is VECTORS)]
+    return _kinds_shown[dataset]
 
 
 def _preview(dataset: Dataset, row: int, form: str, size: int = 0) -> Any:

@@ -52,7 +52,8 @@ def describe(
 ) -> tuple[Description, ...]:
     progress(DESCRIBING, 0.0)
     sizes = clustering.sizes
-    grouped = np.argsort(clustering.labels, kind="stable")[-sizes.sum() :]  # Less those set aside.
+    labels = clustering.labels.astype(np.min_scalar_type(-len(sizes)))  # Small ones sort quickly.
+    grouped = np.argsort(labels, kind="stable")[-sizes.sum() :]  # Less those set aside.
     clusters = np.split(grouped, np.cumsum(sizes)[:-1])
     # In proportion to each cluster's size, but enough from the small ones.
     sample = sample_of(clusters, np.maximum(LEAST_SAMPLED, sizes * SAMPLED_ROWS // dataset.n))
@@ -64,6 +65,7 @@ def describe(
         progress(DESCRIBING, 1.0)
         most = min(MEMBERS, (len(rows) + 1) // 2)
         typical = most_typical(clustering, _with_text(dataset, rows), most)
+        progress(DESCRIBING, 1.0)
         doubtful = most_doubtful(clustering, rows, MEMBERS)
         doubtful = doubtful[
             (clustering.confidence[doubtful] < CONFIDENT) & ~np.isin(doubtful, typical)

@@ -70,9 +70,13 @@ def map_names(
 
 
 def laid_out(
-    names: Sequence[MapName], box_of: Callable[[MapName], Box], width: float, height: float
+    names: Sequence[MapName],
+    box_of: Callable[[MapName], Box],
+    width: float,
+    height: float,
+    marks: Sequence[Box] = (),
 ) -> list[tuple[MapName, Box]]:
-    """Each just above its place, or else nearby. One that would still overlap is left out.
+    """Each just above its place, or nearby. One that would still cover a name or a mark is left out.
 
     `box_of` gives a name's centre and size. The boxes returned go by their corners.
     """
@@ -87,7 +91,7 @@ def laid_out(
         left = min(max(x - wide / 2, 0), width - wide)
         for lines in LINES:
             box = Box(left, min(max(y + (lines - 0.5) * high, 0), height - high), wide, high)
-            if not any(box.overlaps(other) for _, other in placed):
+            if not any(map(box.overlaps, (*marks, *(other for _, other in placed)))):
                 placed.append((name, box))
                 room -= wide * high
                 break

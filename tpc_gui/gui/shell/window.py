@@ -1,5 +1,6 @@
 """The main window: menus, status bar, and either the start page or an open document."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from tpc_gui.gui.shell.activity import Activity
 from tpc_gui.gui.shell.opener import Opener
 from tpc_gui.gui.shell.quitting import wait_for_exports
 from tpc_gui.gui.shell.start import StartPage
+from tpc_gui.gui.turns import in_turns
 from tpc_gui.gui.widgets import dialogs
 from tpc_gui.gui.widgets.basics import label
 from tpc_gui.gui.widgets.notice import Notice, Toast
@@ -43,8 +45,9 @@ class Window(QMainWindow):
         self.summary = label(look="muted")
         self.summary.setIndent(8)
         self.summary.setMinimumWidth(100)
-        self._summing_up = QTimer(self, singleShot=True, interval=AFTER_PAINTING_MS)
-        self._summing_up.timeout.connect(self._sum_up)
+        # The next question is painted before the menus and the status bar catch up.
+        self._catching_up = QTimer(self, singleShot=True, interval=AFTER_PAINTING_MS)
+        self._catching_up.timeout.connect(self._refresh)
         self.activity = Activity(self.jobs, self._stop_background)
         self.statusBar().addWidget(self.summary, 1)
         self.statusBar().addPermanentWidget(self.activity)
@@ -70,24 +73,40 @@ class Window(QMainWindow):
 
         if not self.may_leave():
             return False
+        from_start = self.workspace is None
         self._drop_workspace()
         controller = Controller(self.jobs, pipeline, project, History(analysis))
         controller.unreadable.connect(
             lambda source, problem: self.opener.offer_options(source, problem, controller.reread)
         )
-        self._show(Workspace(controller, self.notice), _first_page(analysis))
+        workspace = Workspace(controller, self.notice)
+        self._hold(workspace, _first_page(analysis))
+        if from_start:  # Or that page would flash by.
+            in_turns(workspace, self._bringing_in(workspace))
+        else:
+            self._show(workspace)
         return True
 
-    def _show(self, workspace: "Workspace", page: str) -> None:
+    def _hold(self, workspace: "Workspace", page: str) -> None:
         self.workspace = workspace
-        workspace.controller.changed.connect(self._refresh)
+        workspace.controller.changed.connect(self._catching_up.start)
         workspace.close_requested.connect(self.close_document)
         workspace.dividing.entered.connect(self._enter)
         workspace.dividing.left.connect(self._go_up)
-        self._stack.addWidget(workspace)
-        self._stack.setCurrentWidget(workspace)
         workspace.go_to(page)
         self._refresh()
+
+    def _bringing_in(self, workspace: "Workspace") -> Iterator[object]:
+        workspace.setParent(self._stack)
+        yield None
+        workspace.ensurePolished()
+        yield None
+        if workspace is self.workspace:
+            self._show(workspace)
+
+    def _show(self, workspace: "Workspace") -> None:
+        self._stack.setCurrentIndex(self._stack.addWidget(workspace))
+        workspace.page.setFocus()
 
     def _enter(self, group: "Group", inside: "Inside") -> None:
         from tpc_gui.gui.document.inner import InnerController
@@ -97,7 +116,9 @@ class Window(QMainWindow):
         self.workspace.controller.stop_jobs()
         controller = InnerController(self.workspace.controller, inside)
         controller.outgrown.connect(self._go_up)
-        self._show(Workspace(controller, self.notice, (self.workspace, group)), "Clusters")
+        workspace = Workspace(controller, self.notice, (self.workspace, group))
+        self._hold(workspace, "Clusters")
+        self._show(workspace)
 
     def _go_up(self) -> None:
         if (inner := self.workspace) and inner.whole is not inner:
@@ -163,9 +184,6 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         self.menus.refresh(self.workspace)
         self.setWindowTitle(f"{self.workspace.title} – tpc-gui" if self.workspace else "tpc-gui")
-        self._summing_up.start()
-
-    def _sum_up(self) -> None:
         self.summary.setText(self.workspace.summary if self.workspace else "")
 
 

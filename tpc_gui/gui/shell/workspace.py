@@ -1,9 +1,11 @@
 """An open document: the list of steps, and the page of the current one."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from tpc_gui.analysis.document.groups import Group
@@ -29,12 +31,13 @@ from tpc_gui.gui.pages.matrix.page import MatrixPage
 from tpc_gui.gui.pages.questions.page import QuestionsPage
 from tpc_gui.gui.pages.spectrum.page import SpectrumPage
 from tpc_gui.gui.shell.breadcrumb import breadcrumb
+from tpc_gui.gui.turns import in_turns
 from tpc_gui.gui.widgets.basics import button, column, framed, label, row
 from tpc_gui.gui.widgets.notice import Notice
 
 PAGE_SECONDS = 0.12
 """For the workers to come to rest, and a page to be made or first shown."""
-BUILDING_PAUSE_MS = 300
+BUILDING_PAUSE_MS = 100
 MARKED: dict[Origin, str] = {"simulated": "simulated", "correction": "from earlier corrections"}
 PAGE_TYPES = dict(
     zip(
@@ -104,7 +107,7 @@ class Workspace(QWidget):
         self._redraw.timeout.connect(self._refresh)
         self.controller.changed.connect(self._redraw.start)
         self.controller.told.connect(notice.say)
-        QTimer.singleShot(BUILDING_PAUSE_MS, self, self._build_another)
+        in_turns(self, self._building(), BUILDING_PAUSE_MS)
 
     @property
     def page(self) -> Page:
@@ -138,8 +141,11 @@ class Workspace(QWidget):
     def go_to(self, name: str) -> None:
         self.controller.jobs.hush(PAGE_SECONDS)
         self._steps[name].setChecked(True)
-        self._stack.setCurrentWidget(self._built(name))
+        self._stack.setCurrentWidget(self._stacked(name))
         self.page.setFocus()
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _built(self, name: str) -> Page:
@@ -155,20 +161,26 @@ class Workspace(QWidget):
             )
             self._pages[name] = PAGE_TYPES[name](context)
             self._pages[name].view_changed.connect(self._redraw.start)
-            self._stack.addWidget(self._pages[name])
+            self.destroyed.connect(self._pages[name].deleteLater)  # It has no parent until stacked.
         return self._pages[name]
 
-    def _build_another(self) -> None:
-        """One page at a time, since all of them at once would be a noticeable stall."""
-        if waiting := [name for name in PAGE_TYPES if name not in self._pages]:
+    def _stacked(self, name: str) -> Page:
+        if self._stack.indexOf(page := self._built(name)) < 0:
+            self._stack.addWidget(page)
+        return page
+
+    def _building(self) -> Iterator[object]:
+        """Making a page, styling it and polishing it each take about as long as goes unnoticed."""
+        for name in PAGE_TYPES:
             self.controller.jobs.hush(PAGE_SECONDS)
-            page = self._built(waiting[0])
-            QTimer.singleShot(BUILDING_PAUSE_MS // 2, page, page.ensurePolished)
-            QTimer.singleShot(BUILDING_PAUSE_MS, self, self._build_another)
+            yield self._built(name)
+            yield self._stacked(name)
+            self._pages[name].ensurePolished()
+            yield None
 
     def _refresh(self) -> None:
         controller = self.controller
-        if controller.closed or controller.resting:
+        if controller.closed or controller.resting or not self.isVisible():
             return
         controller.results.question()  # On any page, so that it is there when the user arrives.
         self.page.refresh()

@@ -10,28 +10,36 @@ from tpc_gui.gui.theme import AXIS
 from tpc_gui.gui.widgets.basics import explained
 
 
-class Chart(pg.PlotWidget):
+class Chart(pg.GraphicsView):
+    """A box and two axes. A `PlotWidget` takes thrice as long to make, for its hidden menus."""
+
     def __init__(self, name: str, tip: str) -> None:
-        super().__init__(background=None, enableMenu=False)
+        super().__init__(background=None)
         explained(self, name, tip)
         self.setStyleSheet("background: transparent")
         self.setAntialiasing(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.hideButtons()
-        # pyqtgraph makes this menu even when it is off, and gives it no parent to delete it.
-        self.destroyed.connect(self.getPlotItem().ctrlMenu.deleteLater)
-        self.setMouseEnabled(False, False)
-        for side in ("left", "bottom"):
-            axis = self.getAxis(side)
-            axis.setPen(AXIS)
-            axis.setTextPen(AXIS)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=4)
-            axis.setTickDensity(1.6)
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False)
+        self.y_axis, self.x_axis = (_axis(side, self.box) for side in ("left", "bottom"))
+        self.grid = pg.GraphicsLayout()
+        self.grid.setContentsMargins(1, 1, 1, 1)
+        self.grid.setSpacing(0)
+        for part, place in ((self.box, (0, 1)), (self.y_axis, (0, 0)), (self.x_axis, (1, 1))):
+            self.grid.addItem(part, *place)
+        self.setCentralItem(self.grid)
 
     def name_axes(self, bottom: str, left: str) -> None:
-        self.setLabel("bottom", html.escape(bottom), color=AXIS)
-        self.setLabel("left", html.escape(left), color=AXIS)
+        self.x_axis.setLabel(html.escape(bottom), color=AXIS)
+        self.y_axis.setLabel(html.escape(left), color=AXIS)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()
+
+
+def _axis(side: str, box: pg.ViewBox) -> pg.AxisItem:
+    axis = pg.AxisItem(side, pen=AXIS, textPen=AXIS, linkView=box)
+    axis.enableAutoSIPrefix(False)
+    axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=4)
+    axis.setTickDensity(1.6)
+    axis.setZValue(0.5)
+    return axis

@@ -31,26 +31,28 @@ class CurveChart(QWidget):
         self.chart = Chart("", "")
         self.chart.setMinimumHeight(90)
         self.chart.scene().sigMouseClicked.connect(self._clicked)
-        self.chart.getViewBox().sigResized.connect(self._fit_ticks)
+        self.chart.box.sigResized.connect(self._fit_ticks)
         self.setLayout(column(self.key, (self.chart, 1), spacing=4))
         self.show_curve(curve)
 
     def show_curve(self, curve: Curve | None) -> None:
         self.curve, chart = curve, self.chart
-        chart.clear()
+        chart.box.clear()
         self.key.clear()
-        chart.getPlotItem().setVisible(curve is not None)
+        chart.grid.setVisible(curve is not None)
         if curve is None:
             return
         self.setAccessibleName(curve.title)
         chart.name_axes(curve.x_label, curve.y_label)
         traces, across, up = list(curve.traces()), curve.across, curve.up
         self.key.setText(" &nbsp; ".join(map(_key_entry, traces)))
-        chart.getAxis("bottom").setTicks([list(across.ticks.items())])
+        chart.x_axis.setTicks([list(across.ticks.items())])
         self._fit_ticks()
-        chart.setRange(xRange=across[:2], yRange=up[:2], padding=0)
+        chart.box.setRange(xRange=across[:2], yRange=up[:2], padding=0)
         for y in up.ticks:
-            chart.addLine(y=y, z=-2, pen=pg.mkPen(_faded(AXIS, BAND_OPACITY)))
+            rule = pg.InfiniteLine(y, angle=0, pen=pg.mkPen(_faded(AXIS, BAND_OPACITY)))
+            rule.setZValue(-2)
+            chart.box.addItem(rule)
         for trace in traces:
             self._draw(trace)
         if curve.mark and np.isfinite(x := float(curve.place(curve.mark.x))):
@@ -58,33 +60,33 @@ class CurveChart(QWidget):
             pen = pg.mkPen(AXIS, style=Qt.PenStyle.DashLine)
             words = pg.TextItem(curve.mark.words, AXIS, anchor=anchor)
             words.setPos(x, up.high)
-            chart.addLine(x=x, pen=pen)
-            chart.addItem(words)
+            chart.box.addItem(pg.InfiniteLine(x, pen=pen))
+            chart.box.addItem(words)
 
     def plot(self) -> Plot | None:
         return curve_plot(self.curve) if self.curve else None
 
     def _fit_ticks(self) -> None:
         if self.curve:
-            room, line = self.chart.getViewBox().height(), self.fontMetrics().height()
-            self.chart.getAxis("left").setTicks([list(self.curve.up.fitting(room, line).items())])
+            room, line = self.chart.box.height(), self.fontMetrics().height()
+            self.chart.y_axis.setTicks([list(self.curve.up.fitting(room, line).items())])
 
     def _draw(self, trace: Trace) -> None:
-        chart, pen = self.chart, pg.mkPen(trace.colour, width=2)
+        add, pen = self.chart.box.addItem, pg.mkPen(trace.colour, width=2)
         for x, low, high in trace.bands:
             if len(x) == 1:
-                chart.plot(x.repeat(2), [*low, *high], pen=pen)
+                add(pg.PlotCurveItem(x.repeat(2), np.append(low, high), pen=pen))
             else:
                 edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
-                chart.addItem(pg.FillBetweenItem(*edges, _faded(trace.colour, BAND_OPACITY)))
+                add(pg.FillBetweenItem(*edges, _faded(trace.colour, BAND_OPACITY)))
         if trace.joined:
-            chart.plot(trace.x, trace.y, pen=pen, antialias=True, connect="finite")
+            add(pg.PlotCurveItem(trace.x, trace.y, pen=pen, antialias=True, connect="finite"))
         x, y, symbol = trace.x[trace.dotted], trace.y[trace.dotted], SYMBOLS[trace.shape]
-        chart.addItem(pg.ScatterPlotItem(x, y, symbol=symbol, size=7, brush=trace.colour, pen=None))
+        add(pg.ScatterPlotItem(x, y, symbol=symbol, size=7, brush=trace.colour, pen=None))
 
     def _clicked(self, event: MouseClickEvent) -> None:
         if self.curve and len(self.curve.x) and event.button() == Qt.MouseButton.LeftButton:
-            place = self.chart.getViewBox().mapSceneToView(event.scenePos()).x()
+            place = self.chart.box.mapSceneToView(event.scenePos()).x()
             self.clicked.emit(self.curve.nearest(place))
 
 

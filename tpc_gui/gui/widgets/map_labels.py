@@ -12,7 +12,11 @@ SCALE = 0.9
 
 
 def write_labels(
-    painter: QPainter, view: Raster, names: list[MapName], colouring: Colouring | None
+    painter: QPainter,
+    view: Raster,
+    names: list[MapName],
+    colouring: Colouring | None,
+    marks: list[Box],
 ) -> list[tuple[MapName, Box]]:
     """Returns those that found room."""
     colours, fonts = theme.colours(), (QFont(view.font()), QFont(view.font()))
@@ -25,7 +29,8 @@ def write_labels(
         size = metrics.horizontalAdvance(name.text) + 12, metrics.height() + 5
         return Box(centre.x(), centre.y(), *size)
 
-    placed, plate = laid_out(names, box_of, view.width(), view.height()), QColor(colours.card)
+    placed = laid_out(names, box_of, view.width(), view.height(), marks)
+    plate = QColor(colours.card)
     plate.setAlphaF(OPACITY)
     painter.save()
     painter.setBrush(plate)

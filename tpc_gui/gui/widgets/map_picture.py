@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF
 from tpc_gui.analysis.presentation.colouring import Colouring, rgb
 from tpc_gui.analysis.presentation.dots import GREYED, MOST_DOTS, SOLID, dot_radius
 from tpc_gui.analysis.presentation.map_names import MapName
+from tpc_gui.core.progress import Progress
 from tpc_gui.palette import NEUTRAL
 
 Namer = Callable[[np.ndarray, np.ndarray, np.ndarray | None], list[MapName]]
@@ -37,10 +38,11 @@ class Sight:
     height: int
     pixel_ratio: float
 
-    def picture(self) -> MapPicture:
+    def picture(self, progress: Progress) -> MapPicture:
         points, area, ratio = self.points, self.area, self.pixel_ratio
         width, height = (max(1, round(side * ratio)) for side in (self.width, self.height))
         rows = np.flatnonzero(in_area(points, area))
+        progress("", 0.0)
         names = self.namer(points, rows, self.selection) if self.namer else []
         layers = [(rows, self.colouring)]
         if self.selection is not None and len(rows):
@@ -49,6 +51,7 @@ class Sight:
         canvas = _Canvas(width, height, ratio * dot_radius(self.width * self.height, len(rows)))
         drawn: list[np.ndarray] = []
         for layer, colouring in layers:
+            progress("", 0.0)
             drawn.append(layer := _thinned(layer, MOST_DOTS // len(layers)))
             x = (points[layer, 0] - area.left()) * (width / area.width())
             y = (-points[layer, 1] - area.top()) * (height / area.height())

@@ -19,6 +19,7 @@ from tpc_gui.gui.widgets.raster import Raster
 MOST_ZOOM = 10_000
 LASSO_CELLS = 2048
 LASSO_ROWS = 50_000
+MARK = 5
 REACH = 8
 """Pixels within which the pointer is on a dot."""
 TIP = "Drag to select rows, scroll to zoom, right-drag to move, double-click to see all."
@@ -91,12 +92,14 @@ class MapView(Raster):
                 self._drawn, self._labels = picture.rows, picture.names
                 self.show_picture(picture.pixels, picture.area)
 
-        self._job = Job(MapDrawing(), lambda _: sight.picture(), done, lambda _: None)
+        self._job = Job(MapDrawing(), sight.picture, done, lambda _: None)
         self._start(self._job)
 
     def decorate(self, painter: QPainter) -> None:
         colours = theme.colours()
-        self.written = write_labels(painter, self, self._labels, self.colouring)
+        ends = [self.dot(row) for row in self._pair if row < len(self._places)]
+        marks = [Box(end.x() - MARK, end.y() - MARK, 2 * MARK, 2 * MARK) for end in ends]
+        self.written = write_labels(painter, self, self._labels, self.colouring, marks)
         if self.name_of and len(self._drawn) <= MOST_NAMES:
             self._write_names(painter, self.name_of)
         if len(self._lasso) > 1:
@@ -105,14 +108,13 @@ class MapView(Raster):
             painter.setPen(QPen(QColor(theme.ACCENT), 1.5))
             painter.setBrush(fill)
             painter.drawPolygon(QPolygonF(self._lasso))
-        if self._pair and max(self._pair) < len(self._places):
-            ends = [self.dot(row) for row in self._pair]
+        if ends:
             painter.setPen(QPen(QColor(colours.text), 1, Qt.PenStyle.DashLine))
             painter.drawLine(ends[0], ends[-1])
             for end, filled in zip(ends, (True, False), strict=False):
                 painter.setPen(QPen(QColor(colours.text), 2))
                 painter.setBrush(QColor(colours.text if filled else colours.card))
-                painter.drawEllipse(end, 5, 5)
+                painter.drawEllipse(end, MARK, MARK)
 
     def tip_at(self, place: QPointF) -> str:
         row = self._row_at(place)

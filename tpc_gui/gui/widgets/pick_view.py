@@ -14,7 +14,6 @@ from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.clustering import ASIDE
 from tpc_gui.core.picks import MOST_CHOICES, MOST_EXAMPLES, Choices
 from tpc_gui.data.dataset import Dataset
-from tpc_gui.data.kinds.text import TEXT
 from tpc_gui.gui.document.controller import Controller
 from tpc_gui.gui.document.tasks import DialogPictures, QuestionPictures
 from tpc_gui.gui.widgets.basics import Elided, as_tip, button, column, framed, label, row, set_look
@@ -114,7 +113,8 @@ class PickView(QWidget):
         line = row(self._title, (column(self._headings, self.values, spacing=0), 1), spacing=2)
         line.setContentsMargins(MARGIN + 7, MARGIN, MARGIN - 1, MARGIN)
         self._line = framed(line, "card")
-        self._cells, self._remark = Elided("muted"), Elided("muted")
+        # Shown even if blank, so that the groups hold still from one question to the next.
+        self._remark = Elided("muted")
         self.columns = ColumnChoice(controller, self._compare)
         self.tiles = [
             GroupTile(at + 1, partial(picked or id, at), name) for at in range(MOST_CHOICES)
@@ -125,7 +125,7 @@ class PickView(QWidget):
         self._vacancy.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._grid = QGridLayout()
         self._in_line: bool | None = None
-        parts = (self.subject, 1), self._line, self._cells, self._remark, (self._grid, 3)
+        parts = (self.subject, 1), self._line, self._remark, (self._grid, 3)
         self._layout = column(*parts, self.columns, spacing=6)
         self.setLayout(self._layout)
         self.subject.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -152,14 +152,13 @@ class PickView(QWidget):
                 for tile, examples in zip(self.tiles, choices.groups, strict=False):
                     tile.examples.show_rows(dataset, examples, shown, max(map(len, choices.groups)))
             self._compare()
-        self._remark.setVisible(bool(choices.peers))
         names = self._controller.results.suggestions
         if choices.peers:
             own = self._group_of(rows)
             # While a check holds the clusters still, the method may already have parted one.
             parted = own in map(self._group_of, choices.groups)
             title = names.mention(own) if own and not parted else "one group"
-            self._remark.setText(f" These stand for {title}. Pick a group if the two are one.")
+            self._say(f" These stand for {title}. Pick a group if the two are one.")
         groups = list(map(self._group_of, choices.groups))
         for at, tile in enumerate(self.tiles):
             tile.setVisible(at < len(choices.groups))
@@ -200,6 +199,10 @@ class PickView(QWidget):
             tile.arrange(bool(self._in_line), self._name_width)
         self._compare()
 
+    def _say(self, remark: str) -> None:
+        self._remark.setText(remark)
+        self._remark.setToolTip(as_tip(remark))
+
     def _group_of(self, examples: tuple[int, ...]) -> Group | None:
         """The clusters may lag the answers, and then know only the rows of earlier ones."""
         outcome = self._controller.results.last_outcome
@@ -239,11 +242,9 @@ class PickView(QWidget):
         lineup = self.columns.take(compared, self.width() - self._name_width)
         own = lineup.of_rows(rows)
         cells = (f"{name}: {strip.text}" for name, strip in zip(lineup.headings, own, strict=True))
-        remark = " ".join(cards.text(dataset, choices.row).split()) if self._in_line else ""
-        self._cells.setText(remark if self._in_line else "  ·  ".join(cells))
-        self._cells.setToolTip(as_tip(self._cells.text()))
-        worded = bool(dataset.genes) or TEXT.is_in(dataset)  # Shown even if blank, to hold still.
-        self._cells.setVisible((worded if self._in_line else bool(own)) and not choices.peers)
+        if not choices.peers:
+            words = cards.text(dataset, choices.row).split() if self._in_line else None
+            self._say("  ·  ".join(cells) if words is None else " ".join(words))
         self._headings.show_names(lineup.headings)
         lines = 2 if any(each.steps for each in lineup.columns) else 1  # For "Strongly agree".
         self.values.setMinimumHeight(lines * self.fontMetrics().height() + STRIP)

@@ -7,24 +7,27 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tpc_gui.analysis.document.forms import dumps, form
-from tpc_gui.analysis.state import Analysis, ReportChoices
+from tpc_gui.analysis.state import ReportChoices
 from tpc_gui.core.settings import Settings
+from tpc_gui.data.dataset import Dataset
 from tpc_gui.data.source import Source
 
 T = TypeVar("T", Source, Settings, ReportChoices)
 SPELLING = ("header", "decimal", "day_first")
 
 
-def inputs_of(analysis: Analysis, project: Path) -> dict[str, str]:
-    source = analysis.dataset.source
+def inputs_of(
+    dataset: Dataset, settings: Settings, report: ReportChoices, project: Path
+) -> dict[str, str]:
+    source = dataset.source
     paths = [os.path.abspath(path) for path in source.paths]  # noqa: PTH100
     values = {
-        "name": analysis.dataset.name,
+        "name": dataset.name,
         "source": asdict(with_paths(source, paths)),
-        "understood": {name: getattr(analysis.dataset.understood, name) for name in SPELLING},
+        "understood": {name: getattr(dataset.understood, name) for name in SPELLING},
         "relative_paths": [_relative(path, project.parent) for path in paths],
-        "settings": asdict(analysis.settings),
-        "report": asdict(analysis.report),
+        "settings": asdict(settings),
+        "report": asdict(report),
     }
     return {key: dumps(value) for key, value in values.items()}
 

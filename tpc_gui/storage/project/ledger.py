@@ -42,6 +42,8 @@ class Ledger:
     """For each of the log's items, whether it is described in full."""
     stale: bool = field(default=False, kw_only=True)
     """Whether the tables describe the rows as they were in another dataset."""
+    inputs_from: tuple = field(default=(), kw_only=True)
+    """What the tables' other inputs were written from, if that is known."""
 
     @classmethod
     def empty(cls, dataset: Dataset, stamp: tuple | None = None) -> "Ledger":
@@ -160,8 +162,11 @@ def recorded(analysis: Analysis, project: Path, *earlier: Ledger | None) -> Ledg
     ledger = ledger._cut(max(shared, 0))._describing(dataset)._extended(log)
     for owner in PASSING:
         ledger = ledger._holding(owner, getattr(analysis, owner))
-    inputs = ledger.tables.inputs | inputs_of(analysis, project)
-    return replace(ledger, tables=replace(ledger.tables, inputs=inputs))
+    given = dataset, analysis.settings, analysis.report, project
+    if given == ledger.inputs_from:
+        return ledger
+    tables = replace(ledger.tables, inputs=ledger.tables.inputs | inputs_of(*given))
+    return replace(ledger, tables=tables, inputs_from=given)
 
 
 def inverse(row_of: np.ndarray, rows: int) -> np.ndarray:

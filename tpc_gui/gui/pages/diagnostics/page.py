@@ -1,11 +1,11 @@
 """A verdict in plain words, then the figures behind it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, starmap
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QStackedWidget, QWidget
 
 from tpc_gui.analysis.accuracy.check import Check
 from tpc_gui.analysis.accuracy.shares import Shares
@@ -17,10 +17,10 @@ from tpc_gui.analysis.presentation.outcome import Outcome
 from tpc_gui.analysis.presentation.suggestions import Suggestions
 from tpc_gui.core.scores import Scores
 from tpc_gui.gui.document.tasks import Diagnosis
-from tpc_gui.gui.jobs import AFTER_PAINTING_MS
 from tpc_gui.gui.page import Context, Page
 from tpc_gui.gui.pages.diagnostics.confusion import confusion_table
 from tpc_gui.gui.pages.diagnostics.group_table import group_table
+from tpc_gui.gui.turns import in_turns
 from tpc_gui.gui.widgets.basics import (
     button,
     card,
@@ -54,8 +54,7 @@ class DiagnosticsPage(Page):
         self.tabs = tab_bar("Diagnostics", TABS)
         self._sheets = [column(spacing=10) for _ in TABS]
         self._curves = row(spacing=10)
-        self._unplotted: list[Curve] = []
-        self._unlisted: list[tuple[str, list[Quantity]]] = []
+        self._awaited: dict[QBoxLayout, Iterator[QWidget]] = {}
         stack = QStackedWidget()
         for sheet in self._sheets:
             curves = [self._curves] if sheet is self._sheets[TRUTH] else []
@@ -74,37 +73,35 @@ class DiagnosticsPage(Page):
         tab = self.tabs.currentIndex()
         named_by = self.results.descriptions(outcome) if tab != FIGURES else None
         if self.is_new(TABS[tab], diagnostics, named_by):
-            empty(self._sheets[tab])
+            empty(sheet := self._sheets[tab])
             if tab == FIGURES:
                 sections = groupby(diagnostics.quantities, lambda quantity: quantity.section)
-                self._unlisted = [(title, list(quantities)) for title, quantities in sections]
-            for part in self._parts(tab, outcome, diagnostics):
-                self._sheets[tab].addWidget(part)
+                self._fill(sheet, starmap(_section, sections))
+            else:
+                for part in self._parts(tab, outcome, diagnostics):
+                    sheet.addWidget(part)
         if tab == TRUTH and self.is_new("curves", curves := self.results.curves(outcome)):
             empty(self._curves)
-            waiting = [card(label("Tracing the error curves…", "muted"))] if curves is None else []
-            self._unplotted = list(curves or ())
-            self._add_curves(*waiting)
-        # One in each turn, since charts and rich text are slow to make.
-        if tab == TRUTH and self._unplotted:
-            self._add_curves(self._curve(self._unplotted.pop(0)))
-        elif tab == FIGURES and self._unlisted:
-            self._sheets[tab].addWidget(_section(*self._unlisted.pop(0)))
-        else:
-            return
-        QTimer.singleShot(AFTER_PAINTING_MS, self, self.view_changed.emit)
+            self._fill(self._curves, map(self._curve, [None] if curves is None else curves))
 
-    def _add_curves(self, *parts: QWidget) -> None:
-        for part in parts:
-            part.setFixedHeight(280)
-            self._curves.addWidget(part, 1)
+    def _fill(self, layout: QBoxLayout, parts: Iterator[QWidget]) -> None:
+        """One in each turn, since charts and rich text are slow to make."""
+
+        def adding() -> Iterator[None]:
+            while self._awaited.get(layout) is parts:
+                if (part := next(parts, None)) is None:
+                    del self._awaited[layout]
+                else:
+                    layout.addWidget(part, int(layout is self._curves))
+                    yield
+
+        self._awaited[layout] = parts
+        in_turns(self, adding())
 
     def _parts(self, tab: int, outcome: Outcome, diagnostics: Diagnostics) -> list[QWidget]:
         scores = diagnostics.scores
         if tab == TRUTH:
             return [self._confusion(outcome, scores)] if scores and scores.confusion.size else []
-        if tab == FIGURES:
-            return []
         (verdict, *others), names = diagnostics.findings, self.results.suggestions
         return [
             self._finding(verdict, "title"),
@@ -136,10 +133,15 @@ class DiagnosticsPage(Page):
         standing = label(said, "crossed" if check and check.stale else "muted", wrap=True)
         return framed(row(more, button(title, tip, context.answering.check), (standing, 1)))
 
-    def _curve(self, curve: Curve) -> QWidget:
-        chart = CurveChart(curve)
-        save = self.context.files.plot_button(chart, chart.plot)
-        return card(row(label(curve.title, "heading"), None, save), (chart, 1))
+    def _curve(self, curve: Curve | None) -> QWidget:
+        if curve is None:
+            shown = card(label("Tracing the error curves…", "muted"))
+        else:
+            chart = CurveChart(curve)
+            save = self.context.files.plot_button(chart, chart.plot)
+            shown = card(row(label(curve.title, "heading"), None, save), (chart, 1))
+        shown.setFixedHeight(280)
+        return shown
 
     def _confusion(self, outcome: Outcome, scores: Scores) -> QWidget:
         table = (

@@ -70,10 +70,11 @@ class TrailChart(Chart):
         shade = QColor(ACCENT)
         shade.setAlphaF(BAND_OPACITY)
         self._low, self._high = pg.PlotCurveItem(), pg.PlotCurveItem()
-        self.addItem(pg.FillBetweenItem(self._low, self._high, shade))
-        self._share = self.plot(pen=pg.mkPen(ACCENT, width=2))
-        self.getAxis("left").setWidth(50)
-        self.getAxis("left").setTicks([[(0, "0%"), (0.5, "50%"), (1, "100%")]])
+        self.box.addItem(pg.FillBetweenItem(self._low, self._high, shade))
+        self._share = pg.PlotCurveItem(pen=pg.mkPen(ACCENT, width=2))
+        self.box.addItem(self._share)
+        self.y_axis.setWidth(50)
+        self.y_axis.setTicks([[(0, "0%"), (0.5, "50%"), (1, "100%")]])
         self.setFixedHeight(84)
 
     def show_curve(self, curve: Curve) -> None:
@@ -82,7 +83,7 @@ class TrailChart(Chart):
         for item, line in ((self._low, low), (self._share, share), (self._high, high)):
             item.setData(curve.x, line)
         across = curve.x[0] - 1, max(curve.x[-1], curve.x[0] + 20) + 2
-        self.setRange(xRange=across, yRange=(min(low.min(), 0.4) - 0.05, 1.22), padding=0)
+        self.box.setRange(xRange=across, yRange=(min(low.min(), 0.4) - 0.05, 1.22), padding=0)
 
     def snapshot(self) -> Plot | None:
         return curve_plot(self.curve) if self.curve else None

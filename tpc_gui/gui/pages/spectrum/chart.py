@@ -40,17 +40,15 @@ class PatternChart(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.view: PatternView | None = None
         self.top, self.bottom = Chart("Eigenvalues", TIP), Chart("Weights", TIP)
-        self.top.setMouseEnabled(True, False)
-        self.top.getAxis("bottom").setStyle(showValues=False)
+        self.top.box.setMouseEnabled(True, False)
+        self.top.x_axis.setStyle(showValues=False)
         self.bottom.name_axes(ACROSS, WEIGHT)
-        self.bottom.setYRange(*WEIGHTS[:2], padding=0)
-        self.bottom.getAxis("left").setTicks([list(WEIGHTS.ticks.items())])
+        self.bottom.box.setYRange(*WEIGHTS[:2], padding=0)
+        self.bottom.y_axis.setTicks([list(WEIGHTS.ticks.items())])
         self.bottom.setMinimumHeight(92)
         for chart in (self.top, self.bottom):
-            chart.getAxis("left").setWidth(AXIS_WIDTH)
-            chart.getPlotItem().layout.setContentsMargins(
-                1, 1, 12, 1
-            )  # For the last tick's number.
+            chart.y_axis.setWidth(AXIS_WIDTH)
+            chart.grid.setContentsMargins(1, 1, 12, 1)  # For the last tick's number.
             chart.scene().sigMouseClicked.connect(partial(self._clicked, chart))
         self.line = pg.InfiniteLine(
             movable=True,
@@ -63,8 +61,8 @@ class PatternChart(QWidget):
         self.line.setZValue(1)
         self.line.sigDragged.connect(self._dragged)
         self.line.sigPositionChangeFinished.connect(self._snap)
-        self.top.addItem(self.line, ignoreBounds=True)
-        self.top.getViewBox().sigRangeChangedManually.connect(self._zoomed)
+        self.top.box.addItem(self.line, ignoreBounds=True)
+        self.top.box.sigRangeChangedManually.connect(self._zoomed)
         self._items: list[tuple[Chart, pg.GraphicsObject]] = []
         self._key = label(look="muted")
         self._key.setTextFormat(Qt.TextFormat.RichText)
@@ -80,8 +78,8 @@ class PatternChart(QWidget):
                 f'<span style="color: {c}">{s}</span> {words}' for s, c, words in view.key
             )
         )
-        self.top.setLabel("left", view.label, color=AXIS)
-        self.top.setLimits(xMin=0, xMax=count + 1.5, minXRange=min(5, count))
+        self.top.y_axis.setLabel(view.label, color=AXIS)
+        self.top.box.setLimits(xMin=0, xMax=count + 1.5, minXRange=min(5, count))
         self.line.setBounds((1.5, count + 0.5))
         self.line.setVisible(view.cut > 0)
         self.line.label.setFormat(view.caption)
@@ -101,7 +99,7 @@ class PatternChart(QWidget):
 
     def _draw(self, view: PatternView) -> None:
         for chart, item in self._items:
-            chart.removeItem(item)
+            chart.box.removeItem(item)
         used, unused, shade = pg.mkBrush(ACCENT), pg.mkBrush(AXIS), QColor(ACCENT)
         shade.setAlphaF(SHADE_OPACITY)
         x, brushes = view.numbers, [used if k <= view.used else unused for k in view.numbers]
@@ -125,19 +123,19 @@ class PatternChart(QWidget):
                 dashed = pg.mkPen(AXIS, width=1.5, style=Qt.PenStyle.DashLine)
                 self._items.append((chart, pg.InfiniteLine(view.selected, pen=dashed)))
         for chart, item in self._items:
-            chart.addItem(item, ignoreBounds=True)
+            chart.box.addItem(item, ignoreBounds=True)
 
     def _frame(self, view: PatternView) -> None:
         across, up = view.across, view.up
         for chart in (self.top, self.bottom):
-            chart.setXRange(*across[:2], padding=0)
-            chart.getAxis("bottom").setTicks([list(across.ticks.items())])
-        self.top.setYRange(*up[:2], padding=0)
-        self.top.getAxis("left").setTicks([list(up.ticks.items())])
+            chart.box.setXRange(*across[:2], padding=0)
+            chart.x_axis.setTicks([list(across.ticks.items())])
+        self.top.box.setYRange(*up[:2], padding=0)
+        self.top.y_axis.setTicks([list(up.ticks.items())])
 
     def _zoomed(self) -> None:
         if self.view:
-            self.view = replace(self.view, window=tuple(self.top.viewRange()[0]))
+            self.view = replace(self.view, window=tuple(self.top.box.viewRange()[0]))
             self._frame(self.view)
 
     def _snap(self) -> None:
@@ -150,7 +148,7 @@ class PatternChart(QWidget):
 
     def _clicked(self, chart: Chart, event: MouseClickEvent) -> None:
         if self.view and event.button() == Qt.MouseButton.LeftButton:
-            x = chart.getViewBox().mapSceneToView(event.scenePos()).x()
+            x = chart.box.mapSceneToView(event.scenePos()).x()
             number = int(np.clip(round(x), 1, len(self.view.values)))
             self.setFocus()
             self.selected.emit(None if number == self.view.selected else number)
