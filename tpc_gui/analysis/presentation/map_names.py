@@ -76,7 +76,7 @@ def laid_out(
     height: float,
     marks: Sequence[Box] = (),
 ) -> list[tuple[MapName, Box]]:
-    """Each just above its place, or nearby. One that would still cover a name or a mark is left out.
+    """Each just above its place, or nearby. One that still covers a name or a mark is left out.
 
     `box_of` gives a name's centre and size. The boxes returned go by their corners.
     """
