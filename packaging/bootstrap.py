@@ -28,10 +28,10 @@ def main(arguments: list[str]) -> int:
     python = set_up(ROOT / ".venv", "requirements-dev.txt" if testing else "requirements.txt")
     if not testing:
         return subprocess.call([python, "-m", "tpc_gui", *arguments])
-    # Two processes of one thread each, since the libraries' own threads only get in their way.
+    # The libraries' own threads only get in the way. A third process fills the others' waits.
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     encoding = {"PYTHONUTF8": "1"}  # The tests write their files in the default one.
-    command = [python, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]]
+    command = [python, "-m", "pytest", "-n", "3", "--dist", "worksteal", *arguments[1:]]
     return subprocess.call(command, cwd=ROOT, env=threads | encoding | dict(os.environ))
 
 

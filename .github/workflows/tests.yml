@@ -38,7 +38,7 @@ jobs:
         run: sudo python3 -B -c "import bootstrap; bootstrap.provide_system_libraries()"
       - name: Test, check the style and try the wheel
         if: runner.os == 'Linux'
-        run: bash .ci/run
+        run: PYTHON=python3 bash .ci/run
       - name: Test
         if: runner.os != 'Linux'
         run: python packaging/bootstrap.py test

@@ -117,7 +117,11 @@ def picking(user, shells):
 
 @pytest.fixture
 def clustered(asking):
-    asking.answer(14)
+    """Past fourteen right answers. They come in one go, since other tests press the keys."""
+    controller, classes = asking.controller, asking.analysis.dataset.classes
+    for _ in range(14):
+        a, b = controller.pipeline.question(asking.analysis)
+        controller.answer((a, b), bool(classes[a] == classes[b]))
     asking.click("Next")
     assert asking.outcome().clustering.count == 3
     return asking
