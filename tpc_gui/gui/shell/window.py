@@ -81,9 +81,9 @@ class Window(QMainWindow):
         )
         workspace = Workspace(controller, self.notice)
         self._hold(workspace, _first_page(analysis))
-        if from_start:  # Or that page would flash by.
+        if from_start:
             in_turns(workspace, self._bringing_in(workspace))
-        else:
+        else:  # The start page would flash by.
             self._show(workspace)
         return True
 

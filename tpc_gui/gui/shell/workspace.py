@@ -146,7 +146,7 @@ class Workspace(QWidget):
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self._redraw.start()
 
     def _built(self, name: str) -> Page:
         if name not in self._pages:

@@ -129,7 +129,7 @@ class PickView(QWidget):
         self._layout = column(*parts, self.columns, spacing=6)
         self.setLayout(self._layout)
         self.subject.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._arrange(in_line=False, pictures=False)
+        self._arrange(controller.analysis.dataset)
 
     def show_choices(self, choices: Choices, chosen: int | None = None) -> bool:
         """Whether they are in sight. Until then the last ones stay, so that nothing flickers."""
@@ -144,7 +144,7 @@ class PickView(QWidget):
                 return False
             self._shown = dataset, choices
             self.columns.rank()
-            self._arrange(cards.is_tabular(dataset), cards.has_pictures(dataset))
+            self._arrange(dataset)
             more = f" and {len(choices.peers)} more" if choices.peers else ""
             self._title.setText(cards.title(dataset, choices.row) + more)
             if not self._in_line:
@@ -213,10 +213,10 @@ class PickView(QWidget):
         label = outcome.clustering.labels[known[0]] if known else ASIDE
         return None if label == ASIDE else outcome.groups.clusters[label]
 
-    def _arrange(self, in_line: bool, pictures: bool) -> None:
+    def _arrange(self, dataset: Dataset) -> None:
         """Rows of a table are compared column by column, so their groups get a line each."""
-        self._layout.setStretch(0, 2 if pictures else 1)
-        if in_line == self._in_line:
+        self._layout.setStretch(0, 2 if cards.has_pictures(dataset) else 1)
+        if (in_line := cards.is_tabular(dataset)) == self._in_line:
             return
         self._in_line, across = in_line, 1 if in_line else ACROSS
         self._grid.setSpacing(4 if in_line else 8)

@@ -164,6 +164,7 @@ class QuestionsPage(Page):
         return time.monotonic() >= self._seen_at
 
     def _show_question(self) -> bool:
+        """Whether it is in sight, or there is none."""
         known = None if self.context.correcting.waiting else self.results.question()
         (question,), self._asked_of = known or (None,), self.controller.analysis.dataset
         self.picker.show_choices(question if isinstance(question, Choices) else None)
@@ -180,7 +181,7 @@ class QuestionsPage(Page):
             self.message.setText("Stopped." if self.results.stopped else "Choosing a question…")
             if self._stage.currentIndex() and not self._patience.isActive():
                 self._patience.start()
-        return known is not None
+        return known == (None,) or bool(self.pair.pair or self.picker.choices)
 
     @property
     def _marked(self) -> tuple[int, ...]:
