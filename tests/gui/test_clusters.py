@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driver import LEFT
+from tests.gui.driver import LEFT, pause
 from tpc_gui.gui.widgets import map_picture
 from tpc_gui.gui.widgets.colour_scale import ColourScale
 
@@ -141,3 +141,18 @@ def test_columns_fit_the_cells_of_every_group(user):
     user.type("Search", "Torgersen")
     island = table.rows.headers.index("island")
     assert table.columnWidth(island) >= table.sizeHintForColumn(island)
+
+
+def test_with_no_group_chosen_any_more_its_tools_do_nothing_and_go_grey(clustered):
+    panel, log = clustered.page.panel, clustered.analysis.log
+    clustered.choose_groups("Group 1")
+    clustered.controller.select(np.flatnonzero(clustered.controller.selection)[:3])
+    clustered.settle(everything=True)
+    tools = panel.merge, panel.lock, panel.colour, panel.sweep, panel.rename, panel.ask
+    assert all(tool.isEnabled() for tool in tools)
+    panel.groups.clearSelection()
+    for tool in tools:  # Before the page has caught up.
+        QTest.mouseClick(tool, LEFT)
+    pause(20)
+    assert not any(tool.isEnabled() for tool in tools)
+    assert clustered.dialog is None and clustered.analysis.log is log

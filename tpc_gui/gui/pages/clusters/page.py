@@ -90,6 +90,7 @@ class ClustersPage(Page):
         QShortcut(QKeySequence.StandardKey.Find, self, self.rows.find_rows)
         tools = row((self.rows.remark, 1), self.selected, self.pins, *self._tools, spacing=0)
         self.rows.view_changed.connect(self.view_changed)
+        self.panel.groups.itemSelectionChanged.connect(self.view_changed)
         self._menu = QMenu(self)
         for tool in self._tools:
             self._menu.addAction(tool.text(), tool.click)

@@ -56,22 +56,16 @@ class ClusterPanel(QWidget):
         self.count.valueChanged.connect(self._fix_count)
         self.rename = button("Rename…", "Give this group a name (F2)", self._rename)
         tip = "Join this group with others. You can also drag it onto one"
-        self.merge = button("Merge…", tip, lambda: correcting.ask_to_merge(self._ids))
+        self.merge = button("Merge…", tip, self._merge)
         tip = "While a group is locked, no row enters or leaves it unless you move it"
-        self.lock = button(
-            "Lock", tip, lambda: correcting.set_locked(self._ids, not self._locked), "link"
-        )
+        self.lock = button("Lock", tip, self._lock, "link")
         self.colour = button(
-            "Colour…", "Choose its colour", lambda: correcting.recolour(self._chosen[0]), "link"
+            "Colour…", "Choose its colour", partial(self._on_chosen, correcting.recolour), "link"
         )
         self.ask = button("Ask more", "Ask me more about this group", self._ask_more, "link")
         tip = "Go through this group's doubtful rows and near misses, a page at a time"
-        self.sweep = button(
-            "Sweep…",
-            tip,
-            lambda: sweep(self, self._controller, correcting, self._chosen[0]),
-            "link",
-        )
+        sweeping = partial(sweep, self, self._controller, correcting)
+        self.sweep = button("Sweep…", tip, partial(self._on_chosen, sweeping), "link")
         self._shaping = {
             text: button(text, tip, partial(self._on_chosen, act), "link" * text.endswith("…"))
             for text, tip, act in (
@@ -205,8 +199,17 @@ class ClusterPanel(QWidget):
             self._whole_groups = self._controller.selection
 
     def _on_chosen(self, act: Callable[[Group], None]) -> None:
+        """The buttons follow the choice a turn later, so each act looks at it again."""
         if len(self._chosen) == 1:
             act(self._chosen[0])
+
+    def _merge(self) -> None:
+        if self._ids:
+            self._context.correcting.ask_to_merge(self._ids)
+
+    def _lock(self) -> None:
+        if self._ids:
+            self._context.correcting.set_locked(self._ids, not self._locked)
 
     def _fix_count(self, count: int) -> None:
         self._controller.configure("number of clusters", clusters=count or None)
