@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, get_args
@@ -19,6 +20,10 @@ DEFAULT_SEEDS = 5
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See “{self.prog} --help”.")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        with suppress(OSError):  # As Python does, but for the first releases of 3.11.
+            super()._print_message(message, file)
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
