@@ -93,7 +93,8 @@ def test_one_click_adopts_an_s_from_the_errors(clustered):
     clustered.click("Questions")
     clustered.choose("Method", "The paper's")
     clustered.click("Spectrum")
-    best = page.errors.curve.x[page.errors.curve.lines["Squared error"].argmin()]
+    best = page.errors.curve.x[page.errors.curve.lines["Squared error"].round(12).argmin()]
+    assert best == 3  # The next few are as exact, but for rounding.
     clustered.click(f"Use s = {best}")
     assert clustered.outcome().clustering.s == page.errors.curve.mark.x == best
     assert not page.adopt.isVisible()

@@ -49,7 +49,8 @@ class Date(ColumnKind):
         if not np.isfinite(start):
             return None
         unit = ("M" if period[1] else "Y") if period else "s" if ":" in text else "D"
-        following = np.datetime64(int(start), "s").astype(f"datetime64[{unit}]") + 1
+        first = np.datetime64(int(start), "s").astype(f"datetime64[{unit}]")
+        following = first + np.array(1, f"timedelta64[{unit}]")
         return start, following.astype("datetime64[s]").astype(float) - 1e-3
 
     def label(self, value: float) -> str:

@@ -91,6 +91,7 @@ def _csv(temporary: Path, path: Path, progress: Progress) -> Iterator[Append]:
         if not file.tell():
             sheets.write_csv_header(file, batch.headers)
         batch.append_csv(file, report)
+        file.flush()
 
     with temporary.open("wb") as file:
         yield append

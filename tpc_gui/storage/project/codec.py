@@ -21,7 +21,7 @@ def encode(value: Any, put: Callable[[np.ndarray], Any]) -> Any:
     """Plain JSON. `put` takes an array's bytes, and returns what `get` needs to find them."""
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in ARRAY_KINDS:
         # The memory order is kept, since it can change the last bit of a matrix product.
-        order: Any = "F" if np.isfortran(value) else "C"
+        order: Any = "F" if value.flags.fnc else "C"
         place = put(np.ravel(value, order).view(np.uint8))
         tag = "array" if isinstance(value, np.ndarray) else "scalar"
         return [tag, value.dtype.str, value.shape, order, place]
