@@ -11,7 +11,7 @@ from tpc_gui.gui.widgets.basics import explained
 
 
 class Chart(pg.GraphicsView):
-    """A box and two axes. A `PlotWidget` takes thrice as long to make, for its hidden menus."""
+    """A box and two axes. A `PlotWidget` is slower to make, with its hidden menus and axes."""
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(background=None)
